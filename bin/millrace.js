@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+import "../core/dist/cli.js";

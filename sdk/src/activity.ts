@@ -1,0 +1,32 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import type { Job } from "./job.ts";
+
+/** Any Standard Schema that can give a JSON Schema, such as one of zod's. */
+export type InputSchema<Input = unknown> = StandardSchemaV1<unknown, Input> & StandardJSONSchemaV1<unknown, Input>;
+
+export interface Activity<Input = unknown, Output = unknown> {
+  description?: string;
+  /** Checked at enqueue as a JSON Schema, and in full before each attempt. */
+  input?: InputSchema<Input>;
+  /** For work that mostly waits: how many of its jobs may share a thread. The default is 1. */
+  jobsPerThread?: number;
+  /** For risky native code: each job runs in a process that holds no other. */
+  ownRunner?: boolean;
+  /** Does the work. What it returns is the job's output; what it throws fails the attempt. */
+  run(input: Input, job: Job): Output | Promise<Output>;
+}
+
+/**
+ * Defines a function that does work.
+ *
+ * @example
+ * const greet = defineActivity({
+ *   input: z.object({ name: z.string() }),
+ *   run: ({ name }) => ({ greeting: `Hello, ${name}` }),
+ * });
+ */
+export function defineActivity<Input = unknown, Output = unknown>(
+  activity: Activity<Input, Output>,
+): Activity<Input, Output> {
+  return activity;
+}

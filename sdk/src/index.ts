@@ -1,0 +1,7 @@
+export { z } from "zod";
+export { type Activity, defineActivity, type InputSchema } from "./activity.ts";
+export { type Duration, parseDuration } from "./duration.ts";
+export { type Attempt, type AttemptOutcome, defineExtension, type Extension } from "./extension.ts";
+export type { EnqueueOptions, Job, JobLog, PluginState, Priority } from "./job.ts";
+export { definePlugin, type Plugin } from "./plugin.ts";
+export { PermanentError, Snooze } from "./verdicts.ts";

@@ -1,0 +1,65 @@
+import type { Duration } from "./duration.ts";
+
+/** From -2 (lowest) to 2 (highest). */
+export type Priority = -2 | -1 | 0 | 1 | 2;
+
+/** The options of `POST /api/v1/jobs`. */
+export interface EnqueueOptions {
+  queue?: string;
+  delay?: Duration;
+  runAt?: Date | string;
+  priority?: Priority;
+  idempotencyKey?: string;
+  lockKey?: string;
+}
+
+/** Lines that are kept with the attempt. `console.log` and its siblings write here too. */
+export type JobLog = Record<
+  "debug" | "info" | "warn" | "error",
+  (message: string, fields?: Record<string, unknown>) => void
+>;
+
+/** A small persistent store that all the jobs of one plugin share. A write is durable once it resolves. */
+export interface PluginState {
+  get<Value = unknown>(key: string): Promise<Value | undefined>;
+  set(key: string, value: unknown): Promise<void>;
+  delete(key: string): Promise<void>;
+}
+
+/** What an activity knows of the job that it runs, and can do for it. */
+export interface Job {
+  readonly id: string;
+  readonly activity: string;
+  readonly queue: string;
+  /** This attempt's number, from 1. Interruptions and snoozes do not raise it. */
+  readonly attempt: number;
+  /** Aborted on cancel, timeout and shutdown. A job that ignores it loses its thread 1.5 s later. */
+  readonly signal: AbortSignal;
+  readonly log: JobLog;
+  readonly state: PluginState;
+
+  /**
+   * Shows how far the job has come: any JSON value of up to 4 KB.
+   *
+   * @example
+   * job.progress({ done: 40, total: 120 });
+   */
+  progress(value: unknown): void;
+
+  /**
+   * Runs `work` and saves its result, so that a retry gets the result and does not repeat the work. The result
+   * passes through JSON on the first run too, so every attempt sees the same value.
+   *
+   * @example
+   * const number = await job.step("reserve", () => reserveNumber(job.signal));
+   */
+  step<Result>(name: string, work: () => Result | Promise<Result>): Promise<Result>;
+
+  /**
+   * Adds a job that is committed together with this job's success, and not otherwise.
+   *
+   * @example
+   * job.enqueue("shop.ship", { orderId }, { delay: "5m" });
+   */
+  enqueue(activity: string, input?: unknown, options?: EnqueueOptions): void;
+}

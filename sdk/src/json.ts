@@ -1,0 +1,97 @@
+/** JSON as Millrace reads and writes it: integers past 2^53 are bigints, and keep every digit. */
+
+export const MAX_NESTING = 200;
+/** Turning digits into a bigint takes more than linear time. */
+export const MAX_INTEGER_DIGITS = 1000;
+
+/** Well-formed JSON that is past one of the limits above. */
+export class JsonLimitError extends RangeError {}
+
+// Every number that a double would round to another integer, or to Infinity, matches this.
+const RISKY_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
+const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
+
+/**
+ * Like `JSON.parse`, but for bigints and the limits.
+ *
+ * @example
+ * parseJson('{"id": 8202522731445525542}'); // { id: 8202522731445525542n }
+ */
+export function parseJson(text: string): unknown {
+  checkNesting(text);
+  const rounded: unknown = JSON.parse(text);
+  if (!RISKY_NUMBER.test(text)) return rounded;
+
+  const mark = crypto.randomUUID();
+  let marked = "";
+  let copied = 0;
+  for (const { at, digits } of largeIntegers(text)) {
+    marked += `${text.slice(copied, at)}"${mark}${digits}"`;
+    copied = at + digits.length;
+  }
+  if (copied === 0) return rounded;
+  return JSON.parse(marked + text.slice(copied), (_key, value: unknown) =>
+    typeof value === "string" && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
+  );
+}
+
+/**
+ * Like `JSON.stringify`, but a bigint is written as its digits, and `undefined` as `null`.
+ *
+ * @example
+ * stringifyJson({ id: 8202522731445525542n }); // '{"id":8202522731445525542}'
+ */
+export function stringifyJson(value: unknown, indent?: number): string {
+  try {
+    const text = JSON.stringify(value, null, indent) ?? "null";
+    if (!RISKY_NUMBER.test(text)) return text;
+  } catch (error) {
+    // A bigint. Any other TypeError, such as that of a cycle, is thrown again below.
+    if (!(error instanceof TypeError)) throw error;
+  }
+  const mark = crypto.randomUUID();
+  const replace = (_key: string, item: unknown): unknown => {
+    if (typeof item === "bigint") return `${mark}${item}`;
+    // With an exponent, a large double is read back as a double and not as a bigint.
+    if (Number.isInteger(item) && !Number.isSafeInteger(item)) return `${mark}${(item as number).toExponential()}`;
+    return item;
+  };
+  return JSON.stringify(value, replace, indent).replace(new RegExp(`"${mark}([^"]+)"`, "g"), "$1");
+}
+
+/** Refuses text that nests too deeply, before anything walks it by recursion. */
+export function checkNesting(text: string): void {
+  if (text.length <= MAX_NESTING) return;
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at);
+    else if (character === "]" || character === "}") depth--;
+    else if ((character === "[" || character === "{") && ++depth > MAX_NESTING) {
+      throw new JsonLimitError(`JSON is nested more than ${MAX_NESTING} levels deep`);
+    }
+  }
+}
+
+function* largeIntegers(text: string): Generator<{ at: number; digits: string }> {
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at] as string;
+    if (character === '"') at = endOfString(text, at);
+    else if (character === "-" || (character >= "0" && character <= "9")) {
+      NUMBER.lastIndex = at;
+      const [digits, fraction, exponent] = NUMBER.exec(text) as RegExpExecArray;
+      if (fraction || exponent) {
+        if (!Number.isFinite(Number(digits))) throw new JsonLimitError("a number is too large for a double");
+      } else if (digits.length > MAX_INTEGER_DIGITS) {
+        throw new JsonLimitError(`an integer has more than ${MAX_INTEGER_DIGITS} digits`);
+      } else if (!Number.isSafeInteger(Number(digits))) yield { at, digits };
+      at += digits.length - 1;
+    }
+  }
+}
+
+function endOfString(text: string, opening: number): number {
+  let at = opening + 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  return at;
+}

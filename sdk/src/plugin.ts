@@ -1,0 +1,21 @@
+import type { Activity } from "./activity.ts";
+import type { Extension } from "./extension.ts";
+
+export interface Plugin {
+  /** The first half of the names that it offers: `shop` in `shop.invoice`. */
+  name: string;
+  description?: string;
+  version?: string;
+  activities?: Record<string, Activity>;
+  extensions?: Record<string, Extension>;
+}
+
+/**
+ * Defines a plugin: the default export of a file in a project's `plugins/` folder, or of an npm package.
+ *
+ * @example
+ * export default definePlugin({ name: "shop", activities: { invoice } });
+ */
+export function definePlugin<const Offered extends Plugin>(plugin: Offered): Offered {
+  return plugin;
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from "tsup";
+
+export default defineConfig({
+  entry: ["src/index.ts", "src/api.ts", "src/json.ts"],
+  tsconfig: "../tsconfig.json",
+  format: "esm",
+  target: "node20",
+  dts: true,
+  clean: true,
+});

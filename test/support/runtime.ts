@@ -1,0 +1,40 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const checkout = fileURLToPath(new URL("../..", import.meta.url));
+
+/** `node` or `deno`: what runs the product. Each project in vitest.config.ts sets it. */
+export const runtime = process.env.TEST_RUNTIME ?? "node";
+
+function denoProgram() {
+  const name = `@deno/${process.platform}-${process.arch}${process.platform === "linux" ? "-glibc" : ""}`;
+  return join(dirname(createRequire(import.meta.url).resolve(`${name}/package.json`)), "deno");
+}
+
+/** Starts the built `millrace` command, and gathers what it prints. */
+export function spawnMillrace(args, { cwd = undefined, env = {}, bin = join(checkout, "bin/millrace.js") } = {}) {
+  const [program, ...flags] = runtime === "deno" ? [denoProgram(), "run", "-A"] : [process.execPath];
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("MILLRACE_"));
+  const child = spawn(program, [...flags, bin, ...args], {
+    cwd,
+    env: { ...Object.fromEntries(inherited), NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", ...env },
+  });
+  const printed = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      printed[stream] += text;
+    });
+  }
+  const ended = once(child, "close").then(([code]) => ({ code, ...printed }));
+  return { child, printed, ended };
+}
+
+/** Runs `millrace` to its end: `{code, stdout, stderr}`. */
+export function millrace(args, { stdin = "", ...options } = {}) {
+  const { child, ended } = spawnMillrace(args, options);
+  child.stdin.end(stdin);
+  return ended;
+}
