@@ -1,0 +1,122 @@
+import type { DefinitionDocument } from "@millrace/sdk/api";
+import { MAX_NESTING } from "@millrace/sdk/json";
+import {
+  type Document,
+  type ErrorCode,
+  isMap,
+  isScalar,
+  LineCounter,
+  parseAllDocuments,
+  type YAMLError,
+  type YAMLMap,
+} from "yaml";
+
+const KEYS = ["kind", "name", "spec"];
+const SHAPE = 'A definition has the keys "kind", "name" and "spec"';
+const MAX_VALUES = 1_000_000;
+
+const MENDS: Partial<Record<ErrorCode, string>> = {
+  TAB_AS_INDENT: "Indent with spaces.",
+  DUPLICATE_KEY: 'Remove one, or put a line of "---" between two definitions.',
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote any value that contains ": ".',
+  TAG_RESOLVE_FAILED: 'Remove the tag, or quote a value that starts with "!".',
+  RESOURCE_EXHAUSTION: "Nest the values less deeply.",
+};
+
+/** What is wrong with a document, and at which offset of the text if not at the document's start. */
+class Flaw extends Error {
+  constructor(
+    message: string,
+    readonly offset?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Each document of a YAML text that is not empty, as a definition or as its first problem. */
+export function parseDefinitions(text: string, file: string): (DefinitionDocument | { problem: string })[] {
+  const lineCounter = new LineCounter();
+  const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
+  // YAML counts a lone CR as a line break, and the library does not.
+  const stream = parseAllDocuments(text.replace(/\r\n?/g, "\n"), {
+    lineCounter,
+    intAsBigInt: true,
+    merge: true,
+    prettyErrors: false,
+    resolveKnownTags: false,
+    stringKeys: true,
+  });
+  if ("empty" in stream) return stream.errors.map((error) => ({ problem: `${at(error.pos[0])}: ${explain(error)}` }));
+
+  return stream.flatMap((document): (DefinitionDocument | { problem: string })[] => {
+    const start = (document.contents ?? document).range[0];
+    try {
+      const definition = toDefinition(document);
+      return definition ? [{ ...definition, origin: at(start) }] : [];
+    } catch (error) {
+      if (!(error instanceof Flaw)) throw error;
+      return [{ problem: `${at(error.offset ?? start)}: ${error.message}` }];
+    }
+  });
+}
+
+function explain({ code, message }: YAMLError): string {
+  return `bad YAML: ${message}. ${MENDS[code] ?? "Check the indentation, quotes and brackets up to this line."}`;
+}
+
+function toDefinition(document: Document.Parsed): DefinitionDocument | undefined {
+  const error = document.errors[0] ?? document.warnings[0];
+  if (error) throw new Flaw(explain(error), error.pos[0]);
+
+  const { contents } = document;
+  if (contents === null || (isScalar(contents) && contents.value === null)) return undefined;
+  if (!isMap(contents)) throw new Flaw(`this is not a definition. ${SHAPE}, and a line of "---" separates two.`);
+
+  for (const { key } of contents.items) {
+    const name = String(key);
+    if (KEYS.includes(name)) continue;
+    const meant = KEYS.find((known) => known === name.trim().toLowerCase());
+    const mend = meant ? `Did you mean "${meant}"?` : `${SHAPE}; indent its settings below "spec".`;
+    throw new Flaw(`the key ${JSON.stringify(name)} is unknown. ${mend}`, key.range[0]);
+  }
+
+  const kind = textOf(contents, "kind", "queue").toLowerCase();
+  const name = textOf(contents, "name", kind === "settings" ? "settings" : "invoices");
+  return { kind, name, spec: specOf(document) };
+}
+
+/** The value as it was written, so that `name: 007` is not the number 7. */
+function textOf(map: YAMLMap, key: string, example: string): string {
+  const node: unknown = map.get(key, true);
+  if (isScalar(node) && node.value !== null && node.source) return node.source;
+  const cause = node === undefined || isScalar(node) ? "is missing" : "is not plain text";
+  throw new Flaw(`"${key}" ${cause}. Write a line such as "${key}: ${example}".`);
+}
+
+/** The spec as a JSON value. An empty one asks for the defaults. */
+function specOf(document: Document.Parsed): unknown {
+  let values = 0;
+  function toJson(value: unknown, depth: number): unknown {
+    if (depth > MAX_NESTING) {
+      throw new Flaw(`the spec is nested past ${MAX_NESTING} levels, or an alias contains itself. Flatten it.`);
+    }
+    if (++values > MAX_VALUES) throw new Flaw(`the spec expands past ${MAX_VALUES} values. Use fewer aliases.`);
+    if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+    if (typeof value === "number" && !Number.isFinite(value)) {
+      throw new Flaw(`the spec holds ${value}, which JSON cannot. Write a finite number, or quote the value.`);
+    }
+    if (value instanceof Date) return value.toISOString();
+    if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1));
+    if (typeof value !== "object" || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item, depth + 1)]));
+  }
+
+  let spec: unknown;
+  try {
+    spec = document.toJS().spec;
+  } catch (error) {
+    const mend = 'Write the values out without aliases, or quote a value that starts with "*".';
+    throw new Flaw(`bad YAML: ${(error as Error).message}. ${mend}`);
+  }
+  return toJson(spec ?? {}, 0);
+}
