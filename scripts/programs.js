@@ -1,0 +1,44 @@
+import { existsSync, readdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { run } from "./run.js";
+
+// A need is {program, debian, versions?}. `versions` is a folder whose <version>/bin holds the program, off PATH.
+
+const isOnPath = (program) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
+
+function newestHome({ program, versions }) {
+  if (!versions || !existsSync(versions)) return undefined;
+  return readdirSync(versions)
+    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }))
+    .map((version) => join(versions, version, "bin"))
+    .find((folder) => existsSync(join(folder, program)));
+}
+
+/** The needs that this machine does not meet. A program found off PATH has its folder added to PATH. */
+export function lacking(needs) {
+  return needs.filter((need) => {
+    if (isOnPath(need.program)) return false;
+    const home = newestHome(need);
+    if (home) process.env.PATH += delimiter + home;
+    return !home;
+  });
+}
+
+const packagesOf = (needs) => [...new Set(needs.map((need) => need.debian))];
+
+export const installLine = (needs) => `sudo apt-get install ${packagesOf(needs).join(" ")}`;
+
+/** Installs what is lacking, where apt can be used without a password. Gives the needs that are still not met. */
+export function provide(needs) {
+  const missing = lacking(needs);
+  const isRoot = process.getuid?.() === 0;
+  if (missing.length === 0 || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo"))) return missing;
+
+  const [program, ...prefix] = [...(isRoot ? [] : ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
+  const apt = (...args) => run(program, [...prefix, "-qq", "-o", "DPkg::Lock::Timeout=120", ...args]);
+  console.error(`Installing ${packagesOf(missing).join(", ")} with apt`);
+  // One unreachable source fails the update, while the install may still work.
+  apt("update");
+  apt("install", "--yes", "--no-install-recommends", ...packagesOf(missing));
+  return lacking(missing);
+}
