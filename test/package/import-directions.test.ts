@@ -1,0 +1,60 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { makeProject } from "../support/project.ts";
+import { checkout } from "../support/runtime.ts";
+
+/** Lints a file of one import by the checkout's biome.json. */
+function lint(file, specifier) {
+  const cwd = makeProject({
+    "biome.json": readFileSync(join(checkout, "biome.json"), "utf8"),
+    [file]: `import type { Thing } from "${specifier}";\n\nexport type Things = Thing[];\n`,
+  });
+  const biome = join(checkout, "node_modules/@biomejs/biome/bin/biome");
+  return spawnSync(process.execPath, [biome, "lint", "--vcs-enabled=false", file], { cwd, encoding: "utf8" });
+}
+
+test.each([
+  ["core/src/cli/a.ts", "../runner/pool.ts"],
+  ["core/src/http/a.ts", "../cli/main.ts"],
+  ["core/src/http/a.ts", "../start.ts"],
+  ["core/src/features/rules/a.ts", "../../http/app.ts"],
+  ["core/src/kernel/a.ts", "../features/rules/index.ts"],
+  ["core/src/kernel/jobs/a.ts", "../../http/app.ts"],
+  ["core/src/kernel/a.ts", "../runner/pool.ts"],
+  ["core/src/kernel/a.ts", "../runner/thread/messages.ts"],
+  ["core/src/kernel/a.ts", "@millrace/plugins"],
+  ["core/src/store/libsql/a.ts", "../../kernel/clock.ts"],
+  ["core/src/store/a.ts", "../runner/messages.ts"],
+  ["core/src/runner/a.ts", "../kernel/clock.ts"],
+  ["core/src/runner/thread/a.ts", "../../store/store.ts"],
+  ["sdk/src/a.ts", "../../core/src/kernel/clock.ts"],
+  ["sdk/src/a.ts", "@millrace/plugins"],
+  ["plugins/core/a.ts", "../../core/src/store/store.ts"],
+  ["plugins/core/a.ts", "../../sdk/src/job.ts"],
+  ["examples/shop/plugins/a.ts", "@millrace/core"],
+  ["web/src/a.ts", "../../core/src/http/app.ts"],
+  ["web/src/a.ts", "../../plugins/core/index.ts"],
+])("the linter stops %s from importing %s", (file, specifier) => {
+  const { status, stderr } = lint(file, specifier);
+  expect(stderr).toContain("noRestrictedImports");
+  expect(status).toBe(1);
+});
+
+test.each([
+  ["core/src/cli/start.ts", "../start.ts"],
+  ["core/src/http/a.ts", "../kernel/clock.ts"],
+  ["core/src/features/rules/a.ts", "../../store/store.ts"],
+  ["core/src/kernel/a.ts", "../runner/messages.ts"],
+  ["core/src/kernel/jobs/a.ts", "../../runner/messages.ts"],
+  ["core/src/kernel/a.test.ts", "../http/app.ts"],
+  ["core/src/store/a.ts", "@millrace/sdk/json"],
+  ["core/src/runner/thread/a.ts", "@millrace/plugins"],
+  ["core/src/start.ts", "./runner/pool.ts"],
+  ["plugins/index.ts", "./core/index.ts"],
+  ["web/src/a.ts", "@millrace/sdk/api"],
+])("the linter lets %s import %s", (file, specifier) => {
+  const { status, stderr } = lint(file, specifier);
+  expect(status, stderr).toBe(0);
+});
