@@ -1,0 +1,62 @@
+import { availableParallelism, totalmem } from "node:os";
+import { fileURLToPath } from "node:url";
+import { install } from "../../scripts/install.js";
+import { installLine, provide } from "../../scripts/programs.js";
+import { fail } from "../../scripts/run.js";
+import { measures } from "./measures.js";
+import { readOptions } from "./options.js";
+import { report } from "./report.js";
+import { openScope } from "./scope.js";
+import { subjects } from "./subjects.js";
+
+const TRIAL_MINUTES = 5;
+
+const takesPart = (thing, measure) => thing.measures?.includes(measure) ?? true;
+
+function equip(trials) {
+  const needs = trials.flatMap(({ subject, measure }) => subjects[subject].needs.filter((n) => takesPart(n, measure)));
+  const unmet = provide([...new Set(needs)]);
+  if (unmet.length > 0) fail(`The benchmark lacks programs. To install them: ${installLine(unmet)}`);
+  if (trials.some(({ subject }) => subjects[subject].peer)) install(fileURLToPath(new URL(".", import.meta.url)));
+}
+
+/** New servers and an empty store for each trial, so that none inherits another's data or warmth. */
+async function runTrial({ subject, measure }, options) {
+  const overdue = () => fail(`${measure} of ${subject} took over ${TRIAL_MINUTES} minutes.`);
+  const timer = setTimeout(overdue, TRIAL_MINUTES * 60_000);
+  const scope = openScope();
+  const figures = await measures[measure](await subjects[subject].start(scope), options);
+  await scope.close();
+  clearTimeout(timer);
+  return figures;
+}
+
+// Exiting, unlike dying of the signal, lets the open scope end its servers.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+const options = readOptions();
+const trials = options.measures.flatMap((measure) =>
+  options.subjects.filter((subject) => takesPart(subjects[subject], measure)).map((subject) => ({ subject, measure })),
+);
+if (trials.length === 0) fail(`${options.subjects} takes no part in ${options.measures}. Choose other measures.`);
+equip(trials);
+
+// Subjects take turns within a repeat, so that a drift in the machine's speed reaches them all.
+const results = {};
+for (let repeat = 1; repeat <= options.repeats; repeat++) {
+  for (const trial of trials) {
+    process.stderr.write(`${repeat}/${options.repeats} ${trial.measure} of ${trial.subject}:`);
+    for (const [figure, value] of Object.entries(await runTrial(trial, options))) {
+      results[figure] ??= {};
+      results[figure][trial.subject] ??= [];
+      results[figure][trial.subject].push(value);
+      process.stderr.write(` ${figure} ${value.toFixed(1)}`);
+    }
+    process.stderr.write("\n");
+  }
+}
+
+const hardware = `${availableParallelism()} ${process.arch} cores, ${Math.round(totalmem() / 2 ** 30)} GB`;
+const machine = `${hardware}, Node ${process.versions.node}`;
+if (options.json) console.log(JSON.stringify({ machine, options, results }, null, 2));
+else console.log(`\n${machine}; ${options.jobs} jobs; repeats: ${options.repeats}\n\n${report(results)}`);

@@ -1,0 +1,28 @@
+import { Command, InvalidArgumentError } from "commander";
+import { measures } from "./measures.js";
+import { subjects } from "./subjects.js";
+
+const someOf = (known) => (text) => {
+  const names = [...new Set(text.split(","))];
+  if (names.every((name) => known.includes(name))) return names;
+  throw new InvalidArgumentError(`Choose from ${known.join(", ")}.`);
+};
+
+const upTo = (most) => (text) => {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+};
+
+export const readOptions = () =>
+  new Command("npm run bench --")
+    .description("Measures Millrace and its peers in turn, each on throwaway servers on loopback")
+    .option("--subjects <a,b>", "what to run", someOf(Object.keys(subjects)), Object.keys(subjects))
+    .option("--measures <a,b>", "what to measure", someOf(Object.keys(measures)), Object.keys(measures))
+    .option("--repeats <n>", "trials of each", upTo(100), 3)
+    .option("--jobs <n>", "jobs for drain and batch", upTo(5_000_000), 50_000)
+    .option("--seconds <n>", "length of the load of single enqueues", upTo(60), 3)
+    .option("--samples <n>", "jobs for latency", upTo(5000), 200)
+    .option("--idle <n>", "seconds of idling before memory is read", upTo(120), 20)
+    .option("--json", "print every trial's figures as JSON")
+    .parse()
+    .opts();

@@ -1,0 +1,53 @@
+import { median } from "./statistics.js";
+import { targets } from "./targets.js";
+
+const figures = {
+  drain: { title: "drain, jobs/s" },
+  batch: { title: "batch enqueue, jobs/s" },
+  single: { title: "single enqueue, queue paused, jobs/s" },
+  singleRunning: { title: "single enqueue, jobs running, jobs/s" },
+  keptUp: { title: "of those, done when the load ends, %" },
+  p50: { title: "enqueue to start, p50, ms", digits: 2 },
+  p99: { title: "enqueue to start, p99, ms", digits: 2 },
+  coldStart: { title: "enqueue to start after idling, ms", digits: 1 },
+  rss: { title: "idle memory, RSS, MB" },
+  pss: { title: "idle memory, PSS, MB" },
+};
+
+const number = (value, digits = 0) =>
+  value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+
+function markdown([head, ...rows]) {
+  const widths = head.map((_, column) => Math.max(3, ...[head, ...rows].map((row) => row[column].length)));
+  const line = (row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
+  return [head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
+}
+
+function figureRows(figure, bySubject) {
+  const { title, digits } = figures[figure];
+  return Object.entries(bySubject).map(([subject, values], at) => [
+    at === 0 ? title : "",
+    subject,
+    number(median(values), digits),
+    `${number(Math.min(...values), digits)} to ${number(Math.max(...values), digits)}`,
+    subject !== "millrace" && bySubject.millrace ? `${number(median(bySubject.millrace) / median(values), 2)}×` : "",
+  ]);
+}
+
+function targetRows({ figure, peer, atLeast, under }, results) {
+  const bySubject = results[figure];
+  if (!bySubject?.millrace || (peer && !bySubject[peer])) return [];
+  const reached = median(bySubject.millrace) / (peer ? median(bySubject[peer]) : 1);
+  const [bound, met] = under ? [`under ${under}`, reached < under] : [`at least ${atLeast}`, reached >= atLeast];
+  const [aim, shown] = peer ? [`${bound}× ${peer}`, `${number(reached, 2)}×`] : [bound, number(reached, 1)];
+  return [[figures[figure].title, aim, shown, met ? "met" : "missed"]];
+}
+
+/** Markdown tables of `{figure: {subject: [a value for each repeat]}}`, and of the targets that those can decide. */
+export function report(results) {
+  const measured = Object.keys(results).flatMap((figure) => figureRows(figure, results[figure]));
+  const judged = targets.flatMap((target) => targetRows(target, results));
+  const tables = [[["figure", "subject", "median", "range", "millrace ÷ subject"], ...measured]];
+  if (judged.length > 0) tables.push([["figure", "target", "reached", "verdict"], ...judged]);
+  return tables.map(markdown).join("\n\n");
+}
