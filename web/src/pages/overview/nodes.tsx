@@ -1,0 +1,72 @@
+import type { NodeView } from "@millrace/sdk/api";
+import type { VNode } from "preact";
+import * as sources from "../../live/sources.ts";
+import { useLive } from "../../live/use-live.ts";
+import { Card } from "../../parts/card.tsx";
+import { LoadStatus } from "../../parts/failure.tsx";
+import { RelativeTime } from "../../parts/time.tsx";
+
+const TONES: Record<NodeView["state"], string> = {
+  up: "succeeded",
+  draining: "queued",
+  drained: "cancelled",
+  stopping: "queued",
+  stopped: "cancelled",
+  dead: "broken",
+};
+
+/** Past this, a cell would be too thin to see, and stands for several threads. */
+const MOST_CELLS = 32;
+
+function Threads({ node: { busyThreads, threads, maxThreads } }: { node: NodeView }): VNode {
+  const total = Math.max(maxThreads, threads);
+  const length = Math.min(total, MOST_CELLS);
+  const cells = Array.from({ length }, (_, cell) => (cell * total) / length);
+  return (
+    <>
+      <div class="threads" aria-hidden="true">
+        {cells.map((thread) => (
+          <i key={thread} class={thread < busyThreads ? "busy" : thread < threads ? "live" : undefined} />
+        ))}
+      </div>
+      <p>
+        <strong>{busyThreads}</strong> busy · <strong>{threads}</strong> live · <strong>{maxThreads}</strong> max
+        threads
+      </p>
+    </>
+  );
+}
+
+export function Nodes(): VNode {
+  const nodes = useLive(sources.nodes);
+  return (
+    <Card title="Nodes">
+      <LoadStatus of={nodes} />
+      <ul class="nodes">
+        {nodes.value?.map((node) => (
+          <li key={`${node.name} ${node.startedAt}`}>
+            <div class="spread">
+              <h3>{node.name}</h3>
+              <span class={`badge ${TONES[node.state]}`}>
+                {node.throttled ? `${node.state}, throttled` : node.state}
+              </span>
+            </div>
+            <Threads node={node} />
+            <dl class="facts">
+              <dt>Started</dt>
+              <dd>
+                <RelativeTime at={node.startedAt} />
+              </dd>
+              <dt>Types</dt>
+              <dd>{node.types.join(", ")}</dd>
+              <dt>Version</dt>
+              <dd>
+                {node.version} on {node.runtime}
+              </dd>
+            </dl>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

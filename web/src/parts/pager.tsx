@@ -1,0 +1,22 @@
+import type { VNode } from "preact";
+
+interface Props {
+  cursor?: string;
+  next?: string | null;
+  onCursor(cursor?: string): void;
+}
+
+/** Steps through a list that has the newest first. */
+export function Pager({ cursor, next, onCursor }: Props): VNode | null {
+  if (!cursor && !next) return null;
+  return (
+    <div class="buttons pager">
+      <button type="button" disabled={!cursor} onClick={() => onCursor()}>
+        Newest
+      </button>
+      <button type="button" disabled={!next} onClick={() => onCursor(next ?? undefined)}>
+        Older
+      </button>
+    </div>
+  );
+}

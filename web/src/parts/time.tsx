@@ -1,0 +1,35 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { formatDuration, formatInstant, formatRelative } from "./format.ts";
+
+function useNow(): number {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTicks((ticks) => ticks + 1), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return Date.now();
+}
+
+export function RelativeTime({ at }: { at: string }): VNode {
+  return (
+    <time dateTime={at} title={formatInstant(at)}>
+      {formatRelative(at, useNow())}
+    </time>
+  );
+}
+
+function Stopwatch({ since }: { since: string }): VNode {
+  return <>{formatDuration(useNow() - Date.parse(since))}</>;
+}
+
+interface Span {
+  startedAt: string | null;
+  endedAt: string | null;
+}
+
+/** How long an attempt took, or has taken so far. */
+export function Elapsed({ span: { startedAt, endedAt }, running }: { span: Span; running: boolean }): VNode {
+  if (startedAt && running) return <Stopwatch since={startedAt} />;
+  return <>{startedAt && endedAt ? formatDuration(Date.parse(endedAt) - Date.parse(startedAt)) : "–"}</>;
+}

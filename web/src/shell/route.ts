@@ -1,0 +1,37 @@
+import { useEffect, useState } from "preact/hooks";
+import { queryString } from "../api/client.ts";
+import type { JobFilter } from "../live/sources.ts";
+
+export type JobsQuery = JobFilter & { cursor?: string };
+
+/** Routes live in the address's fragment, so the node serves one file for all of them. */
+export type Route =
+  { page: "overview" } | { page: "jobs"; query: JobsQuery } | { page: "job"; id: string } | { page: "unknown" };
+
+export const links = {
+  overview: "#/",
+  jobs: (query: JobsQuery = {}): string => `#/jobs${queryString(query)}`,
+  job: (id: string): string => `#/jobs/${id}`,
+};
+
+function parseRoute(fragment: string): Route {
+  const [path = "", search] = fragment.replace(/^#\/?/, "").split("?");
+  if (path === "") return { page: "overview" };
+  if (path === "jobs") {
+    const { state, queue, activity, cursor } = Object.fromEntries(new URLSearchParams(search));
+    return { page: "jobs", query: { state, queue, activity, cursor } };
+  }
+  const id = /^jobs\/([\w-]+)$/.exec(path)?.[1];
+  return id ? { page: "job", id } : { page: "unknown" };
+}
+
+export function useRoute(): Route {
+  const [fragment, setFragment] = useState(location.hash);
+  useEffect(() => {
+    const follow = (): void => setFragment(location.hash);
+    follow();
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return parseRoute(fragment);
+}
