@@ -1,0 +1,99 @@
+import type { Page, Problem } from "@millrace/sdk/api";
+import { parseJson, stringifyJson } from "@millrace/sdk/json";
+import { hanging, note } from "../output/terminal.ts";
+import { type Address, findAddress } from "./address.ts";
+import type { ClientOptions } from "./options.ts";
+
+type Query = Record<string, string | number | undefined>;
+
+export const LARGEST_PAGE = 1000;
+const SLOW_ANSWER_MS = 5000;
+const READ_TIMEOUT_MS = 30_000;
+/** A change to every job of a filter takes as long as there are jobs. */
+const WRITE_TIMEOUT_MS = 300_000;
+
+/** The path of one job or queue. */
+export function pathOf(collection: "jobs" | "queues", name: string): string {
+  // A URL drops these segments, escaped or not, and the request would reach another route.
+  if (/^\.{0,2}$/.test(name))
+    throw new Error(`"${name}" names none of the ${collection}. See "millrace ${collection}".`);
+  return `/${collection}/${encodeURIComponent(name)}`;
+}
+
+/** A node's HTTP API. A refusal or a failure is thrown as an error for the user to read. */
+export class Client {
+  readonly address: Address;
+
+  constructor(options: ClientOptions) {
+    this.address = findAddress(options);
+  }
+
+  get<Answer>(path: string, query: Query = {}): Promise<Answer> {
+    const search = new URLSearchParams();
+    for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, String(value));
+    return this.#request("GET", search.size > 0 ? `${path}?${search}` : path);
+  }
+
+  /** Every item of a list, from all its pages. */
+  async all<Item>(path: string, query: Query = {}): Promise<Page<Item>> {
+    const items: Item[] = [];
+    let cursor = query.cursor;
+    do {
+      const page: Page<Item> = await this.get(path, { ...query, limit: LARGEST_PAGE, cursor });
+      items.push(...page.items);
+      cursor = page.next ?? undefined;
+    } while (cursor !== undefined);
+    return { items, next: null };
+  }
+
+  post<Answer>(path: string, body: unknown = {}): Promise<Answer> {
+    return this.#request("POST", path, stringifyJson(body));
+  }
+
+  delete(path: string): Promise<void> {
+    return this.#request("DELETE", path);
+  }
+
+  async #request<Answer>(method: string, path: string, body?: string): Promise<Answer> {
+    const { url } = this.address;
+    const { status, type, text } = await this.#exchange(method, path, body);
+    if (status === 204) return undefined as Answer;
+    if (!/^application\/(problem\+)?json/.test(type)) {
+      throw new Error(`${url} answered ${status}, but not as a Millrace node does. Check MILLRACE_URL or --url.`);
+    }
+    if (status === 401) throw new Error(`the node at ${url} refused the token. Check MILLRACE_TOKEN or --token.`);
+    const answer = parseJson(text);
+    if (status >= 300) throw new Error(describeProblem({ detail: `${url} answered ${status}`, ...(answer as object) }));
+    return answer as Answer;
+  }
+
+  async #exchange(
+    method: string,
+    path: string,
+    body?: string,
+  ): Promise<{ status: number; type: string; text: string }> {
+    const { url, token } = this.address;
+    const slow = setTimeout(() => note(`Waiting for the node at ${url} to answer…`), SLOW_ANSWER_MS);
+    try {
+      const response = await fetch(`${url}/api/v1${path}`, {
+        method,
+        body,
+        headers: { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) },
+        redirect: "manual",
+        signal: AbortSignal.timeout(method === "GET" ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS),
+      });
+      return { status: response.status, type: response.headers.get("content-type") ?? "", text: await response.text() };
+    } catch (error) {
+      const failure = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      const cause = failure.message || failure.code;
+      throw new Error(`no node answers at ${url} (${cause}). Start one with "millrace start", or check the address.`);
+    } finally {
+      clearTimeout(slow);
+    }
+  }
+}
+
+function describeProblem({ detail, errors = [] }: Pick<Problem, "detail" | "errors">): string {
+  const unsaid = errors.filter(({ field, message }) => !detail.includes(message) || !detail.includes(field));
+  return hanging([detail, ...unsaid.map(({ field, message }) => `${field}: ${message}`)].join("\n"));
+}

@@ -1,0 +1,48 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { note, print } from "./output/terminal.ts";
+import { FIRST_JOB, TEMPLATE } from "./project-template.ts";
+
+export function registerInit(program: Command): void {
+  program
+    .command("init")
+    .description("make a small working project; files that exist are kept")
+    .argument("[folder]", "where to make it", ".")
+    .action(init);
+}
+
+async function init(folder: string): Promise<void> {
+  for (const [name, text] of Object.entries(TEMPLATE)) {
+    const path = join(folder, name);
+    const created = await create(path, text).catch((error: Error) => {
+      throw new Error(`${path} cannot be written (${error.message}). Choose a folder that you may write to.`);
+    });
+    print(created ? `Created ${path}` : `Kept ${path}, which exists`);
+  }
+  if (!/^\/?data\b/m.test(await readFile(join(folder, ".gitignore"), "utf8"))) {
+    note("Add data/ to .gitignore: that folder will hold the database and the admin token.");
+  }
+
+  const enter = resolve(folder) === process.cwd() ? "" : `  cd ${shellWord(folder)}\n`;
+  print(`\nStart a node:\n${enter}  millrace start`);
+  print(`\nThen, in another terminal, run a job and get the link to the web page:\n${enter}  ${FIRST_JOB}`);
+  print("  millrace sign-in");
+}
+
+/** False if the file exists. */
+async function create(path: string, text: string): Promise<boolean> {
+  await mkdir(dirname(path), { recursive: true });
+  try {
+    await writeFile(path, text, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
+    throw error;
+  }
+}
+
+function shellWord(path: string): string {
+  const word = path.startsWith("-") ? `./${path}` : path;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

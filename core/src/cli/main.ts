@@ -1,0 +1,36 @@
+import { Command } from "commander";
+import root from "../../../package.json" with { type: "json" };
+import { registerApply } from "./apply.ts";
+import { registerExport } from "./export.ts";
+import { registerInit } from "./init.ts";
+import { registerJobs } from "./jobs.ts";
+import { registerNodes } from "./nodes.ts";
+import { note } from "./output/terminal.ts";
+import { registerPlugins } from "./plugins.ts";
+import { registerQueues } from "./queues.ts";
+import { registerRun } from "./run.ts";
+import { registerSignIn } from "./sign-in.ts";
+
+// Every command's file is loaded for every command, so each imports anything heavy inside its action.
+const program = new Command("millrace")
+  .description(root.description)
+  .version(root.version)
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: (text) => note(text.trimEnd()) });
+
+registerInit(program);
+registerRun(program);
+registerJobs(program);
+registerQueues(program);
+registerApply(program);
+registerExport(program);
+registerNodes(program);
+registerPlugins(program);
+registerSignIn(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  note(`error: ${error instanceof Error ? error.message : String(error)}`);
+  process.exitCode = 1;
+}

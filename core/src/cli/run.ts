@@ -1,0 +1,62 @@
+import type { Accepted } from "@millrace/sdk/api";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { Client } from "./client/client.ts";
+import { type ClientOptions, clientCommand } from "./client/options.ts";
+import { followJob, formatLogLine } from "./jobs/follow.ts";
+import { readInput } from "./jobs/input.ts";
+import { hanging, note, print, printJson } from "./output/terminal.ts";
+
+interface RunOptions extends ClientOptions {
+  inputFile?: string;
+  queue?: string;
+  priority?: number;
+  delay?: string;
+  runAt?: string;
+  lockKey?: string;
+  idempotencyKey?: string;
+  wait: boolean;
+}
+
+export function registerRun(program: Command): void {
+  clientCommand(program, "run")
+    .description("enqueue a job, follow it and print its result")
+    .argument("<activity>", "such as core.echo")
+    .argument("[input]", "the job's input as JSON (default: {})")
+    .option("--input-file <path>", "read the input from a file; - is stdin")
+    .option("--queue <name>", "the queue to run it in")
+    .option("--priority <number>", "from -2 (lowest) to 2 (highest)", parsePriority)
+    .addOption(new Option("--delay <duration>", "run it after this long, such as 30s or 2h").conflicts("runAt"))
+    .option("--run-at <instant>", "run it at this time, such as 2030-01-31T08:00:00Z")
+    .option("--lock-key <key>", "jobs with one key run one at a time, in order")
+    .option("--idempotency-key <key>", "a repeat with this key gives the first job")
+    .option("--no-wait", "print the job's id and return")
+    .action(run);
+}
+
+async function run(activity: string, json: string | undefined, options: RunOptions): Promise<void> {
+  const client = new Client(options);
+  const { queue, priority, delay, runAt, lockKey, idempotencyKey } = options;
+  const given = await readInput(json, options.inputFile);
+  const input = given === undefined ? {} : given;
+  const request = { activity, input, queue, priority, delay, runAt, lockKey, idempotencyKey };
+  const accepted = await client.post<Accepted>("/jobs", request);
+  if (!options.wait) return options.json ? printJson(accepted) : print(accepted.id);
+
+  const { id } = accepted;
+  note(`Following job ${id}. It goes on if you press Ctrl-C.`);
+  const job = await followJob(client, id, (line) => note(formatLogLine(line))).catch((error: Error) => {
+    throw new Error(`${error.message}\nJob ${id} was accepted. Look it up with "millrace jobs show ${id}".`);
+  });
+  if (job.state !== "succeeded") {
+    process.exitCode = 1;
+    const fate = job.state === "broken" ? `is broken: ${job.error?.message}` : "was cancelled.";
+    note(hanging(`error: job ${id} ${fate}`));
+  }
+  if (options.json) printJson(job);
+  else if (job.state === "succeeded") printJson(job.output);
+}
+
+function parsePriority(text: string): number {
+  if (/^[+-]?[012]$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from -2 to 2.");
+}
