@@ -68,6 +68,7 @@ const bomb = Array.from({ length: 12 }, (_, n) => `  k${n + 1}: &a${n + 1} [${Ar
 test.each([
   ["a tab", `${head}spec:\n\ttimeout: 5m\n`, /^a.yaml:4: bad YAML: Tabs.*Indent with spaces/],
   ["a missing separator", queue("a") + queue("b"), /^a.yaml:5: .*"---" between/],
+  ["a no-break space", "kind: queue\nname:\u00a0a\nspec: {}", /no-break space at a.yaml:2/],
   ["a missing kind", "name: a", /^a.yaml:1: "kind" is missing/],
   ["an empty name", "kind: queue\nname:", /^a.yaml:1: "name" is missing/],
   ["a list for a name", "kind: queue\nname: [a]", /^a.yaml:1: "name" is not plain text/],

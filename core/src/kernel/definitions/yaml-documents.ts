@@ -38,7 +38,8 @@ export function parseDefinitions(text: string, file: string): (DefinitionDocumen
   const lineCounter = new LineCounter();
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   // YAML counts a lone CR as a line break, and the library does not.
-  const stream = parseAllDocuments(text.replace(/\r\n?/g, "\n"), {
+  const source = text.replace(/\r\n?/g, "\n");
+  const stream = parseAllDocuments(source, {
     lineCounter,
     intAsBigInt: true,
     merge: true,
@@ -49,13 +50,16 @@ export function parseDefinitions(text: string, file: string): (DefinitionDocumen
   if ("empty" in stream) return stream.errors.map((error) => ({ problem: `${at(error.pos[0])}: ${explain(error)}` }));
 
   return stream.flatMap((document): (DefinitionDocument | { problem: string })[] => {
-    const start = (document.contents ?? document).range[0];
+    const [start, end] = (document.contents ?? document).range;
     try {
       const definition = toDefinition(document);
       return definition ? [{ ...definition, origin: at(start) }] : [];
     } catch (error) {
       if (!(error instanceof Flaw)) throw error;
-      return [{ problem: `${at(error.offset ?? start)}: ${error.message}` }];
+      // Pasted from a web page, it looks right and the parser's complaint does not.
+      const pasted = source.slice(start, end).indexOf("\u00a0");
+      const hint = pasted < 0 ? "" : ` There is a no-break space at ${at(start + pasted)}; YAML needs plain spaces.`;
+      return [{ problem: `${at(error.offset ?? start)}: ${error.message}${hint}` }];
     }
   });
 }
