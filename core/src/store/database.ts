@@ -1,0 +1,73 @@
+import type { SQL, SQLWrapper } from "drizzle-orm";
+import { BaseSQLiteDatabase, type SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
+import { SQLiteRemoteSession } from "drizzle-orm/sqlite-proxy";
+import type { Lane, Notice } from "./records.ts";
+
+/** What a kind of database must give to the queries, which are otherwise written once. */
+export interface Database {
+  read<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
+  /** Commits and syncs if `work` resolves. The store runs one at a time. */
+  transaction<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
+
+export type Drizzle = BaseSQLiteDatabase<"async", { changed: number }>;
+
+export interface Session {
+  db: Drizzle;
+  dialect: Dialect;
+  /** The database's clock when the session began. */
+  now: number;
+}
+
+export type Columns = Record<string, "integer" | "text">;
+export type Cell = string | number | null;
+
+export interface LaneScan {
+  lanes: Lane[];
+  order: "asc" | "desc";
+  limit: number;
+  /** Only ids past this one, in the scan's direction. */
+  past?: number;
+  /** A further condition on the columns of `jobs`. */
+  where?: SQL;
+  /** Lock the rows, and pass over those that another transaction has locked. */
+  skipLocked?: boolean;
+}
+
+/** Where the databases really differ. */
+export interface Dialect {
+  /** Words for migrations. */
+  ddl: { identity: string; idCounter: string };
+  /** The shard of `job_counts` that this node adds to. */
+  shard: number;
+  /** Ends a select whose rows must stay as they are until the commit. */
+  forUpdate: SQL;
+  /** The table `jobs`, for a `from` clause that must use this index. */
+  indexed(index: string): SQL;
+  /** Many rows as one parameter: a table named `given`, for a `from` clause. */
+  given(columns: Columns, rows: Cell[][]): SQL;
+  /** `column` is among the ids that are listed or selected. */
+  among(column: SQLWrapper, ids: number[] | SQL): SQL;
+  /** Several values as the text of one JSON array, which is quicker to fetch than as many columns. */
+  pack(values: SQL): SQL;
+  /** Selects the first ids of all the lanes together, reading no more than `limit` entries of each. */
+  scan(scan: LaneScan): SQL;
+  /** Fresh numbers in rising order, never used again. */
+  reserveIds(db: Drizzle, count: number): Promise<number[]>;
+  /** Keeps every other transaction that names one of these waiting until this one ends. */
+  exclude(db: Drizzle, scope: "migration" | "queue" | "lock-key" | "name", names: string[]): Promise<void>;
+  /** Tells the other nodes, if and when the transaction commits. */
+  broadcast(db: Drizzle, notices: Notice[]): Promise<void>;
+}
+
+export type Execute = (sql: string, params: unknown[]) => Promise<{ rows: unknown[][]; changed: number }>;
+
+/**
+ * drizzle's SQLite builder over any connection. The SQL that it writes for our queries is valid PostgreSQL too, which
+ * lets one schema and one set of typed queries serve both databases.
+ */
+export function drizzleOver(execute: Execute, syntax: SQLiteAsyncDialect): Drizzle {
+  const session = new SQLiteRemoteSession((sql, params) => execute(sql, params), syntax, undefined);
+  return new BaseSQLiteDatabase("async", syntax, session, undefined) as unknown as Drizzle;
+}

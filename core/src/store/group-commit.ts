@@ -1,0 +1,85 @@
+import { DrizzleQueryError } from "drizzle-orm";
+import type { Database } from "./database.ts";
+import { passKeys } from "./jobs/lock-line.ts";
+import { mergedWrites, reads, writes } from "./operations.ts";
+import { type Notice, StoreUnavailable } from "./records.ts";
+import type { Invoke, NoticeListener } from "./store.ts";
+import { groupBy, Write } from "./write.ts";
+
+interface Call {
+  name: string;
+  args: unknown[];
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+type Table = Record<string, ((...args: unknown[]) => Promise<unknown>) | undefined>;
+
+/** Runs the store's operations on a database. Writes that arrive while one commit is under way share the next. */
+export function groupCommit(database: Database, listener: NoticeListener): { invoke: Invoke; idle(): Promise<void> } {
+  let waiting: Call[] = [];
+  let flushing: Promise<void> | undefined;
+
+  async function flush(): Promise<void> {
+    do {
+      // Lets more writes arrive. libSQL also frees its statements only when the event loop turns.
+      await new Promise(setImmediate);
+      const calls = waiting;
+      waiting = [];
+      await commit(calls);
+    } while (waiting.length > 0);
+    flushing = undefined;
+  }
+
+  async function commit(calls: Call[]): Promise<void> {
+    let committed: { results: Map<Call, unknown>; notices: Notice[] };
+    try {
+      committed = await database.transaction((session) => perform(new Write(session), calls));
+    } catch (thrown) {
+      const error = withoutValues(thrown);
+      if (calls.length === 1 || error instanceof StoreUnavailable) for (const call of calls) call.reject(error);
+      // One call spoiled the transaction. Each gets its own, so that only that one fails.
+      else for (const call of calls) await commit([call]);
+      return;
+    }
+    if (committed.notices.length > 0) listener(committed.notices);
+    for (const [call, result] of committed.results) call.resolve(result);
+  }
+
+  return {
+    invoke(name, args) {
+      const read = (reads as unknown as Table)[name];
+      if (read) {
+        return database.read((session) => read(session, ...args)).catch((error) => Promise.reject(withoutValues(error)));
+      }
+      return new Promise((resolve, reject) => {
+        waiting.push({ name, args, resolve, reject });
+        flushing ??= flush();
+      });
+    },
+    idle: async () => flushing,
+  };
+}
+
+async function perform(write: Write, calls: Call[]): Promise<{ results: Map<Call, unknown>; notices: Notice[] }> {
+  const results = new Map<Call, unknown>();
+  const merged = calls.filter(({ name }) => name in mergedWrites);
+  for (const same of groupBy(merged, ({ name }) => name)) {
+    const each = same.map(({ args }) => args[0]);
+    const answers = (await (mergedWrites as unknown as Table)[same[0].name]?.(write, each)) as unknown[];
+    for (const [index, call] of same.entries()) results.set(call, answers[index]);
+  }
+  for (const call of calls) {
+    if (results.has(call)) continue;
+    const operation = (writes as unknown as Table)[call.name];
+    if (!operation) throw new Error(`the store has no operation "${call.name}"`);
+    results.set(call, await operation(write, ...call.args));
+  }
+  await passKeys(write);
+  return { results, notices: await write.conclude() };
+}
+
+/** drizzle's own message holds the query's parameters, which are users' data and must stay out of logs. */
+function withoutValues(error: unknown): unknown {
+  return error instanceof DrizzleQueryError ? error.cause : error;
+}

@@ -1,0 +1,110 @@
+import { sql } from "drizzle-orm";
+import type { Fenced, Kind, Lane } from "../records.ts";
+import { jobs } from "../schema.ts";
+import { groupBy, kindKey, laneKey, type Write } from "../write.ts";
+import { countLanes } from "./counts.ts";
+import { type Rate, rateUse, recordGrant } from "./rate.ts";
+
+/** A larger input stays out of claims and lists, so that a thousand jobs never weigh more than 32 MB. */
+export const INLINE_BYTES = 32 * 1024;
+
+export interface ClaimRequest {
+  queue: string;
+  node: string;
+  lease: number;
+  limit: number;
+  /** Those that the node can run. */
+  activities: string[];
+  /** Stop at the first job whose activity is not among these. */
+  whileAmong?: string[];
+  concurrency?: number;
+  rate?: Rate;
+}
+
+export interface ClaimedJob extends Fenced, Kind {
+  attempts: number;
+  failures: number;
+  suspicion: number;
+  /** As stored; it only goes back to `finish`. */
+  lockKey: string | null;
+  /** JSON, or null if it must be fetched by `getInput`. */
+  input: string | null;
+}
+
+export interface Claim {
+  /** In the order in which they should run. */
+  jobs: ClaimedJob[];
+  /** Ready jobs that the node could run and did not get. */
+  left: number;
+  /** The limit that has no room for more. */
+  heldBy?: { limit: "concurrency" } | { limit: "rate"; freesIn: number };
+}
+
+/** Takes a queue's ready jobs for a node: higher priority first, then oldest first, within the queue's limits. */
+export async function claim(write: Write, request: ClaimRequest): Promise<Claim> {
+  const { queue, concurrency, rate } = request;
+  if (concurrency !== undefined || rate) await write.dialect.exclude(write.db, "queue", [queue]);
+
+  const lanes = await liveLanes(write, queue);
+  const ready = lanes.filter(({ stage, activity }) => stage === "ready" && request.activities.includes(activity));
+  const concurrencyRoom = (concurrency ?? Infinity) - total(lanes.filter(({ stage }) => stage === "claimed"));
+  const use = rate && (await rateUse(write, queue, rate));
+  const limit = Math.min(request.limit, concurrencyRoom, use?.left ?? Infinity);
+
+  let claimed: ClaimedJob[] = [];
+  ready.sort((a, b) => b.priority - a.priority);
+  for (const level of groupBy(ready, ({ priority }) => String(priority))) {
+    const room = limit - claimed.length;
+    if (room <= 0) break;
+    const beforeOther = await countLeading(write, level, room, request.whileAmong);
+    if (beforeOther !== 0) claimed = claimed.concat(await take(write, request, level, beforeOther ?? room));
+    if (beforeOther !== undefined) break;
+  }
+  if (rate && claimed.length > 0) await recordGrant(write, queue, rate, claimed.length);
+
+  const result: Claim = { jobs: claimed, left: Math.max(0, total(ready) - claimed.length) };
+  if (use && claimed.length >= use.left) result.heldBy = { limit: "rate", freesIn: use.freesIn };
+  else if (claimed.length >= concurrencyRoom) result.heldBy = { limit: "concurrency" };
+  return result;
+}
+
+const total = (lanes: { jobs: number }[]): number => lanes.reduce((sum, lane) => sum + lane.jobs, 0);
+
+/** The queue's ready and claimed lanes, with what this transaction has done to them so far. */
+async function liveLanes(write: Write, queue: string): Promise<(Lane & { jobs: number })[]> {
+  const written = await countLanes(write, { queue, stages: ["ready", "claimed"] });
+  const unwritten = write.unwrittenCounts.filter((lane) => lane.queue === queue);
+  return groupBy([...written, ...unwritten], laneKey)
+    .map((parts) => ({ ...parts[0], jobs: total(parts) }))
+    .filter(({ jobs }) => jobs > 0);
+}
+
+/** How many jobs come before the first of an activity that is not wanted, if there is one within `limit`. */
+async function countLeading(write: Write, lanes: Lane[], limit: number, wanted?: string[]): Promise<number | undefined> {
+  if (!wanted || lanes.every(({ activity }) => wanted.includes(activity))) return undefined;
+  const next = await write.db
+    .select({ activity: jobs.activity })
+    .from(jobs)
+    .where(write.dialect.among(jobs.id, write.dialect.scan({ lanes, order: "asc", limit })))
+    .orderBy(jobs.id);
+  const index = next.findIndex(({ activity }) => !wanted.includes(activity));
+  return index < 0 ? undefined : index;
+}
+
+async function take(write: Write, request: ClaimRequest, lanes: [Lane, ...Lane[]], limit: number): Promise<ClaimedJob[]> {
+  const { db, dialect } = write;
+  const { queue, priority } = lanes[0];
+  const input = sql`case when octet_length(input) <= ${sql.raw(String(INLINE_BYTES))} then input end`;
+  const rows = await db.values<[string]>(sql`
+    update jobs set stage = 'claimed', fence = fence + 1, lease = ${request.lease}, node = ${request.node}
+    where ${dialect.among(jobs.id, dialect.scan({ lanes, order: "asc", limit, skipLocked: true }))}
+    returning ${dialect.pack(sql`id, fence, activity, attempts, failures, suspicion, lock_key, ${input}`)}`);
+  const taken = rows.map(([text]): ClaimedJob => {
+    const [id, fence, activity, attempts, failures, suspicion, lockKey, input] = JSON.parse(text);
+    return { id, fence, queue, activity, priority, attempts, failures, suspicion, lockKey, input };
+  });
+  for (const same of lanes.length === 1 ? [taken] : groupBy(taken, kindKey)) {
+    write.moved(same[0] ?? lanes[0], "ready", "claimed", [], same.length);
+  }
+  return taken.sort((a, b) => a.id - b.id);
+}

@@ -1,0 +1,54 @@
+import type { JobState } from "@millrace/sdk/api";
+import { and, eq, inArray, sql } from "drizzle-orm";
+import type { Session } from "../database.ts";
+import { type Lane, type Stage, stateOf } from "../records.ts";
+import { jobCounts, jobs } from "../schema.ts";
+
+export interface LaneFilter {
+  stages?: readonly Stage[];
+  queue?: string;
+  activity?: string;
+}
+
+/** The lanes that hold jobs, from the counts that each commit keeps. */
+export function countLanes({ db }: Session, filter: LaneFilter): Promise<(Lane & { jobs: number })[]> {
+  const { stage, queue, activity, priority } = jobCounts;
+  const total = sql<number>`cast(sum(${jobCounts.jobs}) as bigint)`;
+  return db
+    .select({ stage, queue, activity, priority, jobs: total })
+    .from(jobCounts)
+    .where(
+      and(
+        filter.stages && inArray(stage, [...filter.stages]),
+        filter.queue === undefined ? undefined : eq(queue, filter.queue),
+        filter.activity === undefined ? undefined : eq(activity, filter.activity),
+      ),
+    )
+    .groupBy(stage, queue, activity, priority)
+    .having(sql`${total} <> 0`);
+}
+
+export type StateCounts = Record<JobState, number>;
+
+/** For each queue that has jobs, how many are in each state. */
+export async function countJobs(session: Session): Promise<Map<string, StateCounts>> {
+  const counts = new Map<string, StateCounts>();
+  for (const { queue, stage, jobs } of await countLanes(session, {})) {
+    const states = counts.get(queue) ?? { scheduled: 0, queued: 0, running: 0, succeeded: 0, broken: 0, cancelled: 0 };
+    states[stateOf({ stage, running: 0 })] += jobs;
+    counts.set(queue, states);
+  }
+  // Claimed jobs are never more than the nodes have in hand, so these are counted row by row.
+  const running = await session.db
+    .select({ queue: jobs.queue, jobs: sql<number>`count(*)` })
+    .from(jobs)
+    .where(and(eq(jobs.stage, "claimed"), eq(jobs.running, 1)))
+    .groupBy(jobs.queue);
+  for (const { queue, jobs } of running) {
+    const states = counts.get(queue);
+    if (!states) continue;
+    states.running = Math.min(jobs, states.queued);
+    states.queued -= states.running;
+  }
+  return counts;
+}

@@ -1,0 +1,81 @@
+import { sql } from "drizzle-orm";
+import type { Stage } from "../records.ts";
+import { groupBy, laneKey, type Write } from "../write.ts";
+import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
+
+export interface NewJob {
+  activity: string;
+  queue: string;
+  priority: number;
+  /** JSON. */
+  input: string;
+  /** Milliseconds from the commit. */
+  delay?: number;
+  runAt?: number;
+  lockKey?: string;
+  idempotency?: Idempotency;
+  parentId?: number;
+}
+
+export interface Enqueued {
+  id: number;
+  stage: Stage;
+  running: number;
+}
+
+/** Inserts the jobs of many calls with one statement. Each call's jobs are taken all or none. */
+export async function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueued[] | KeyConflict)[]> {
+  const keys = await KeyRegister.load(write, calls.flat());
+  const added: { job: NewJob; row: Enqueued; runAt: number }[] = [];
+  const answers = calls.map(
+    (jobs) =>
+      keys.conflictIn(jobs) ??
+      jobs.map((job) => {
+        const first = keys.firstJob(job);
+        if (first) return first;
+        const runAt = Math.max(write.now, job.runAt ?? write.now + (job.delay ?? 0));
+        const stage = runAt > write.now ? "scheduled" : job.lockKey === undefined ? "ready" : "blocked";
+        const row: Enqueued = { id: 0, stage, running: 0 };
+        added.push({ job, row, runAt });
+        keys.add(job, row);
+        return row;
+      }),
+  );
+  if (added.length === 0) return answers;
+
+  const ids = await write.dialect.reserveIds(write.db, added.length);
+  const rows = added.map(({ job, row, runAt }, index) => {
+    row.id = ids[index] as number;
+    const lockKey = job.lockKey === undefined ? null : JSON.stringify(job.lockKey);
+    const turn = row.stage === "blocked" ? row.id : null;
+    if (lockKey && turn) write.touchedKeys.add(lockKey);
+    if (row.stage === "scheduled") write.dueAt(runAt);
+    const { queue, activity, priority, parentId = null, input } = job;
+    return [row.id, row.stage, queue, activity, priority, lockKey, turn, parentId, write.now, runAt, input];
+  });
+  await write.db.run(sql`
+    insert into jobs (${sql.raw(Object.keys(COLUMNS).join())}) select * from ${write.dialect.given(COLUMNS, rows)}`);
+  await keys.save();
+
+  const placed = added.map(({ job: { queue, activity, priority }, row: { id, stage } }) => {
+    return { id, stage, queue, activity, priority };
+  });
+  for (const lane of groupBy(placed, laneKey)) {
+    write.moved(lane[0], null, lane[0].stage, lane.map(({ id }) => id));
+  }
+  return answers;
+}
+
+const COLUMNS = {
+  id: "integer",
+  stage: "text",
+  queue: "text",
+  activity: "text",
+  priority: "integer",
+  lock_key: "text",
+  lock_turn: "integer",
+  parent_id: "integer",
+  created_at: "integer",
+  run_at: "integer",
+  input: "text",
+} as const;

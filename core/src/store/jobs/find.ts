@@ -1,0 +1,73 @@
+import type { JobState } from "@millrace/sdk/api";
+import { and, desc, eq, getTableColumns, lt, max, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { LaneScan, Session } from "../database.ts";
+import { ENDED, type Stage } from "../records.ts";
+import { jobs } from "../schema.ts";
+import { INLINE_BYTES } from "./claim.ts";
+import { countLanes } from "./counts.ts";
+
+/** In a list, `input` and `output` are null when they are large, and `truncated` is then 1. */
+export type JobRecord = Omit<typeof jobs.$inferSelect, "input"> & { input: string | null; truncated?: number };
+
+export interface JobFilter {
+  state?: JobState;
+  queue?: string;
+  activity?: string;
+}
+
+export async function getJob({ db }: Session, id: number): Promise<JobRecord | undefined> {
+  return (await db.select().from(jobs).where(eq(jobs.id, id)))[0];
+}
+
+export async function getInput({ db }: Session, id: number): Promise<string | undefined> {
+  return (await db.select({ input: jobs.input }).from(jobs).where(eq(jobs.id, id)))[0]?.input;
+}
+
+export async function newestJobId({ db }: Session): Promise<number> {
+  return (await db.select({ id: max(jobs.id) }).from(jobs))[0]?.id ?? 0;
+}
+
+/** Those of the jobs that have ended, or no longer exist. */
+export async function endedAmong({ db, dialect }: Session, ids: number[]): Promise<number[]> {
+  const found = await db.select({ id: jobs.id, stage: jobs.stage }).from(jobs).where(dialect.among(jobs.id, ids));
+  const unfinished = new Set(found.filter(({ stage }) => !ENDED.includes(stage)).map(({ id }) => id));
+  return ids.filter((id) => !unfinished.has(id));
+}
+
+/** Newest first. */
+export async function listJobs(session: Session, filter: JobFilter, limit: number, before?: number): Promise<JobRecord[]> {
+  const filtered = filter.state !== undefined || filter.queue !== undefined || filter.activity !== undefined;
+  const large = (column: SQLWrapper): SQL => sql`octet_length(${column}) > ${INLINE_BYTES}`;
+  return session.db
+    .select({
+      ...getTableColumns(jobs),
+      input: sql<string | null>`case when not ${large(jobs.input)} then ${jobs.input} end`,
+      output: sql<string | null>`case when not ${large(jobs.output)} then ${jobs.output} end`,
+      truncated: sql<number>`case when ${large(jobs.input)} or ${large(jobs.output)} then 1 else 0 end`,
+    })
+    .from(jobs)
+    .where(
+      filtered
+        ? await matching(session, filter, { order: "desc", limit, past: before })
+        : and(before === undefined ? undefined : lt(jobs.id, before)),
+    )
+    .orderBy(desc(jobs.id))
+    .limit(limit);
+}
+
+/** A condition for the first jobs that match a filter. Its cost follows the number of lanes, not of jobs. */
+export async function matching(
+  session: Session,
+  { state, queue, activity }: JobFilter,
+  range: Pick<LaneScan, "order" | "limit" | "past">,
+): Promise<SQL> {
+  const lanes = await countLanes(session, { stages: state && stagesOf(state), queue, activity });
+  if (lanes.length === 0) return sql`false`;
+  const where = state === "running" ? sql`running = 1` : state === "queued" ? sql`running = 0` : undefined;
+  return session.dialect.among(jobs.id, session.dialect.scan({ lanes, where, ...range }));
+}
+
+function stagesOf(state: JobState): Stage[] {
+  if (state === "queued") return ["blocked", "ready", "claimed"];
+  return state === "running" ? ["claimed"] : [state];
+}

@@ -1,0 +1,76 @@
+import { sql } from "drizzle-orm";
+import type { Fenced, Kind } from "../records.ts";
+import { jobs } from "../schema.ts";
+import { groupBy, kindKey, type Write } from "../write.ts";
+import { enqueue, type NewJob } from "./enqueue.ts";
+import type { KeyConflict } from "./idempotency.ts";
+import { touchKeys } from "./lock-line.ts";
+import { hold, idsOf } from "./move.ts";
+import { recordSetbacks, type Setback } from "./setback.ts";
+
+export interface Success {
+  kind: "succeeded";
+  /** JSON. */
+  output: string;
+  children?: NewJob[];
+}
+
+/** How one claim ended. */
+export interface Ending<Outcome = Success | Setback> extends Fenced, Kind {
+  lockKey: string | null;
+  /** Null if the job never started. */
+  startedAt: number | null;
+  endedAt: number;
+  outcome: Outcome;
+}
+
+/**
+ * Records outcomes, each only if its claim is still the job's current one, so that sending one twice or late does
+ * nothing. Answers with the successes that were not recorded because a child's idempotency key is taken.
+ */
+export async function finish(write: Write, endings: Ending[]): Promise<{ id: number; conflict: KeyConflict }[]> {
+  const plain: Ending<Success>[] = [];
+  const others: Ending[] = [];
+  for (const ending of endings) {
+    if (ending.outcome.kind === "succeeded" && !ending.outcome.children) plain.push(ending as Ending<Success>);
+    else others.push(ending);
+  }
+
+  const refused: { id: number; conflict: KeyConflict }[] = [];
+  if (others.length > 0) {
+    const held = new Map((await hold(write, write.dialect.among(jobs.id, idsOf(others)))).map((job) => [job.id, job]));
+    const parents: Ending<Success>[] = [];
+    const setbacks: Parameters<typeof recordSetbacks>[1] = [];
+    for (const ending of others) {
+      const job = held.get(ending.id);
+      if (!job || job.lease === null || job.fence !== ending.fence) continue;
+      held.delete(ending.id);
+      if (ending.outcome.kind === "succeeded") parents.push(ending as Ending<Success>);
+      else setbacks.push({ job, startedAt: ending.startedAt, endedAt: ending.endedAt, setback: ending.outcome });
+    }
+    await recordSetbacks(write, setbacks);
+
+    const answers = await enqueue(write, parents.map(({ outcome }) => outcome.children ?? []));
+    for (const [index, parent] of parents.entries()) {
+      const answer = answers[index];
+      if (Array.isArray(answer)) plain.push(parent);
+      else refused.push({ id: parent.id, conflict: answer as KeyConflict });
+    }
+  }
+
+  for (const same of groupBy(plain, kindKey)) await recordSuccesses(write, same);
+  return refused;
+}
+
+async function recordSuccesses(write: Write, same: [Ending<Success>, ...Ending<Success>[]]): Promise<void> {
+  const given = write.dialect.given(
+    { id: "integer", fence: "integer", started_at: "integer", ended_at: "integer", output: "text" },
+    same.map(({ id, fence, startedAt, endedAt, outcome }) => [id, fence, startedAt, endedAt, outcome.output]),
+  );
+  const { changed } = await write.db.run(sql`
+    update jobs set stage = 'succeeded', lease = null, running = 0, lock_turn = null, attempts = attempts + 1,
+      error = null, started_at = given.started_at, ended_at = given.ended_at, output = given.output
+    from ${given} where jobs.id = given.id and jobs.fence = given.fence and jobs.lease is not null`);
+  write.moved(same[0], "claimed", "succeeded", changed === same.length ? idsOf(same) : [], changed);
+  touchKeys(write, same);
+}

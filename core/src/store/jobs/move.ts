@@ -1,0 +1,57 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
+import type { Lane, Stage } from "../records.ts";
+import { jobs } from "../schema.ts";
+import { groupBy, laneKey, type Write } from "../write.ts";
+
+/** What a change of stage needs to know of a job. */
+export interface Standing extends Lane {
+  id: number;
+  fence: number;
+  lease: number | null;
+  running: number;
+  stopRequested: number;
+  attempts: number;
+  failures: number;
+  rescues: number;
+  lockKey: string | null;
+  lockTurn: number | null;
+  node: string | null;
+  runAt: number;
+  startedAt: number | null;
+}
+
+/** Reads jobs, oldest first, and keeps other transactions from changing them. */
+export async function hold({ db, dialect }: Write, where: SQL | undefined): Promise<Standing[]> {
+  const packed = dialect.pack(sql`id, stage, queue, activity, priority, fence, lease, running, stop_requested,
+    attempts, failures, rescues, lock_key, lock_turn, node, run_at, started_at`);
+  const rows = await db.values<[string]>(sql`select ${packed} from jobs where ${where} order by id ${dialect.forUpdate}`);
+  return rows.map(([text]) => {
+    const [id, stage, queue, activity, priority, fence, lease, running, stopRequested, ...rest] = JSON.parse(text);
+    const [attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt] = rest;
+    // biome-ignore format: the columns above, in their order
+    return {
+      id, stage, queue, activity, priority, fence, lease, running, stopRequested,
+      attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt,
+    };
+  });
+}
+
+export const idsOf = (items: { id: number }[]): number[] => items.map(({ id }) => id);
+
+/** Enters a change of stage in the transaction's counts and notices. */
+export function account(write: Write, moved: (Lane & { id: number })[], to: Stage | null): void {
+  for (const lane of groupBy(moved, laneKey)) write.moved(lane[0], lane[0].stage, to, idsOf(lane));
+}
+
+/** Takes held jobs to another stage. */
+export async function move(
+  write: Write,
+  held: Standing[],
+  stage: Stage,
+  values: SQLiteUpdateSetSource<typeof jobs> = {},
+): Promise<void> {
+  if (held.length === 0) return;
+  await write.db.update(jobs).set({ ...values, stage }).where(write.dialect.among(jobs.id, idsOf(held)));
+  account(write, held, stage);
+}

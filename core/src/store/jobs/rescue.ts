@@ -1,0 +1,47 @@
+import { and, eq, inArray, lte, ne, sql } from "drizzle-orm";
+import { jobs, nodes } from "../schema.ts";
+import type { Write } from "../write.ts";
+import { hold, idsOf, type Standing } from "./move.ts";
+import { recordSetbacks, type Setback } from "./setback.ts";
+
+/** A job that takes its whole node down would otherwise do so for ever. */
+export const MAX_RESCUES = 20;
+
+/**
+ * Declares dead the other nodes that have been silent for `silence` milliseconds, and hands back, uncharged, every job
+ * whose lease is no live node's. Answers with their number.
+ */
+export async function rescue(write: Write, ownLease: number, silence: number): Promise<number> {
+  const { db, dialect, now } = write;
+  const alive = inArray(nodes.state, ["up", "stopping"]);
+  const { changed } = await db
+    .update(nodes)
+    .set({ state: "dead" })
+    .where(and(alive, ne(nodes.lease, ownLease), lte(nodes.heartbeatAt, now - silence)));
+  if (changed > 0) write.notify({ type: "nodes" });
+
+  const liveLeases = db.select({ lease: nodes.lease }).from(nodes).where(alive);
+  const orphans = await hold(write, sql`stage = 'claimed' and lease not in ${liveLeases}`);
+  if (orphans.length === 0) return 0;
+  await db.update(jobs).set({ rescues: sql`rescues + 1` }).where(dialect.among(jobs.id, idsOf(orphans)));
+  await handBack(write, orphans, ({ node, rescues }) => {
+    if (rescues + 1 < MAX_RESCUES) return { kind: "interrupted", error: { message: `node "${node}" was lost` } };
+    const message = `${MAX_RESCUES} nodes were lost while they held this job, so it may be what ends them`;
+    return { kind: "failed", error: { message }, retryIn: null, holdKey: true };
+  });
+  return orphans.length;
+}
+
+/** Hands back what a node claimed without learning of it, because the answer to a commit was lost. */
+export async function releaseUnheld(write: Write, lease: number, heldIds: number[]): Promise<void> {
+  const held = new Set(heldIds);
+  const claimed = await hold(write, and(eq(jobs.stage, "claimed"), eq(jobs.lease, lease)));
+  await handBack(write, claimed.filter(({ id }) => !held.has(id)), () => ({ kind: "interrupted" }));
+}
+
+function handBack(write: Write, held: Standing[], setbackOf: (job: Standing) => Setback): Promise<void> {
+  return recordSetbacks(
+    write,
+    held.map((job) => ({ job, startedAt: job.running ? job.startedAt : null, endedAt: write.now, setback: setbackOf(job) })),
+  );
+}

@@ -1,0 +1,32 @@
+import { sql } from "drizzle-orm";
+import { jobSteps, jobs } from "../schema.ts";
+import type { Write } from "../write.ts";
+import { admit } from "./lock-line.ts";
+import { idsOf } from "./move.ts";
+import { type Acted, actOn, type Selection } from "./selection.ts";
+
+export interface Correction {
+  /** JSON. */
+  input?: string;
+  forgetSteps?: boolean;
+}
+
+/** Runs broken and cancelled jobs again with a full set of attempts, and those that await a retry at once. */
+export function retry(write: Write, selection: Selection, { input, forgetSteps }: Correction = {}): Promise<Acted> {
+  const { db, dialect, now } = write;
+  return actOn(
+    write,
+    selection,
+    ({ stage, failures }) => stage === "broken" || stage === "cancelled" || (stage === "scheduled" && failures > 0),
+    async (held) => {
+      const ids = idsOf(held);
+      const failures = sql`case when stage = 'scheduled' then failures else 0 end`;
+      await db
+        .update(jobs)
+        .set({ failures, rescues: 0, runAt: now, endedAt: null, progress: null, input })
+        .where(dialect.among(jobs.id, ids));
+      if (forgetSteps) await db.delete(jobSteps).where(dialect.among(jobSteps.jobId, ids));
+      await admit(write, held);
+    },
+  );
+}

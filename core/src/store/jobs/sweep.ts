@@ -1,0 +1,49 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { Session } from "../database.ts";
+import { idempotencyKeys, jobs } from "../schema.ts";
+import type { Write } from "../write.ts";
+import { hold } from "./move.ts";
+import { erase } from "./remove.ts";
+
+const BATCH = 1000;
+
+/** How long things are kept, in milliseconds. */
+export interface Retention {
+  /** By queue, for its succeeded and cancelled jobs. */
+  jobs: Map<string, number>;
+  idempotencyKeys: number;
+}
+
+const expiredJobs = ({ dialect, now }: Session, queue: string, keep: number, limit: number): SQL => sql`
+  select id from ${dialect.indexed("jobs_expiry")}
+  where (stage = 'succeeded' or stage = 'cancelled') and queue = ${queue} and ended_at <= ${now - keep}
+  order by ended_at limit ${limit}`;
+
+const expiredKeys = ({ now }: Session, keep: number, limit: number): SQL =>
+  sql`select job_id from idempotency_keys where created_at <= ${now - keep} order by created_at limit ${limit}`;
+
+export async function hasExpired(session: Session, retention: Retention): Promise<boolean> {
+  const probes = [...retention.jobs].map(([queue, keep]) => expiredJobs(session, queue, keep, 1));
+  for (const probe of [...probes, expiredKeys(session, retention.idempotencyKeys, 1)]) {
+    if ((await session.db.values(probe)).length > 0) return true;
+  }
+  return false;
+}
+
+/** Removes one batch of what has outlived its time. */
+export async function sweep(write: Write, retention: Retention): Promise<{ jobs: number; keys: number }> {
+  const { db, dialect, now } = write;
+  let removed = 0;
+  for (const [queue, keep] of retention.jobs) {
+    if (removed >= BATCH) break;
+    const oldest = dialect.among(jobs.id, expiredJobs(write, queue, keep, BATCH - removed));
+    // Checked again once the rows are held: another node may have retried one meanwhile.
+    const held = await hold(write, sql`${oldest} and ended_at + 0 <= ${now - keep}`);
+    if (held.length > 0) await erase(write, held);
+    removed += held.length;
+  }
+  const { changed } = await db
+    .delete(idempotencyKeys)
+    .where(dialect.among(idempotencyKeys.jobId, expiredKeys(write, retention.idempotencyKeys, BATCH)));
+  return { jobs: removed, keys: changed };
+}

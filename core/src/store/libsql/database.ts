@@ -1,0 +1,74 @@
+import { pathToFileURL } from "node:url";
+import { type Client, createClient, type InValue, LibsqlError, type Transaction } from "@libsql/client/sqlite3";
+import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
+import { type Database, drizzleOver, type Session } from "../database.ts";
+import { StoreUnavailable } from "../records.ts";
+import { libsqlDialect } from "./dialect.ts";
+
+/** `synchronous = full` syncs the log at every commit. The timeout is for outside readers, such as a backup tool. */
+const PRAGMAS = `
+  pragma busy_timeout = 2000; pragma journal_mode = wal; pragma synchronous = full;
+  pragma journal_size_limit = 67108864; pragma wal_autocheckpoint = 4000; pragma temp_store = memory;`;
+
+/** Failures of the file or the disk, which may pass, as opposed to those of a statement. */
+const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|FULL|IOERR|CANTOPEN|READONLY|NOMEM)/;
+
+export function openLibsql(file: string, clock: () => number = Date.now): Database {
+  const syntax = new SQLiteAsyncDialect();
+  let client: Client | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+
+  async function connect(): Promise<Client> {
+    // One connection: the client would open more, and a new one has lost the pragmas.
+    client = createClient({ url: pathToFileURL(file).href, concurrency: 1 });
+    await client.executeMultiple(PRAGMAS);
+    return client;
+  }
+
+  /** One piece of work at a time, since a call during a transaction would throw. */
+  function inTurn<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+    const result = last.then(async () => {
+      try {
+        return await work(client ?? (await connect()));
+      } catch (error) {
+        const cause = error instanceof LibsqlError ? error : (error as Error).cause;
+        if (!(cause instanceof LibsqlError && UNAVAILABLE.test(cause.code))) throw error;
+        // After SQLITE_BUSY, the next write on the connection reports success and is never committed.
+        client?.close();
+        client = undefined;
+        throw new StoreUnavailable(`the database cannot be used just now: ${cause.message}`);
+      }
+    });
+    last = result.catch(() => "its caller has the error");
+    return result;
+  }
+
+  function sessionOn(connection: Client | Transaction): Session {
+    const db = drizzleOver(async (sql, params) => {
+      // A JavaScript number would be bound as a REAL.
+      const args = params.map((value) => (Number.isInteger(value) ? BigInt(value as number) : (value as InValue)));
+      const { rows, rowsAffected } = await connection.execute({ sql, args });
+      return { rows: rows.map((row) => Array.prototype.slice.call(row)), changed: rowsAffected };
+    }, syntax);
+    return { db, dialect: libsqlDialect, now: clock() };
+  }
+
+  return {
+    read: (work) => inTurn((client) => work(sessionOn(client))),
+    transaction: (work) =>
+      inTurn(async (client) => {
+        const transaction = await client.transaction("write");
+        try {
+          const result = await work(sessionOn(transaction));
+          await transaction.commit();
+          return result;
+        } finally {
+          transaction.close();
+        }
+      }),
+    async close() {
+      await last;
+      client?.close();
+    },
+  };
+}

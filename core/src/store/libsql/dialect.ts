@@ -1,0 +1,53 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { Cell, Columns, Dialect, LaneScan } from "../database.ts";
+
+/** Inserts and updates go five times as fast through one JSON parameter as through a parameter for each value. */
+function given(columns: Columns, rows: Cell[][]): SQL {
+  const first = rows[0] ?? [];
+  const varying: number[] = [];
+  const selected = Object.keys(columns).map((name, index) => {
+    // Picking a value out of JSON costs more than storing it, so a column that is the same throughout is bound once.
+    if (rows.every((row) => row[index] === first[index])) return sql`${first[index] ?? null} as ${sql.raw(name)}`;
+    return sql.raw(`value ->> ${varying.push(index) - 1} as ${name}`);
+  });
+  const json = JSON.stringify(rows.map((row) => varying.map((index) => row[index])));
+  return sql`(select ${sql.join(selected, sql`, `)} from json_each(${json})) as given`;
+}
+
+function scan({ lanes, order, limit, past, where }: LaneScan): SQL {
+  const direction = sql.raw(order);
+  const head = (stage: unknown, queue: unknown, activity: unknown, priority: unknown): SQL => sql`
+    select id from jobs indexed by jobs_lane
+    where stage = ${stage} and queue = ${queue} and activity = ${activity} and priority = ${priority}
+      and id ${sql.raw(order === "asc" ? ">" : "<")} ${past ?? (order === "asc" ? 0 : Number.MAX_SAFE_INTEGER)}
+      and ${where ?? sql`true`}
+    order by id ${direction} limit ${limit}`;
+
+  const rows = lanes.map(({ stage, queue, activity, priority }) => [stage, queue, activity, priority] as const);
+  if (rows[0] && rows.length === 1) return head(...rows[0]);
+  const each = given({ s: "text", q: "text", a: "text", p: "integer" }, rows.map((row) => [...row]));
+  return sql`
+    select found.id from ${each} cross join jobs as found
+    where found.id in (${head(sql`given.s`, sql`given.q`, sql`given.a`, sql`given.p`)})
+    order by found.id ${direction} limit ${limit}`;
+}
+
+export const libsqlDialect: Dialect = {
+  ddl: { identity: "integer primary key", idCounter: "create table id_counter as select 0 as last_id" },
+  shard: 0,
+  forUpdate: sql``,
+  indexed: (index) => sql.raw(`jobs indexed by ${index}`),
+  given,
+  among: (column, ids) =>
+    sql`${column} in (${Array.isArray(ids) ? sql`select value from json_each(${JSON.stringify(ids)})` : ids})`,
+  pack: (values) => sql`json_array(${values})`,
+  scan,
+  async reserveIds(db, count) {
+    const [row] = await db.values<[number]>(sql`update id_counter set last_id = last_id + ${count} returning last_id`);
+    const before = (row as [number])[0] - count;
+    return Array.from({ length: count }, (_, index) => before + index + 1);
+  },
+  // There is one writer, and no other node.
+  exclude: async () => {},
+  broadcast: async () => {},
+};

@@ -1,0 +1,51 @@
+import { Worker } from "node:worker_threads";
+import { StoreUnavailable } from "../records.ts";
+import { type Invoke, type NoticeListener, type OpenStore, storeOver } from "../store.ts";
+import type { ThreadCall, ThreadReply } from "./thread-messages.ts";
+
+/** The store in a libSQL file, on a thread of its own. If that thread fails, so does the process. */
+export async function openEmbeddedStore(file: string, listener: NoticeListener): Promise<OpenStore> {
+  const thread = new Worker(new URL("./store-thread.js", import.meta.url), { workerData: file });
+  const pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  const answerTo = (id: number): Promise<unknown> => new Promise((resolve, reject) => pending.set(id, { resolve, reject }));
+  let lastId = 0;
+  let outgoing: ThreadCall[] = [];
+  let closed = false;
+
+  thread.on("message", (replies: ThreadReply[]) => {
+    for (const reply of replies) {
+      if (reply[1] === "notices") {
+        listener(reply[2]);
+        continue;
+      }
+      const call = pending.get(reply[0]);
+      pending.delete(reply[0]);
+      if (reply[1] === "result") call?.resolve(reply[2]);
+      else call?.reject(Object.assign(new (reply[1] === "error" ? Error : StoreUnavailable)(reply[2]), { stack: reply[3] }));
+    }
+  });
+
+  const invoke: Invoke = (name, args) => {
+    if (closed) return Promise.reject(new StoreUnavailable("the node is stopping"));
+    if (outgoing.push([++lastId, name, args]) === 1) {
+      setImmediate(() => {
+        thread.postMessage(outgoing);
+        outgoing = [];
+      });
+    }
+    return answerTo(lastId);
+  };
+
+  // Ending a thread inside a libSQL call can abort the process, so it is ended only after it has closed the database.
+  await answerTo(0).catch((error) => thread.terminate().then(() => Promise.reject(error)));
+  return {
+    store: storeOver(invoke),
+    shared: false,
+    async close() {
+      const closing = invoke("close", []);
+      closed = true;
+      await closing;
+      await thread.terminate();
+    },
+  };
+}

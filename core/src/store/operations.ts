@@ -1,0 +1,72 @@
+import { listCatalogue, publishPlugins } from "./catalogue.ts";
+import { currentDefinitions, definitionVersions, fileHistory, recordText, saveDefinition } from "./definitions.ts";
+import { appendLogs, listAttempts, listLogs, markRunning, saveProgress } from "./jobs/attempt-trail.ts";
+import { cancel, stopRequests } from "./jobs/cancel.ts";
+import { claim } from "./jobs/claim.ts";
+import { countJobs, countLanes } from "./jobs/counts.ts";
+import { enqueue } from "./jobs/enqueue.ts";
+import { finish } from "./jobs/finish.ts";
+import { endedAmong, getInput, getJob, listJobs, newestJobId } from "./jobs/find.ts";
+import { keyHolder } from "./jobs/lock-line.ts";
+import { nextDueAt, promote } from "./jobs/promote.ts";
+import { rateUse } from "./jobs/rate.ts";
+import { remove } from "./jobs/remove.ts";
+import { releaseUnheld, rescue } from "./jobs/rescue.ts";
+import { retry } from "./jobs/retry.ts";
+import { getPluginState, getStep, saveStep, setPluginState } from "./jobs/saved-values.ts";
+import { hasExpired, sweep } from "./jobs/sweep.ts";
+import { heartbeat, join, listNodes } from "./nodes.ts";
+
+export const reads = {
+  getJob,
+  getInput,
+  listJobs,
+  newestJobId,
+  endedAmong,
+  listAttempts,
+  listLogs,
+  countJobs,
+  countLanes,
+  keyHolder,
+  rateUse,
+  nextDueAt,
+  stopRequests,
+  hasExpired,
+  getStep,
+  getPluginState,
+  currentDefinitions,
+  definitionVersions,
+  fileHistory,
+  listCatalogue,
+  listNodes,
+};
+
+/** Run in the order of their calls. */
+export const writes = {
+  claim,
+  finish,
+  markRunning,
+  saveProgress,
+  appendLogs,
+  saveStep,
+  setPluginState,
+  promote,
+  cancel,
+  retry,
+  remove,
+  rescue,
+  releaseUnheld,
+  sweep,
+  saveDefinition,
+  recordText,
+  publishPlugins,
+  join,
+  heartbeat,
+};
+
+/** Take all the calls of one commit at once, and answer each. */
+export const mergedWrites = { enqueue };
+
+export type Reads = typeof reads;
+export type Writes = typeof writes;
+export type MergedWrites = typeof mergedWrites;

@@ -1,0 +1,49 @@
+/** The values that cross the store's contract. */
+import type { JobState } from "@millrace/sdk/api";
+
+/**
+ * Where a job stands. `blocked` waits for its lock key, `ready` can be claimed, and `claimed` is held by a node;
+ * users see all three as `queued`, until a claimed job is marked as running.
+ */
+export type Stage = "scheduled" | "blocked" | "ready" | "claimed" | "succeeded" | "broken" | "cancelled";
+export type AttemptEnd = "failed" | "snoozed" | "interrupted" | "cancelled";
+export type LogLevel = "debug" | "info" | "warn" | "error";
+export type DefinitionSource = "built-in" | "file" | "api";
+export type NodeState = "up" | "stopping" | "stopped" | "dead";
+
+export const ENDED: readonly Stage[] = ["succeeded", "broken", "cancelled"];
+
+export function stateOf({ stage, running }: { stage: Stage; running: number }): JobState {
+  if (stage === "claimed" && running) return "running";
+  return stage === "claimed" || stage === "ready" || stage === "blocked" ? "queued" : stage;
+}
+
+/** What the jobs of a lane have in common, besides their stage. */
+export interface Kind {
+  queue: string;
+  activity: string;
+  priority: number;
+}
+
+/** One unbroken range of the jobs index. Claims, lists and counts all work lane by lane. */
+export interface Lane extends Kind {
+  stage: Stage;
+}
+
+/** Names one claim of one job. */
+export interface Fenced {
+  id: number;
+  fence: number;
+}
+
+/** What a commit changed. Notices wake and inform; whoever misses one finds out at the next poll. */
+export type Notice =
+  | { type: "jobs"; queue: string; activity: string; stage: Stage | "running" | "removed"; count: number; ids: number[] }
+  | { type: "due"; at: number }
+  | { type: "stop-requested" }
+  | { type: "definition"; kind: string; name: string }
+  | { type: "catalogue" }
+  | { type: "nodes" };
+
+/** The database cannot be reached just now. A write that fails this way may or may not have been committed. */
+export class StoreUnavailable extends Error {}

@@ -1,0 +1,135 @@
+/**
+ * The tables, as the queries of both databases see them; `migrations/` creates them, with their indexes. Instants are
+ * milliseconds since 1970. Users' text is stored as JSON, since neither database keeps a NUL or a lone surrogate.
+ */
+import { integer, sqliteTable as table, text } from "drizzle-orm/sqlite-core";
+import type { AttemptEnd, DefinitionSource, LogLevel, NodeState, Stage } from "./records.ts";
+
+export const jobs = table("jobs", {
+  id: integer("id").primaryKey(),
+  stage: text("stage").$type<Stage>().notNull(),
+  queue: text("queue").notNull(),
+  activity: text("activity").notNull(),
+  priority: integer("priority").notNull(),
+  /** Rises with each claim. An outcome must bring the current value. */
+  fence: integer("fence").notNull(),
+  /** The lease of the node that holds the job; set exactly while it is claimed. */
+  lease: integer("lease"),
+  running: integer("running").notNull(),
+  stopRequested: integer("stop_requested").notNull(),
+  attempts: integer("attempts").notNull(),
+  /** Failed attempts since the job was enqueued or retried by hand. */
+  failures: integer("failures").notNull(),
+  /** How many nodes died while they held it. */
+  rescues: integer("rescues").notNull(),
+  suspicion: integer("suspicion").notNull(),
+  lockKey: text("lock_key"),
+  /** Its place in the key's line: 0 for the holder, null when it is not in line. */
+  lockTurn: integer("lock_turn"),
+  parentId: integer("parent_id"),
+  node: text("node"),
+  createdAt: integer("created_at").notNull(),
+  runAt: integer("run_at").notNull(),
+  startedAt: integer("started_at"),
+  endedAt: integer("ended_at"),
+  error: text("error"),
+  progress: text("progress"),
+  input: text("input").notNull(),
+  output: text("output"),
+});
+
+/** How many jobs each lane holds. Each writer adds to a shard of its own, so that nodes do not wait for each other. */
+export const jobCounts = table("job_counts", {
+  stage: text("stage").$type<Stage>().notNull(),
+  queue: text("queue").notNull(),
+  activity: text("activity").notNull(),
+  priority: integer("priority").notNull(),
+  shard: integer("shard").notNull(),
+  jobs: integer("jobs").notNull(),
+});
+
+/** Every attempt but the one that succeeded, which the job's own row describes. */
+export const attempts = table("attempts", {
+  jobId: integer("job_id").notNull(),
+  fence: integer("fence").notNull(),
+  number: integer("number").notNull(),
+  outcome: text("outcome").$type<AttemptEnd>().notNull(),
+  node: text("node"),
+  startedAt: integer("started_at").notNull(),
+  endedAt: integer("ended_at").notNull(),
+  error: text("error"),
+});
+
+export const jobLogs = table("job_logs", {
+  id: integer("id").primaryKey(),
+  jobId: integer("job_id").notNull(),
+  attempt: integer("attempt").notNull(),
+  at: integer("at").notNull(),
+  level: text("level").$type<LogLevel>().notNull(),
+  message: text("message").notNull(),
+  fields: text("fields"),
+});
+
+export const jobSteps = table("job_steps", {
+  jobId: integer("job_id").notNull(),
+  name: text("name").notNull(),
+  result: text("result").notNull(),
+});
+
+export const idempotencyKeys = table("idempotency_keys", {
+  activity: text("activity").notNull(),
+  name: text("name").notNull(),
+  inputHash: text("input_hash").notNull(),
+  jobId: integer("job_id").notNull(),
+  /** How the job ended; written when the job is removed, since the key may outlive it. */
+  lastStage: text("last_stage").$type<Stage>(),
+  createdAt: integer("created_at").notNull(),
+});
+
+export const rateGrants = table("rate_grants", {
+  queue: text("queue").notNull(),
+  grantedAt: integer("granted_at").notNull(),
+  jobs: integer("jobs").notNull(),
+});
+
+export const pluginState = table("plugin_state", {
+  plugin: text("plugin").notNull(),
+  name: text("name").notNull(),
+  value: text("value").notNull(),
+});
+
+/** Every saved version. The current one is the highest, and has no spec if the definition was deleted. */
+export const definitions = table("definitions", {
+  kind: text("kind").notNull(),
+  name: text("name").notNull(),
+  version: integer("version").notNull(),
+  spec: text("spec"),
+  source: text("source").$type<DefinitionSource>().notNull(),
+  savedAt: integer("saved_at").notNull(),
+});
+
+/** The texts of definition files that were applied, each with the version that it last made or matched. */
+export const appliedTexts = table("applied_texts", {
+  kind: text("kind").notNull(),
+  name: text("name").notNull(),
+  hash: text("hash").notNull(),
+  version: integer("version").notNull(),
+});
+
+/** What the plugins of all nodes offer, or once offered. */
+export const catalogue = table("catalogue", {
+  plugin: text("plugin").primaryKey(),
+  manifest: text("manifest").notNull(),
+});
+
+export const nodes = table("nodes", {
+  name: text("name").primaryKey(),
+  lease: integer("lease").notNull(),
+  state: text("state").$type<NodeState>().notNull(),
+  /** JSON: what changes only with a start or a reload of plugins. */
+  profile: text("profile").notNull(),
+  /** JSON: what each heartbeat renews. */
+  load: text("load").notNull(),
+  startedAt: integer("started_at").notNull(),
+  heartbeatAt: integer("heartbeat_at").notNull(),
+});

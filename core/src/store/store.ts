@@ -1,0 +1,37 @@
+import type { MergedWrites, Reads, Writes } from "./operations.ts";
+import type { Notice } from "./records.ts";
+
+type Calls<Table> = {
+  [Name in keyof Table]: Table[Name] extends (session: never, ...args: infer Args) => infer Result
+    ? (...args: Args) => Result
+    : never;
+};
+
+type MergedCalls<Table> = {
+  [Name in keyof Table]: Table[Name] extends (write: never, calls: (infer Arg)[]) => Promise<(infer Result)[]>
+    ? (arg: Arg) => Promise<Result>
+    : never;
+};
+
+/** Each function of `operations.ts`, less its first parameter. A write resolves once it is synced to disk. */
+export type Store = Calls<Reads> & Calls<Writes> & MergedCalls<MergedWrites>;
+
+export interface OpenStore {
+  store: Store;
+  /** Whether other nodes can use the same database. */
+  shared: boolean;
+  close(): Promise<void>;
+}
+
+/** Gets a commit's notices before the writes in it resolve. */
+export type NoticeListener = (notices: Notice[]) => void;
+
+export type Invoke = (name: string, args: unknown[]) => Promise<unknown>;
+
+/** Gives calls by name the contract's types, without loading the queries into the calling thread. */
+export function storeOver(invoke: Invoke): Store {
+  return new Proxy({} as Store, {
+    // Without a `then`, the store can be the value of a promise.
+    get: (_store, name: string) => (name === "then" ? undefined : (...args: unknown[]) => invoke(name, args)),
+  });
+}

@@ -1,0 +1,100 @@
+import { sql } from "drizzle-orm";
+import type { Session } from "./database.ts";
+import type { Kind, Lane, Notice, Stage } from "./records.ts";
+
+type JobsNotice = Extract<Notice, { type: "jobs" }>;
+
+const IDS_IN_A_NOTICE = 100;
+
+export const laneKey = ({ stage, queue, activity, priority }: Lane): string =>
+  `${stage} ${queue} ${activity} ${priority}`;
+
+/** One transaction, with the bookkeeping that it does once at its end instead of once for each job. */
+export class Write implements Session {
+  readonly db: Session["db"];
+  readonly dialect: Session["dialect"];
+  readonly now: number;
+  /** Lock keys whose line a job has joined or left. */
+  readonly touchedKeys = new Set<string>();
+  readonly #counts = new Map<string, Lane & { jobs: number }>();
+  readonly #notices = new Map<string, Notice>();
+
+  constructor({ db, dialect, now }: Session) {
+    this.db = db;
+    this.dialect = dialect;
+    this.now = now;
+  }
+
+  /** Accounts for jobs of one kind that changed stage. Null is no stage: the jobs are new, or removed. */
+  moved(kind: Kind, from: Stage | null, to: Stage | null, ids: number[], count = ids.length): void {
+    if (count === 0) return;
+    if (from) this.#count(kind, from, -count);
+    if (to) this.#count(kind, to, count);
+    if (to !== "claimed") this.announce(kind, to ?? "removed", ids, count);
+  }
+
+  announce({ queue, activity }: Omit<Kind, "priority">, stage: JobsNotice["stage"], ids: number[], count: number): void {
+    const key = `${stage} ${queue} ${activity}`;
+    const notice = (this.#notices.get(key) ?? { type: "jobs", queue, activity, stage, count: 0, ids: [] }) as JobsNotice;
+    notice.count += count;
+    notice.ids.push(...ids.slice(0, IDS_IN_A_NOTICE - notice.ids.length));
+    this.#notices.set(key, notice);
+  }
+
+  dueAt(at: number): void {
+    const earlier = this.#notices.get("due");
+    if (earlier?.type !== "due" || at < earlier.at) this.#notices.set("due", { type: "due", at });
+  }
+
+  notify(notice: Exclude<Notice, { type: "jobs" | "due" }>): void {
+    this.#notices.set(JSON.stringify(notice), notice);
+  }
+
+  /** What this transaction has added to the lanes' counts and not yet written. */
+  get unwrittenCounts(): (Lane & { jobs: number })[] {
+    return [...this.#counts.values()];
+  }
+
+  /** Writes the counts and sends the notices. */
+  async conclude(): Promise<Notice[]> {
+    // In one order everywhere, so that two nodes on one shard cannot deadlock.
+    const rows = [...this.#counts]
+      .filter(([, lane]) => lane.jobs !== 0)
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([, lane]) => [lane.stage, lane.queue, lane.activity, lane.priority, this.dialect.shard, lane.jobs]);
+    if (rows.length > 0) {
+      const given = this.dialect.given(
+        { stage: "text", queue: "text", activity: "text", priority: "integer", shard: "integer", jobs: "integer" },
+        rows,
+      );
+      await this.db.run(sql`
+        insert into job_counts (stage, queue, activity, priority, shard, jobs) select * from ${given} where true
+        on conflict (stage, queue, activity, priority, shard) do update set jobs = job_counts.jobs + excluded.jobs`);
+    }
+    const notices = [...this.#notices.values()];
+    if (notices.length > 0) await this.dialect.broadcast(this.db, notices);
+    return notices;
+  }
+
+  #count({ queue, activity, priority }: Kind, stage: Stage, jobs: number): void {
+    const lane = { stage, queue, activity, priority, jobs: 0 };
+    const key = laneKey(lane);
+    const counted = this.#counts.get(key) ?? lane;
+    counted.jobs += jobs;
+    this.#counts.set(key, counted);
+  }
+}
+
+/** Splits jobs into runs that have the same value of `keyOf`. */
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export const kindKey = ({ queue, activity, priority }: Kind): string => `${queue} ${activity} ${priority}`;
