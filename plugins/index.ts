@@ -1,6 +1,8 @@
 import type { Plugin } from "@millrace/sdk";
+import type { BUNDLED_NAMES } from "./names.ts";
 
-/** The plugins that every node has. Each is imported only in a job thread. */
-export const bundled: Record<string, () => Promise<{ default: Plugin }>> = {
+type Import = () => Promise<{ default: Plugin }>;
+
+export const bundled: Record<string, Import> = {
   core: () => import("./core/index.ts"),
-};
+} satisfies Record<(typeof BUNDLED_NAMES)[number], Import>;

@@ -12,13 +12,12 @@ const RISKY_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
 
 /**
- * Like `JSON.parse`, but for bigints and the limits.
+ * Like `JSON.parse`, but for bigints, and for numbers too large to keep.
  *
  * @example
  * parseJson('{"id": 8202522731445525542}'); // { id: 8202522731445525542n }
  */
 export function parseJson(text: string): unknown {
-  checkNesting(text);
   const rounded: unknown = JSON.parse(text);
   if (!RISKY_NUMBER.test(text)) return rounded;
 
@@ -59,7 +58,7 @@ export function stringifyJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, replace, indent).replace(new RegExp(`"${mark}([^"]+)"`, "g"), "$1");
 }
 
-/** Refuses text that nests too deeply, before anything walks it by recursion. */
+/** Refuses text that nests too deeply, before anything walks it by recursion. For what comes in from users. */
 export function checkNesting(text: string): void {
   if (text.length <= MAX_NESTING) return;
   let depth = 0;

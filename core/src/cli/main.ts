@@ -10,6 +10,7 @@ import { registerPlugins } from "./plugins.ts";
 import { registerQueues } from "./queues.ts";
 import { registerRun } from "./run.ts";
 import { registerSignIn } from "./sign-in.ts";
+import { registerStart } from "./start.ts";
 
 // Every command's file is loaded for every command, so each imports anything heavy inside its action.
 const program = new Command("millrace")
@@ -19,6 +20,7 @@ const program = new Command("millrace")
   .configureOutput({ outputError: (text) => note(text.trimEnd()) });
 
 registerInit(program);
+registerStart(program);
 registerRun(program);
 registerJobs(program);
 registerQueues(program);

@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import type { Session } from "./database.ts";
 import type { DefinitionSource } from "./records.ts";
 import { appliedTexts, definitions } from "./schema.ts";
@@ -14,13 +14,13 @@ export interface DefinitionName {
 const named = (table: typeof definitions | typeof appliedTexts, { kind, name }: DefinitionName): SQL | undefined =>
   and(eq(table.kind, kind), eq(table.name, name));
 
-/** The current version of every definition that exists, the first created first. */
-export function currentDefinitions({ db }: Session): Promise<DefinitionRecord[]> {
+/** The newest version of every definition of a kind, deleted ones included, the first created first. */
+export function latestDefinitions({ db }: Session, kind: string): Promise<DefinitionRecord[]> {
   const ofSame = sql`from definitions d where d.kind = definitions.kind and d.name = definitions.name`;
   return db
     .select()
     .from(definitions)
-    .where(and(isNotNull(definitions.spec), sql`version = (select max(d.version) ${ofSame})`))
+    .where(and(eq(definitions.kind, kind), sql`version = (select max(d.version) ${ofSame})`))
     .orderBy(sql`(select d.saved_at ${ofSame} and d.version = 1)`, definitions.name);
 }
 
@@ -51,14 +51,22 @@ export interface NewVersion extends DefinitionName {
 
 /** False if someone else saved that version first. */
 export async function saveDefinition(write: Write, { textHash, ...version }: NewVersion): Promise<boolean> {
-  const { changed } = await write.db.insert(definitions).values({ ...version, savedAt: write.now }).onConflictDoNothing();
+  const { changed } = await write.db
+    .insert(definitions)
+    .values({ ...version, savedAt: write.now })
+    .onConflictDoNothing();
   if (changed === 0) return false;
   if (textHash) await recordText(write, version, textHash, version.version);
   write.notify({ type: "definition", kind: version.kind, name: version.name });
   return true;
 }
 
-export async function recordText({ db }: Write, { kind, name }: DefinitionName, hash: string, version: number): Promise<void> {
+export async function recordText(
+  { db }: Write,
+  { kind, name }: DefinitionName,
+  hash: string,
+  version: number,
+): Promise<void> {
   await db
     .insert(appliedTexts)
     .values({ kind, name, hash, version })

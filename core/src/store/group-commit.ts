@@ -50,7 +50,9 @@ export function groupCommit(database: Database, listener: NoticeListener): { inv
     invoke(name, args) {
       const read = (reads as unknown as Table)[name];
       if (read) {
-        return database.read((session) => read(session, ...args)).catch((error) => Promise.reject(withoutValues(error)));
+        return database
+          .read((session) => read(session, ...args))
+          .catch((error) => Promise.reject(withoutValues(error)));
       }
       return new Promise((resolve, reject) => {
         waiting.push({ name, args, resolve, reject });

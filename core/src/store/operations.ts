@@ -1,12 +1,12 @@
 import { listCatalogue, publishPlugins } from "./catalogue.ts";
-import { currentDefinitions, definitionVersions, fileHistory, recordText, saveDefinition } from "./definitions.ts";
+import { definitionVersions, fileHistory, latestDefinitions, recordText, saveDefinition } from "./definitions.ts";
 import { appendLogs, listAttempts, listLogs, markRunning, saveProgress } from "./jobs/attempt-trail.ts";
 import { cancel, stopRequests } from "./jobs/cancel.ts";
 import { claim } from "./jobs/claim.ts";
 import { countJobs, countLanes } from "./jobs/counts.ts";
 import { enqueue } from "./jobs/enqueue.ts";
-import { finish } from "./jobs/finish.ts";
 import { endedAmong, getInput, getJob, listJobs, newestJobId } from "./jobs/find.ts";
+import { finish } from "./jobs/finish.ts";
 import { keyHolder } from "./jobs/lock-line.ts";
 import { nextDueAt, promote } from "./jobs/promote.ts";
 import { rateUse } from "./jobs/rate.ts";
@@ -34,7 +34,7 @@ export const reads = {
   hasExpired,
   getStep,
   getPluginState,
-  currentDefinitions,
+  latestDefinitions,
   definitionVersions,
   fileHistory,
   listCatalogue,

@@ -38,7 +38,14 @@ export interface Fenced {
 
 /** What a commit changed. Notices wake and inform; whoever misses one finds out at the next poll. */
 export type Notice =
-  | { type: "jobs"; queue: string; activity: string; stage: Stage | "running" | "removed"; count: number; ids: number[] }
+  | {
+      type: "jobs";
+      queue: string;
+      activity: string;
+      stage: Stage | "running" | "removed";
+      count: number;
+      ids: number[];
+    }
   | { type: "due"; at: number }
   | { type: "stop-requested" }
   | { type: "definition"; kind: string; name: string }

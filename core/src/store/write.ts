@@ -33,9 +33,21 @@ export class Write implements Session {
     if (to !== "claimed") this.announce(kind, to ?? "removed", ids, count);
   }
 
-  announce({ queue, activity }: Omit<Kind, "priority">, stage: JobsNotice["stage"], ids: number[], count: number): void {
+  announce(
+    { queue, activity }: Omit<Kind, "priority">,
+    stage: JobsNotice["stage"],
+    ids: number[],
+    count: number,
+  ): void {
     const key = `${stage} ${queue} ${activity}`;
-    const notice = (this.#notices.get(key) ?? { type: "jobs", queue, activity, stage, count: 0, ids: [] }) as JobsNotice;
+    const notice = (this.#notices.get(key) ?? {
+      type: "jobs",
+      queue,
+      activity,
+      stage,
+      count: 0,
+      ids: [],
+    }) as JobsNotice;
     notice.count += count;
     notice.ids.push(...ids.slice(0, IDS_IN_A_NOTICE - notice.ids.length));
     this.#notices.set(key, notice);

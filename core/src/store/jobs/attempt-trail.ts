@@ -38,8 +38,24 @@ export interface NewLogLine {
 
 export async function appendLogs({ db, dialect }: Write, lines: NewLogLine[]): Promise<void> {
   const given = dialect.given(
-    { place: "integer", job_id: "integer", attempt: "integer", at: "integer", level: "text", message: "text", fields: "text" },
-    lines.map((line, place) => [place, line.jobId, line.attempt, line.at, line.level, JSON.stringify(line.message), line.fields]),
+    {
+      place: "integer",
+      job_id: "integer",
+      attempt: "integer",
+      at: "integer",
+      level: "text",
+      message: "text",
+      fields: "text",
+    },
+    lines.map((line, place) => [
+      place,
+      line.jobId,
+      line.attempt,
+      line.at,
+      line.level,
+      JSON.stringify(line.message),
+      line.fields,
+    ]),
   );
   await db.run(sql`
     insert into job_logs (job_id, attempt, at, level, message, fields)

@@ -19,7 +19,10 @@ export function cancel(write: Write, selection: Selection): Promise<Acted> {
 
       const claimed = held.filter(({ stage }) => stage === "claimed");
       if (claimed.length === 0) return;
-      await write.db.update(jobs).set({ stopRequested: 1 }).where(write.dialect.among(jobs.id, idsOf(claimed)));
+      await write.db
+        .update(jobs)
+        .set({ stopRequested: 1 })
+        .where(write.dialect.among(jobs.id, idsOf(claimed)));
       write.notify({ type: "stop-requested" });
     },
   );

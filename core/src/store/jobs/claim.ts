@@ -80,7 +80,12 @@ async function liveLanes(write: Write, queue: string): Promise<(Lane & { jobs: n
 }
 
 /** How many jobs come before the first of an activity that is not wanted, if there is one within `limit`. */
-async function countLeading(write: Write, lanes: Lane[], limit: number, wanted?: string[]): Promise<number | undefined> {
+async function countLeading(
+  write: Write,
+  lanes: Lane[],
+  limit: number,
+  wanted?: string[],
+): Promise<number | undefined> {
   if (!wanted || lanes.every(({ activity }) => wanted.includes(activity))) return undefined;
   const next = await write.db
     .select({ activity: jobs.activity })
@@ -91,7 +96,12 @@ async function countLeading(write: Write, lanes: Lane[], limit: number, wanted?:
   return index < 0 ? undefined : index;
 }
 
-async function take(write: Write, request: ClaimRequest, lanes: [Lane, ...Lane[]], limit: number): Promise<ClaimedJob[]> {
+async function take(
+  write: Write,
+  request: ClaimRequest,
+  lanes: [Lane, ...Lane[]],
+  limit: number,
+): Promise<ClaimedJob[]> {
   const { db, dialect } = write;
   const { queue, priority } = lanes[0];
   const input = sql`case when octet_length(input) <= ${sql.raw(String(INLINE_BYTES))} then input end`;

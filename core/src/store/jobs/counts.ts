@@ -30,13 +30,13 @@ export function countLanes({ db }: Session, filter: LaneFilter): Promise<(Lane &
 
 export type StateCounts = Record<JobState, number>;
 
-/** For each queue that has jobs, how many are in each state. */
-export async function countJobs(session: Session): Promise<Map<string, StateCounts>> {
-  const counts = new Map<string, StateCounts>();
+/** For each of the queues, how many jobs are in each state. */
+export async function countJobs(session: Session, queues: string[]): Promise<Map<string, StateCounts>> {
+  const none: StateCounts = { scheduled: 0, queued: 0, running: 0, succeeded: 0, broken: 0, cancelled: 0 };
+  const counts = new Map(queues.map((queue) => [queue, { ...none }]));
   for (const { queue, stage, jobs } of await countLanes(session, {})) {
-    const states = counts.get(queue) ?? { scheduled: 0, queued: 0, running: 0, succeeded: 0, broken: 0, cancelled: 0 };
-    states[stateOf({ stage, running: 0 })] += jobs;
-    counts.set(queue, states);
+    const states = counts.get(queue);
+    if (states) states[stateOf({ stage, running: 0 })] += jobs;
   }
   // Claimed jobs are never more than the nodes have in hand, so these are counted row by row.
   const running = await session.db

@@ -61,7 +61,12 @@ export async function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueue
     return { id, stage, queue, activity, priority };
   });
   for (const lane of groupBy(placed, laneKey)) {
-    write.moved(lane[0], null, lane[0].stage, lane.map(({ id }) => id));
+    write.moved(
+      lane[0],
+      null,
+      lane[0].stage,
+      lane.map(({ id }) => id),
+    );
   }
   return answers;
 }

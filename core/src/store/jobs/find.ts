@@ -35,7 +35,12 @@ export async function endedAmong({ db, dialect }: Session, ids: number[]): Promi
 }
 
 /** Newest first. */
-export async function listJobs(session: Session, filter: JobFilter, limit: number, before?: number): Promise<JobRecord[]> {
+export async function listJobs(
+  session: Session,
+  filter: JobFilter,
+  limit: number,
+  before?: number,
+): Promise<JobRecord[]> {
   const filtered = filter.state !== undefined || filter.queue !== undefined || filter.activity !== undefined;
   const large = (column: SQLWrapper): SQL => sql`octet_length(${column}) > ${INLINE_BYTES}`;
   return session.db

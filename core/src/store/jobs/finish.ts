@@ -50,7 +50,10 @@ export async function finish(write: Write, endings: Ending[]): Promise<{ id: num
     }
     await recordSetbacks(write, setbacks);
 
-    const answers = await enqueue(write, parents.map(({ outcome }) => outcome.children ?? []));
+    const answers = await enqueue(
+      write,
+      parents.map(({ outcome }) => outcome.children ?? []),
+    );
     for (const [index, parent] of parents.entries()) {
       const answer = answers[index];
       if (Array.isArray(answer)) plain.push(parent);

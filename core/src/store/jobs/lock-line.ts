@@ -12,7 +12,11 @@ import { account, move, type Standing } from "./move.ts";
 /** Makes due jobs ready or, if they need a key that they do not hold, puts them at the end of its line, in order. */
 export async function admit(write: Write, due: Standing[]): Promise<void> {
   const mustQueue = ({ lockKey, lockTurn }: Standing): boolean => lockKey !== null && lockTurn !== 0;
-  await move(write, due.filter((job) => !mustQueue(job)), "ready");
+  await move(
+    write,
+    due.filter((job) => !mustQueue(job)),
+    "ready",
+  );
 
   const joining = due.filter(mustQueue);
   if (joining.length === 0) return;
@@ -21,7 +25,9 @@ export async function admit(write: Write, due: Standing[]): Promise<void> {
     { id: "integer", turn: "integer" },
     joining.map(({ id }, index) => [id, turns[index] as number]),
   );
-  await write.db.run(sql`update jobs set stage = 'blocked', lock_turn = given.turn from ${given} where jobs.id = given.id`);
+  await write.db.run(
+    sql`update jobs set stage = 'blocked', lock_turn = given.turn from ${given} where jobs.id = given.id`,
+  );
   account(write, joining, "blocked");
   touchKeys(write, joining);
 }
@@ -41,7 +47,10 @@ export async function passKeys(write: Write): Promise<void> {
   await dialect.exclude(db, "lock-key", keys);
   const heads = sql`
     select (select id from jobs where lock_key = given.name and lock_turn is not null order by lock_turn limit 1)
-    from ${dialect.given({ name: "text" }, keys.map((key) => [key]))}`;
+    from ${dialect.given(
+      { name: "text" },
+      keys.map((key) => [key]),
+    )}`;
   const passed = await db.values<[string]>(sql`
     update jobs set stage = 'ready', lock_turn = 0 where ${dialect.among(jobs.id, heads)} and lock_turn + 0 > 0
     returning ${dialect.pack(sql`id, queue, activity, priority`)}`);

@@ -25,7 +25,9 @@ export interface Standing extends Lane {
 export async function hold({ db, dialect }: Write, where: SQL | undefined): Promise<Standing[]> {
   const packed = dialect.pack(sql`id, stage, queue, activity, priority, fence, lease, running, stop_requested,
     attempts, failures, rescues, lock_key, lock_turn, node, run_at, started_at`);
-  const rows = await db.values<[string]>(sql`select ${packed} from jobs where ${where} order by id ${dialect.forUpdate}`);
+  const rows = await db.values<[string]>(
+    sql`select ${packed} from jobs where ${where} order by id ${dialect.forUpdate}`,
+  );
   return rows.map(([text]) => {
     const [id, stage, queue, activity, priority, fence, lease, running, stopRequested, ...rest] = JSON.parse(text);
     const [attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt] = rest;
@@ -52,6 +54,9 @@ export async function move(
   values: SQLiteUpdateSetSource<typeof jobs> = {},
 ): Promise<void> {
   if (held.length === 0) return;
-  await write.db.update(jobs).set({ ...values, stage }).where(write.dialect.among(jobs.id, idsOf(held)));
+  await write.db
+    .update(jobs)
+    .set({ ...values, stage })
+    .where(write.dialect.among(jobs.id, idsOf(held)));
   account(write, held, stage);
 }

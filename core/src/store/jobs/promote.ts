@@ -15,7 +15,10 @@ export async function promote(write: Write): Promise<number | null> {
     order by run_at, id limit ${BATCH}`;
   const held = await hold(write, dialect.among(jobs.id, first));
   const due = held.filter(({ stage, runAt }) => stage === "scheduled" && runAt <= now);
-  await admit(write, due.sort((a, b) => a.runAt - b.runAt));
+  await admit(
+    write,
+    due.sort((a, b) => a.runAt - b.runAt),
+  );
   return nextDueAt(write);
 }
 

@@ -14,7 +14,11 @@ export interface Rate {
 const SLICES = 100;
 
 /** How many jobs the rate allows now, and in how many milliseconds the oldest grant leaves the window. */
-export async function rateUse({ db, now }: Session, queue: string, rate: Rate): Promise<{ left: number; freesIn: number }> {
+export async function rateUse(
+  { db, now }: Session,
+  queue: string,
+  rate: Rate,
+): Promise<{ left: number; freesIn: number }> {
   const [use] = await db
     .select({
       used: sql<number>`cast(coalesce(sum(${rateGrants.jobs}), 0) as bigint)`,

@@ -7,7 +7,12 @@ import { account, idsOf, type Standing } from "./move.ts";
 import { type Acted, actOn, type Selection } from "./selection.ts";
 
 export function remove(write: Write, selection: Selection): Promise<Acted> {
-  return actOn(write, selection, ({ stage }) => ENDED.includes(stage), (held) => erase(write, held));
+  return actOn(
+    write,
+    selection,
+    ({ stage }) => ENDED.includes(stage),
+    (held) => erase(write, held),
+  );
 }
 
 /** Deletes held jobs with all that belongs to them, but for their idempotency keys. */
@@ -21,5 +26,8 @@ export async function erase(write: Write, held: Standing[]): Promise<void> {
   for (const table of [attempts, jobLogs, jobSteps]) await db.delete(table).where(dialect.among(table.jobId, ids));
   await db.delete(jobs).where(dialect.among(jobs.id, ids));
   account(write, held, null);
-  touchKeys(write, held.filter(({ lockTurn }) => lockTurn !== null));
+  touchKeys(
+    write,
+    held.filter(({ lockTurn }) => lockTurn !== null),
+  );
 }

@@ -23,7 +23,10 @@ export async function rescue(write: Write, ownLease: number, silence: number): P
   const liveLeases = db.select({ lease: nodes.lease }).from(nodes).where(alive);
   const orphans = await hold(write, sql`stage = 'claimed' and lease not in ${liveLeases}`);
   if (orphans.length === 0) return 0;
-  await db.update(jobs).set({ rescues: sql`rescues + 1` }).where(dialect.among(jobs.id, idsOf(orphans)));
+  await db
+    .update(jobs)
+    .set({ rescues: sql`rescues + 1` })
+    .where(dialect.among(jobs.id, idsOf(orphans)));
   await handBack(write, orphans, ({ node, rescues }) => {
     if (rescues + 1 < MAX_RESCUES) return { kind: "interrupted", error: { message: `node "${node}" was lost` } };
     const message = `${MAX_RESCUES} nodes were lost while they held this job, so it may be what ends them`;
@@ -36,12 +39,21 @@ export async function rescue(write: Write, ownLease: number, silence: number): P
 export async function releaseUnheld(write: Write, lease: number, heldIds: number[]): Promise<void> {
   const held = new Set(heldIds);
   const claimed = await hold(write, and(eq(jobs.stage, "claimed"), eq(jobs.lease, lease)));
-  await handBack(write, claimed.filter(({ id }) => !held.has(id)), () => ({ kind: "interrupted" }));
+  await handBack(
+    write,
+    claimed.filter(({ id }) => !held.has(id)),
+    () => ({ kind: "interrupted" }),
+  );
 }
 
 function handBack(write: Write, held: Standing[], setbackOf: (job: Standing) => Setback): Promise<void> {
   return recordSetbacks(
     write,
-    held.map((job) => ({ job, startedAt: job.running ? job.startedAt : null, endedAt: write.now, setback: setbackOf(job) })),
+    held.map((job) => ({
+      job,
+      startedAt: job.running ? job.startedAt : null,
+      endedAt: write.now,
+      setback: setbackOf(job),
+    })),
   );
 }

@@ -17,7 +17,10 @@ export async function getStep({ db }: Session, jobId: number, name: string): Pro
 
 export async function saveStep(write: Write, claim: Fenced, name: string, result: string): Promise<boolean> {
   if (!(await stillHeld(write, claim))) return false;
-  await write.db.insert(jobSteps).values({ jobId: claim.id, name: JSON.stringify(name), result }).onConflictDoNothing();
+  await write.db
+    .insert(jobSteps)
+    .values({ jobId: claim.id, name: JSON.stringify(name), result })
+    .onConflictDoNothing();
   return true;
 }
 

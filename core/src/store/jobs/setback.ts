@@ -73,7 +73,12 @@ export async function recordSetbacks(write: Write, entries: Entry[]): Promise<vo
     await write.db.run(sql`
       insert into attempts (${sql.raw(Object.keys(ATTEMPT).join())}) select * from ${write.dialect.given(ATTEMPT, history)}`);
   }
-  for (const same of groupBy(entries, nextStage)) account(write, same.map(({ job }) => job), nextStage(same[0]));
+  for (const same of groupBy(entries, nextStage))
+    account(
+      write,
+      same.map(({ job }) => job),
+      nextStage(same[0]),
+    );
 }
 
 const CHANGE = {

@@ -25,7 +25,10 @@ function scan({ lanes, order, limit, past, where }: LaneScan): SQL {
 
   const rows = lanes.map(({ stage, queue, activity, priority }) => [stage, queue, activity, priority] as const);
   if (rows[0] && rows.length === 1) return head(...rows[0]);
-  const each = given({ s: "text", q: "text", a: "text", p: "integer" }, rows.map((row) => [...row]));
+  const each = given(
+    { s: "text", q: "text", a: "text", p: "integer" },
+    rows.map((row) => [...row]),
+  );
   return sql`
     select found.id from ${each} cross join jobs as found
     where found.id in (${head(sql`given.s`, sql`given.q`, sql`given.a`, sql`given.p`)})

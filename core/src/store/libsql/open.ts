@@ -7,7 +7,8 @@ import type { ThreadCall, ThreadReply } from "./thread-messages.ts";
 export async function openEmbeddedStore(file: string, listener: NoticeListener): Promise<OpenStore> {
   const thread = new Worker(new URL("./store-thread.js", import.meta.url), { workerData: file });
   const pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
-  const answerTo = (id: number): Promise<unknown> => new Promise((resolve, reject) => pending.set(id, { resolve, reject }));
+  const answerTo = (id: number): Promise<unknown> =>
+    new Promise((resolve, reject) => pending.set(id, { resolve, reject }));
   let lastId = 0;
   let outgoing: ThreadCall[] = [];
   let closed = false;
@@ -21,7 +22,10 @@ export async function openEmbeddedStore(file: string, listener: NoticeListener):
       const call = pending.get(reply[0]);
       pending.delete(reply[0]);
       if (reply[1] === "result") call?.resolve(reply[2]);
-      else call?.reject(Object.assign(new (reply[1] === "error" ? Error : StoreUnavailable)(reply[2]), { stack: reply[3] }));
+      else
+        call?.reject(
+          Object.assign(new (reply[1] === "error" ? Error : StoreUnavailable)(reply[2]), { stack: reply[3] }),
+        );
     }
   });
 

@@ -22,7 +22,8 @@ function reply(message: ThreadReply): void {
 function answer(id: number, work: Promise<unknown>): void {
   work.then(
     (result) => reply([id, "result", result]),
-    (error: Error) => reply([id, error instanceof StoreUnavailable ? "unavailable" : "error", error.message, error.stack]),
+    (error: Error) =>
+      reply([id, error instanceof StoreUnavailable ? "unavailable" : "error", error.message, error.stack]),
   );
 }
 

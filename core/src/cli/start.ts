@@ -1,0 +1,92 @@
+import { availableParallelism, hostname, totalmem } from "node:os";
+import { parseDuration } from "@millrace/sdk/duration";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { NodeOptions } from "../start.ts";
+
+type Flags = Omit<NodeOptions, "folder" | "maxMemory"> & { maxMemory?: number; grace: number };
+
+const NAME = /^[a-zA-Z0-9][\w.-]{0,127}$/;
+
+const integer = (min: number, max: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+};
+
+function name(text: string): string {
+  if (NAME.test(text)) return text;
+  throw new InvalidArgumentError('A name has letters, digits, ".", "-" and "_".');
+}
+
+function duration(text: string): number {
+  const milliseconds = parseDuration(text);
+  if (milliseconds !== undefined && milliseconds <= 86_400_000) return milliseconds;
+  throw new InvalidArgumentError('It must be a duration of up to a day, such as "30s".');
+}
+
+function flag(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`MILLRACE_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+export function registerStart(program: Command): void {
+  program
+    .command("start")
+    .description("run a node")
+    .argument("[folder]", "the project", ".")
+    .addOption(flag("--host <address>", "where to listen").default("127.0.0.1"))
+    .addOption(flag("--port <number>", "0 picks a free one").argParser(integer(0, 65_535)).default(7410))
+    .addOption(flag("--database <file>", "a libSQL file (default: data/millrace.db)"))
+    .addOption(flag("--node-name <name>", "this node's name").argParser(name).default(hostname(), "the host's name"))
+    .addOption(
+      flag("--node-types <types>", "comma-separated; universal takes work of every type")
+        .argParser((text) => text.split(",").map((type) => name(type.trim())))
+        .default(["universal"], "universal"),
+    )
+    .addOption(
+      flag("--max-threads <number>", "for the whole node")
+        .argParser(integer(1, 1024))
+        .default(Math.max(8, 4 * availableParallelism()), "four a core, at least 8"),
+    )
+    .addOption(
+      flag("--max-memory <megabytes>", "for each runner (default: 64 a thread, at least 2048)").argParser(
+        integer(128, 2 ** 20),
+      ),
+    )
+    // With the 2 s that stopping a job can take, this fits the 10 s that container runtimes allow.
+    .addOption(
+      flag("--grace <duration>", "how long running jobs get when the node is stopped")
+        .argParser(duration)
+        .default(7000, "7s"),
+    )
+    .addOption(
+      flag("--log-level <level>", "of the JSON lines on stdout")
+        .choices(["debug", "info", "warn", "error", "silent"])
+        .default("info"),
+    )
+    .action(start);
+}
+
+async function start(folder: string, { grace, maxMemory, ...flags }: Flags): Promise<void> {
+  const token = process.env.MILLRACE_TOKEN || undefined;
+  if (token !== undefined && !/^[!-~]+$/.test(token))
+    throw new Error("MILLRACE_TOKEN must be printable ASCII without spaces, to fit an HTTP header");
+  const memoryMb = Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 2 ** 20;
+  maxMemory ??= Math.floor(Math.min(Math.max(2048, 64 * flags.maxThreads), memoryMb * 0.75));
+
+  const signalled = (): Promise<string> =>
+    new Promise((resolve) => {
+      for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(signal));
+    });
+  const { startNode } = await import("../start.ts");
+  const node = await startNode({ ...flags, folder, token, maxMemory });
+  const firstSignal = signalled();
+  if (node.signInLink) process.stderr.write(`Sign in: ${node.signInLink}\n`);
+  process.stderr.write(`Millrace is ready at ${node.url}\n`);
+
+  node.log.info({ signal: await firstSignal }, "stopping: no more jobs are claimed, and the running ones may finish");
+  const after = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
+  // Another signal ends the grace, but not one that comes at once: npm passes on the Ctrl-C that the terminal sent too.
+  await node.stop(Promise.race([after(grace), after(500).then(signalled)]));
+  node.log.info("the node has stopped");
+  process.stdout.write("", () => process.exit(0));
+}

@@ -1,0 +1,56 @@
+import { Problem } from "@millrace/sdk/api";
+import { z } from "zod";
+import type { Route } from "./route.ts";
+
+type JsonSchema = { properties?: Record<string, object>; required?: string[] };
+
+function schemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: "any" });
+  return rest as JsonSchema;
+}
+
+function operationOf({ id, path, summary, query, headers = {}, body, answers }: Route): object {
+  const text = { type: "string" };
+  const inQuery = query && schemaOf(query, "input");
+  const responses = Object.entries(answers).map(([status, { description, schema, mediaType = "application/json" }]) => [
+    status,
+    { description, content: schema && { [mediaType]: { schema: schemaOf(schema, "output") } } },
+  ]);
+  return {
+    operationId: id,
+    summary,
+    tags: [path.split("/")[1]],
+    parameters: [
+      ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: "path", required: true, schema: text })),
+      ...Object.entries(inQuery?.properties ?? {}).map(([name, schema]) => ({ name, in: "query", schema })),
+      ...Object.entries(headers).map(([name, description]) => ({ name, in: "header", description, schema: text })),
+    ],
+    requestBody: body && {
+      required: !body.safeParse(undefined).success,
+      content: { "application/json": { schema: schemaOf(body, "input") } },
+    },
+    responses: { ...Object.fromEntries(responses), default: { $ref: "#/components/responses/Problem" } },
+  };
+}
+
+export function openApiDocument(routes: Route[], version: string): object {
+  const paths: Record<string, object> = {};
+  for (const each of routes)
+    paths[`/api/v1${each.path}`] = { ...paths[`/api/v1${each.path}`], [each.method]: operationOf(each) };
+  return {
+    openapi: "3.1.0",
+    info: { title: "Millrace", version },
+    security: [{ token: [] }],
+    paths,
+    components: {
+      securitySchemes: { token: { type: "http", scheme: "bearer" } },
+      responses: {
+        Problem: {
+          description:
+            "400 unreadable, 401 no valid token, 404, 409 wrong state, 412 stale If-Match, 413 too large, 422 invalid, 503 try again",
+          content: { "application/problem+json": { schema: schemaOf(Problem, "output") } },
+        },
+      },
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { STATUS_CODES } from "node:http";
+import type { Problem } from "@millrace/sdk/api";
+import type { Logger } from "pino";
+import { Refusal, type RefusalKind } from "../kernel/refusal.ts";
+import { StoreUnavailable } from "../store/records.ts";
+import { json } from "./route.ts";
+
+const STATUS: Record<RefusalKind, number> = {
+  unreadable: 400,
+  unauthorized: 401,
+  "not-found": 404,
+  conflict: 409,
+  stale: 412,
+  "too-large": 413,
+  invalid: 422,
+};
+
+/** Any error as RFC 9457 problem details. */
+export function problemOf(error: unknown, log: Logger): Response {
+  if (error instanceof Refusal) {
+    const headers = error.kind === "unauthorized" ? { "www-authenticate": "Bearer" } : undefined;
+    return problem(STATUS[error.kind], error.message, headers, error.faults.length > 0 ? error.faults : undefined);
+  }
+  if (error instanceof StoreUnavailable)
+    return problem(503, `${error.message}. Try again shortly.`, { "retry-after": "1" });
+  log.error({ err: error }, "a request failed");
+  return problem(500, "The node could not answer. Its log has the cause.");
+}
+
+export function problem(
+  status: number,
+  detail: string,
+  headers?: Record<string, string>,
+  errors?: Problem["errors"],
+): Response {
+  const body: Problem = { type: "about:blank", title: STATUS_CODES[status] as string, status, detail, errors };
+  return json(body, status, { ...headers, "content-type": "application/problem+json" });
+}

@@ -1,0 +1,97 @@
+import { Accepted, JobView } from "@millrace/sdk/api";
+import type { Context } from "hono";
+import { z } from "zod";
+import { milliseconds } from "../../kernel/duration.ts";
+import { JobOptions, JobRequest } from "../../kernel/jobs/admission.ts";
+import { jobView } from "../../kernel/jobs/views.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
+import { ENDED, stateOf } from "../../store/records.ts";
+import { integerParameter, json, type Route, route } from "../route.ts";
+import { Wait } from "./job-parameters.ts";
+
+export const MAX_BATCH = 10_000;
+
+const Batch = z.strictObject({ jobs: z.array(z.unknown()) });
+const headers = { "Idempotency-Key": "The same as `idempotencyKey`" };
+const answers = {
+  200: { description: "With `wait`: the job has ended", schema: JobView },
+  202: { description: "The job is on disk", schema: Accepted },
+};
+
+function keyInHeader(c: Context): string | undefined {
+  // The draft standard has the key in quotes; most clients send it bare.
+  return c.req.header("idempotency-key")?.replace(/^"(.*)"$/, "$1");
+}
+
+export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
+  async function enqueue(c: Context, request: unknown, wait: string | undefined): Promise<Response> {
+    const accepted = await jobs.enqueue(withKey(request, keyInHeader(c)));
+    if (wait === undefined) return json(accepted, 202);
+    await jobs.ends.until(Number(accepted.id), milliseconds(wait), c.req.raw.signal);
+    // The job is accepted whatever happens to this read, and an error would make the caller send it again.
+    const job = await store.getJob(Number(accepted.id)).catch(() => undefined);
+    if (job && ENDED.includes(job.stage)) return json(jobView(job));
+    return json({ id: accepted.id, state: job ? stateOf(job) : accepted.state }, 202);
+  }
+
+  return [
+    route({
+      method: "post",
+      path: "/jobs",
+      id: "enqueueJob",
+      summary: "Enqueue a job",
+      query: Wait,
+      headers,
+      body: JobRequest,
+      answers,
+      handle: ({ c, query, body }) => enqueue(c, body ?? {}, query.wait),
+    }),
+    route({
+      method: "post",
+      path: "/activities/{name}/jobs",
+      id: "enqueueInput",
+      summary: "Enqueue a job whose input is the whole body",
+      query: Wait.extend({
+        ...JobOptions.shape,
+        priority: integerParameter(JobOptions.shape.priority.unwrap()).optional(),
+      }),
+      headers,
+      body: z.unknown(),
+      answers,
+      handle: ({ c, query: { wait, ...options }, body }) =>
+        enqueue(c, { ...options, activity: c.req.param("name"), input: body }, wait),
+    }),
+    route({
+      method: "post",
+      path: "/jobs/batch",
+      id: "enqueueJobs",
+      summary: "Enqueue many jobs, all or none",
+      headers: { "Idempotency-Key": "Gives each job that has no key of its own the key `<this>:<index>`" },
+      body: z.strictObject({ jobs: z.array(JobRequest).max(MAX_BATCH) }),
+      answers: { 202: { description: "The jobs are on disk", schema: z.object({ ids: z.array(z.string()) }) } },
+      async handle({ c, body }) {
+        const count = (body as { jobs?: unknown[] } | null)?.jobs?.length ?? 0;
+        if (count > MAX_BATCH)
+          throw new Refusal("too-large", `jobs: a batch takes at most ${MAX_BATCH} jobs, not ${count}. Split it.`);
+        const key = keyInHeader(c);
+        const requests = parseOrRefuse(Batch, body ?? {}).jobs;
+        const keyed =
+          key === undefined
+            ? requests
+            : requests.map((job, index) => ({ idempotencyKey: `${key}:${index}`, ...(job as object) }));
+        return json({ ids: await jobs.enqueueAll(keyed) }, 202);
+      },
+    }),
+  ];
+}
+
+function withKey(request: unknown, key: string | undefined): unknown {
+  if (key === undefined || typeof request !== "object") return request;
+  const { idempotencyKey = key } = request as { idempotencyKey?: unknown };
+  if (idempotencyKey === key) return { ...request, idempotencyKey };
+  throw Refusal.invalid({
+    field: "idempotencyKey",
+    message: "differs from the Idempotency-Key header. Send only one of them.",
+  });
+}

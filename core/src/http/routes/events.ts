@@ -1,0 +1,69 @@
+import { setTimeout } from "node:timers/promises";
+import type { JobChange, ServerEvents } from "@millrace/sdk/api";
+import { type SSEStreamingApi, streamSSE } from "hono/streaming";
+import { z } from "zod";
+import type { Events } from "../../kernel/events.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { stateOf } from "../../store/records.ts";
+import { type Route, route } from "../route.ts";
+
+const SEND_EVERY = 100;
+const KEEP_ALIVE = 15_000;
+const MOST_IDS = 100;
+
+/** What has happened since a client was last written to. It stays small however slowly the client reads. */
+class Unsent {
+  readonly jobs = new Map<string, JobChange>();
+  readonly definitions = new Map<string, ServerEvents["definition"]>();
+  nodes = false;
+
+  addJobs({ queue, activity, stage, count, ids }: Events["jobs"]): void {
+    const state = stage === "running" || stage === "removed" ? stage : stateOf({ stage, running: 0 });
+    const key = `${state} ${queue} ${activity}`;
+    const change = this.jobs.get(key) ?? { queue, activity, state, count: 0, ids: [] };
+    change.count += count;
+    change.ids.push(...ids.slice(0, MOST_IDS - change.ids.length).map(String));
+    this.jobs.set(key, change);
+  }
+}
+
+async function follow({ events, identity }: Kernel, stream: SSEStreamingApi, closing: AbortSignal): Promise<void> {
+  const send = <Name extends keyof ServerEvents>(event: Name, data: ServerEvents[Name]): Promise<void> =>
+    stream.writeSSE({ event, data: JSON.stringify(data) });
+  let unsent = new Unsent();
+  const gather = (type: keyof Events, event: Events[keyof Events]): void => {
+    if (type === "jobs") unsent.addJobs(event as Events["jobs"]);
+    else if (type === "definition-live")
+      unsent.definitions.set(JSON.stringify(event), event as Events["definition-live"]);
+    else if (type === "nodes") unsent.nodes = true;
+  };
+
+  events.on("*", gather);
+  try {
+    await send("ready", { node: identity.name });
+    for (let round = 1; !stream.aborted && !closing.aborted; round++) {
+      await setTimeout(SEND_EVERY);
+      const { jobs, definitions, nodes } = unsent;
+      unsent = new Unsent();
+      if (jobs.size > 0) await send("jobs", { changes: [...jobs.values()] });
+      for (const definition of definitions.values()) await send("definition", definition);
+      if (nodes) await send("nodes", {});
+      if (round % (KEEP_ALIVE / SEND_EVERY) === 0) await stream.write(": still here\n\n");
+    }
+  } finally {
+    events.off("*", gather);
+  }
+}
+
+export function eventRoutes(kernel: Kernel, closing: AbortSignal): Route[] {
+  return [
+    route({
+      method: "get",
+      path: "/events",
+      id: "streamEvents",
+      summary: "Follow changes as server-sent events: `ready`, `jobs`, `definition` and `nodes`",
+      answers: { 200: { description: "A stream that stays open", schema: z.string(), mediaType: "text/event-stream" } },
+      handle: ({ c }) => streamSSE(c, (stream) => follow(kernel, stream, closing)),
+    }),
+  ];
+}

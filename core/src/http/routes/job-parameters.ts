@@ -1,0 +1,27 @@
+import { JobState } from "@millrace/sdk/api";
+import type { Context } from "hono";
+import { z } from "zod";
+import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
+import { duration } from "../../kernel/duration.ts";
+import { noSuchJob } from "../../kernel/jobs/jobs.ts";
+import { quote } from "../../kernel/refusal.ts";
+
+export const Wait = z.strictObject({
+  wait: duration({ max: "5m" }).optional().describe("Hold the answer until the job has ended, for this long at most"),
+});
+
+/** Names that no longer exist are allowed, since their jobs may. */
+export const JobFilter = z.strictObject({
+  state: JobState.optional(),
+  queue: z.string().regex(DEFINITION_NAME, "is not the name of a queue").optional(),
+  activity: z
+    .string()
+    .regex(/^[\w.-]{1,129}$/, "is not the name of an activity")
+    .optional(),
+});
+
+export function jobIdOf(c: Context): number {
+  const id = c.req.param("id") as string;
+  if (!/^[1-9]\d{0,14}$/.test(id)) throw noSuchJob(quote(id));
+  return Number(id);
+}

@@ -1,0 +1,38 @@
+import { QueueStatus } from "@millrace/sdk/api";
+import { isAlive } from "../../kernel/cluster/nodes.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import type { QueueSpec } from "../../kernel/queues/spec.ts";
+import { type Route, route } from "../route.ts";
+import { definitionAnswer, definitionRoutes, type Served, viewSchema } from "./definitions.ts";
+
+export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
+  const served: Served<QueueSpec> = {
+    definitions: queues,
+    path: "/queues",
+    status: QueueStatus,
+    async statusesOf(names) {
+      const [counts, nodes] = await Promise.all([store.countJobs(names), membership.nodes()]);
+      const working = nodes.filter(isAlive).map((node) => new Map(Object.entries(node.working)));
+      return names.map((name) => ({
+        counts: counts.get(name),
+        threads: working.reduce((sum, each) => sum + (each.get(name) ?? 0), 0),
+      }));
+    },
+  };
+
+  const toggle = (action: string, enabled: boolean, summary: string): Route =>
+    route({
+      method: "post",
+      path: `/queues/{name}/${action}`,
+      id: `${action}Queue`,
+      summary,
+      answers: { 200: { description: "The queue", schema: viewSchema(served) } },
+      handle: async ({ c }) => definitionAnswer(served, await queues.amend(c.req.param("name") as string, { enabled })),
+    });
+
+  return [
+    ...definitionRoutes(served),
+    toggle("pause", false, "Set `enabled: false`: running jobs end, and the others wait"),
+    toggle("resume", true, "Set `enabled: true`"),
+  ];
+}

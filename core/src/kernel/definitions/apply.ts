@@ -1,0 +1,85 @@
+import type { Applied, DefinitionDocument } from "@millrace/sdk/api";
+import type { Store } from "../../store/store.ts";
+import { fingerprint } from "../fingerprint.ts";
+import { Refusal, unknownName } from "../refusal.ts";
+import type { Definitions } from "./definitions.ts";
+
+/** A `start` applies only texts that are new, `apply` also goes back to an earlier one, and `force` overwrites edits. */
+export type ApplyMode = "start" | "apply" | "force";
+
+interface Situation {
+  mode: ApplyMode;
+  /** The file says what the database says. */
+  same: boolean;
+  appliedBefore: boolean;
+  /** Someone has changed or deleted the definition since a file last set it. */
+  edited: boolean;
+}
+
+export function decide({ mode, same, appliedBefore, edited }: Situation): "unchanged" | "kept" | "conflict" | "write" {
+  if (same) return "unchanged";
+  if (mode === "force") return "write";
+  if (appliedBefore && (edited || mode === "start")) return "kept";
+  return edited ? "conflict" : "write";
+}
+
+/** Applies the documents of definition files, each on its own. */
+export async function applyDocuments(
+  store: Store,
+  kinds: Definitions[],
+  documents: DefinitionDocument[],
+  mode: ApplyMode,
+): Promise<Applied[]> {
+  const results: Applied[] = [];
+  for (const document of documents) {
+    const { kind, name, origin } = document;
+    const say = (message: string): string => (origin ? `${origin}: ${message}` : message);
+    try {
+      const definitions = kinds.find((each) => each.kind.name === kind);
+      if (!definitions) {
+        const known = kinds.map((each) => each.kind.name);
+        throw Refusal.invalid({
+          field: "kind",
+          message: unknownName(kind, known, `The kinds are: ${known.join(", ")}.`),
+        });
+      }
+      const result = await applyOne(store, definitions, document, mode);
+      const note = NOTES[result];
+      results.push({ kind, name, result, message: note && say(note) });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      results.push({ kind, name, result: "invalid", message: say(error.message) });
+    }
+  }
+  return results;
+}
+
+const NOTES: Partial<Record<Applied["result"], string>> = {
+  kept: "this text was applied before, and a later change stands. `millrace apply --force` goes back to the file.",
+  conflict:
+    "the file has changed, and so has the definition, through the API or the UI. Compare it with `millrace export`; " +
+    "`millrace apply --force` takes the file's side.",
+};
+
+async function applyOne(
+  store: Store,
+  definitions: Definitions,
+  document: DefinitionDocument,
+  mode: ApplyMode,
+): Promise<Applied["result"]> {
+  const { kind, name } = document;
+  const spec = definitions.check(name, document.spec ?? {});
+  const textHash = fingerprint(document.spec ?? {});
+  for (;;) {
+    const latest = await definitions.latest(name);
+    const current = fingerprint(definitions.specOf(latest));
+    const { appliedBefore, lastApplied } = await store.fileHistory({ kind, name }, textHash);
+    const edited = latest?.source === "api" && current !== fingerprint(definitions.specOf(lastApplied));
+    const decision = decide({ mode, same: current === fingerprint(spec), appliedBefore, edited });
+    const version = latest?.version ?? 0;
+
+    if (decision === "unchanged") await store.recordText({ kind, name }, textHash, version);
+    if (decision !== "write") return decision;
+    if (await definitions.write(name, version + 1, spec, "file", textHash)) return latest?.spec ? "updated" : "created";
+  }
+}

@@ -1,0 +1,170 @@
+import type { DefinitionRecord } from "../../store/definitions.ts";
+import type { DefinitionSource } from "../../store/records.ts";
+import { coalesce } from "../coalesce.ts";
+import { fingerprint } from "../fingerprint.ts";
+import type { Parts } from "../parts.ts";
+import { parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
+import { DEFINITION_NAME, type Definition, type DefinitionKind } from "./kind.ts";
+
+/** The definitions of one kind. The database is the truth; this holds the current versions, and keeps them live. */
+export class Definitions<Spec = unknown> {
+  readonly kind: DefinitionKind<Spec>;
+  readonly #parts: Parts;
+  readonly #current = new Map<string, Definition<Spec>>();
+  /** Deletions included, so that a slow read cannot bring back an older version. */
+  readonly #newestSeen = new Map<string, number>();
+
+  constructor(parts: Parts, kind: DefinitionKind<Spec>) {
+    this.#parts = parts;
+    this.kind = kind;
+    const noticed = new Set<string>();
+    const refresh = coalesce(parts.log, "read a changed definition", async () => {
+      for (const name of noticed) {
+        noticed.delete(name);
+        await this.latest(name).catch((error) => {
+          noticed.add(name);
+          throw error;
+        });
+      }
+    });
+    parts.events.on("definition", ({ kind, name }) => {
+      if (kind !== this.kind.name) return;
+      noticed.add(name);
+      void refresh();
+    });
+    parts.events.on("poll", refresh);
+  }
+
+  async load(): Promise<void> {
+    const { store } = this.#parts;
+    for (const record of await store.latestDefinitions(this.kind.name)) this.#adopt(record);
+    for (const [name, spec] of Object.entries(this.kind.builtIn)) {
+      if (!this.#current.has(name)) await this.write(name, 1, this.kind.schema.parse(spec), "built-in");
+    }
+  }
+
+  find(name: string): Definition<Spec> | undefined {
+    return this.#current.get(name);
+  }
+
+  get(name: string): Definition<Spec> {
+    const found = this.find(name);
+    if (found) return found;
+    throw new Refusal(
+      "not-found",
+      `the ${this.kind.name} ${unknownName(name, this.#current.keys(), "Check its name.")}`,
+    );
+  }
+
+  /** The first created first. */
+  all(): Definition<Spec>[] {
+    return [...this.#current.values()];
+  }
+
+  /** The spec with its defaults, or a Refusal that says why it cannot work. */
+  check(name: string, given: unknown): Spec {
+    if (!DEFINITION_NAME.test(name)) {
+      const message = `${quote(name)} must be 1 to 128 letters, digits, ".", "-" and "_", and start with a letter or digit`;
+      throw Refusal.invalid({ field: "name", message });
+    }
+    const spec = parseOrRefuse(this.kind.schema, given);
+    this.kind.check?.(name, spec);
+    return spec;
+  }
+
+  /** With `ifVersion`, refuses if someone else has saved since that version. */
+  async save(name: string, given: unknown, ifVersion?: number | "any"): Promise<Definition<Spec>> {
+    const spec = this.check(name, given);
+    return (await this.#change(name, ifVersion, () => spec)) as Definition<Spec>;
+  }
+
+  /** Changes a part of the current spec, whoever else is saving meanwhile. */
+  async amend(name: string, part: Partial<Spec>): Promise<Definition<Spec>> {
+    return (await this.#change(name, undefined, () => ({ ...this.get(name).spec, ...part }))) as Definition<Spec>;
+  }
+
+  async delete(name: string, ifVersion?: number | "any"): Promise<void> {
+    this.get(name);
+    if (Object.hasOwn(this.kind.builtIn, name)) {
+      throw new Refusal("conflict", `the ${this.kind.name} "${name}" is built in, and cannot be deleted`);
+    }
+    await this.kind.checkDelete?.(name);
+    await this.#change(name, ifVersion, () => null);
+  }
+
+  async versions(name: string, limit: number, before?: number): Promise<DefinitionRecord[]> {
+    if (!this.#newestSeen.has(name)) this.get(name);
+    return this.#parts.store.definitionVersions({ kind: this.kind.name, name }, limit, before);
+  }
+
+  async restore(name: string, version: number, ifVersion?: number | "any"): Promise<Definition<Spec>> {
+    const [record] = await this.versions(name, 1, version + 1);
+    if (record?.version !== version || record.spec === null) {
+      throw new Refusal(
+        "not-found",
+        `the ${this.kind.name} "${name}" has no version ${version} with a spec to restore`,
+      );
+    }
+    return this.save(name, JSON.parse(record.spec), ifVersion);
+  }
+
+  /** Reads the newest version from the database, and makes it live. */
+  async latest(name: string): Promise<DefinitionRecord | undefined> {
+    const [record] = await this.#parts.store.definitionVersions({ kind: this.kind.name, name }, 1);
+    if (record) this.#adopt(record);
+    return record;
+  }
+
+  /** False if that version exists already. Either way, the newest is live afterwards. */
+  async write(
+    name: string,
+    version: number,
+    spec: Spec | null,
+    source: DefinitionSource,
+    textHash?: string,
+  ): Promise<boolean> {
+    const text = spec === null ? null : JSON.stringify(spec);
+    const saved = await this.#parts.store.saveDefinition({
+      kind: this.kind.name,
+      name,
+      version,
+      spec: text,
+      source,
+      textHash,
+    });
+    await this.latest(name);
+    return saved;
+  }
+
+  specOf(record: DefinitionRecord | undefined): Spec | null {
+    return record?.spec ? this.kind.schema.parse(JSON.parse(record.spec)) : null;
+  }
+
+  async #change(
+    name: string,
+    ifVersion: number | "any" | undefined,
+    next: () => Spec | null,
+  ): Promise<Definition<Spec | null>> {
+    for (;;) {
+      const latest = await this.latest(name);
+      const version = latest?.version ?? 0;
+      if (ifVersion !== undefined && (!latest?.spec || (ifVersion !== "any" && ifVersion !== version))) {
+        const now = latest?.spec ? `is at version ${version}, not ${ifVersion}` : "does not exist";
+        throw new Refusal("stale", `the ${this.kind.name} "${name}" ${now}. Read it again, and redo the change.`);
+      }
+      const spec = next();
+      if (fingerprint(spec) === fingerprint(this.specOf(latest))) return { name, version, spec };
+      if (await this.write(name, version + 1, spec, "api")) return { name, version: version + 1, spec };
+    }
+  }
+
+  #adopt(record: DefinitionRecord): void {
+    const { name, version } = record;
+    if (version <= (this.#newestSeen.get(name) ?? 0)) return;
+    const spec = this.specOf(record);
+    this.#newestSeen.set(name, version);
+    if (spec === null) this.#current.delete(name);
+    else this.#current.set(name, { name, version, spec });
+    this.#parts.events.emit("definition-live", { kind: this.kind.name, name });
+  }
+}

@@ -1,0 +1,21 @@
+import type { z } from "zod";
+
+/** A kind of definition: its schema and its own rules. Versions, restore, files and live reload are shared. */
+export interface DefinitionKind<Spec = unknown> {
+  /** As in a file's `kind`. */
+  name: string;
+  schema: z.ZodType<Spec>;
+  /** Those that always exist, with their first specs. */
+  builtIn: Record<string, unknown>;
+  /** Throws a Refusal for a spec that fits the schema and still cannot work. */
+  check?(name: string, spec: Spec): void;
+  checkDelete?(name: string): Promise<void>;
+}
+
+export interface Definition<Spec = unknown> {
+  name: string;
+  version: number;
+  spec: Spec;
+}
+
+export const DEFINITION_NAME = /^[a-zA-Z0-9][\w.-]{0,127}$/;

@@ -1,0 +1,115 @@
+import type { Claim } from "../../store/jobs/claim.ts";
+import { type QueueSpec, rateOf } from "../queues/spec.ts";
+import type { HeldJob } from "../runners/held-job.ts";
+import { BATCH_MILLISECONDS, nextBatchSize } from "./batch-size.ts";
+
+/** Before asking again for ready jobs that another node had locked. */
+const CONTENDED_WAIT = 20;
+
+/** What this node knows of one queue's waiting jobs, and those that it has claimed and not yet given to a thread. */
+export class Backlog {
+  readonly queue: string;
+  spec: QueueSpec;
+  /** The activities that this node can run for the queue just now; none if it is paused. */
+  activities: string[] = [];
+  /** In the order in which they should run. */
+  inHand: HeldJob[] = [];
+  inHandSince = 0;
+  /** An estimate: notices raise it, and each claim and poll puts it right. */
+  inStore = 0;
+  /** When a thread last got its jobs. */
+  servedAt = 0;
+  /** Its last batch was over within a few milliseconds, so the next is worth claiming ahead. */
+  quick = false;
+  /** That of its last activity. */
+  jobsPerThread = 1;
+  /** The next job is not of an activity whose threads have room for more. */
+  nextNeedsThread = false;
+  #batchSize = 1;
+  #claim: { stirred: boolean; fed: boolean } | undefined;
+  #waitsUntil = 0;
+
+  constructor(queue: string, spec: QueueSpec) {
+    this.queue = queue;
+    this.spec = spec;
+  }
+
+  get batchSize(): number {
+    // A claimed job uses up the rate even if it is handed back, so no more are claimed than a moment's worth.
+    const rate = rateOf(this.spec);
+    const size = rate
+      ? Math.min(this.#batchSize, Math.ceil((rate.limit * 2 * BATCH_MILLISECONDS) / rate.per))
+      : this.#batchSize;
+    return Math.max(size, this.jobsPerThread);
+  }
+
+  get claiming(): boolean {
+    return this.#claim !== undefined;
+  }
+
+  /** The jobs in the store that a claim could get now. */
+  claimable(now: number): number {
+    return this.activities.length > 0 && now >= this.#waitsUntil ? this.inStore : 0;
+  }
+
+  /** Whether only time keeps jobs from being claimed. */
+  get waitsForTime(): boolean {
+    return this.inStore > 0 && this.activities.length > 0 && Number.isFinite(this.#waitsUntil);
+  }
+
+  /** Something happened to the queue's jobs, which may have made room under `concurrency`; `ready` more can be claimed. */
+  stir(ready = 0): void {
+    this.inStore += ready;
+    if (this.#waitsUntil === Infinity) this.#waitsUntil = 0;
+    if (!this.#claim) return;
+    this.#claim.stirred = true;
+    this.#claim.fed ||= ready > 0;
+  }
+
+  /** The queue's limits have changed. */
+  forgetWait(): void {
+    this.#waitsUntil = 0;
+    this.stir();
+  }
+
+  beginClaim(): void {
+    this.#claim = { stirred: false, fed: false };
+  }
+
+  /** What happened while the claim was under way may be newer than its answer. */
+  endClaim(now: number, claim: Claim | undefined, toppingUp: boolean): void {
+    const { stirred, fed } = this.#claim as { stirred: boolean; fed: boolean };
+    this.#claim = undefined;
+    if (!claim) return;
+    this.inStore = Math.max(claim.left, Number(fed));
+    const gotNone = claim.jobs.length === 0 && claim.left > 0;
+    this.nextNeedsThread = toppingUp && gotNone && !claim.heldBy;
+    if (claim.heldBy?.limit === "rate") this.#waitsUntil = now + claim.heldBy.freesIn;
+    else if (claim.heldBy) this.#waitsUntil = stirred ? 0 : Infinity;
+    else if (gotNone && !toppingUp) this.#waitsUntil = now + CONTENDED_WAIT;
+    this.add(now, claim.jobs);
+  }
+
+  add(now: number, jobs: HeldJob[]): void {
+    if (this.inHand.length === 0) {
+      this.inHandSince = now;
+      this.inHand = jobs;
+    } else this.inHand = this.inHand.concat(jobs).sort((a, b) => b.priority - a.priority || a.id - b.id);
+  }
+
+  /** Takes up to `limit` jobs from the front, for as long as they `fit`. */
+  take(now: number, limit: number, fits: (job: HeldJob) => boolean): HeldJob[] {
+    let count = 0;
+    while (count < Math.min(limit, this.inHand.length) && fits(this.inHand[count] as HeldJob)) count++;
+    if (count > 0) {
+      this.servedAt = now;
+      this.inHandSince = now;
+    }
+    return this.inHand.splice(0, count);
+  }
+
+  measured(jobs: number, milliseconds: number): void {
+    this.#batchSize = nextBatchSize(this.#batchSize, jobs, milliseconds);
+    this.quick = milliseconds <= 3 * BATCH_MILLISECONDS;
+  }
+}

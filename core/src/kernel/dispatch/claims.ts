@@ -1,0 +1,77 @@
+import type { Claim, ClaimRequest } from "../../store/jobs/claim.ts";
+import { StoreUnavailable } from "../../store/records.ts";
+import type { Lease } from "../cluster/lease.ts";
+import { coalesce } from "../coalesce.ts";
+import type { Parts } from "../parts.ts";
+import { type QueueSpec, rateOf } from "../queues/spec.ts";
+
+/**
+ * Makes this node's claims. One that fails may still have been committed, so after a failure no more are made until
+ * whatever the database thinks that the node holds, and it does not, has been handed back.
+ */
+export class Claims {
+  readonly #setup: Parts & { lease: Lease };
+  readonly #holders: (() => number[])[];
+  #underWay = 0;
+  #inDoubt = false;
+
+  constructor(setup: Parts & { lease: Lease }, heldIds: () => number[]) {
+    this.#setup = setup;
+    this.#holders = [heldIds];
+    const settle = coalesce(setup.log, "hand back lost claims", async () => {
+      if (!this.#inDoubt || this.underWay) return;
+      await setup.store.releaseUnheld(
+        setup.lease.id,
+        this.#holders.flatMap((held) => held()),
+      );
+      this.#inDoubt = false;
+    });
+    setup.events.on("poll", settle);
+  }
+
+  get allowed(): boolean {
+    return !this.#inDoubt && this.#setup.lease.left() > 0;
+  }
+
+  get underWay(): boolean {
+    return this.#underWay > 0;
+  }
+
+  doubt(): void {
+    this.#inDoubt = true;
+  }
+
+  /** Names another part of the node that holds claimed jobs. */
+  addHolder(heldIds: () => number[]): void {
+    this.#holders.push(heldIds);
+  }
+
+  /** `answered` must take hold of the jobs before it returns. It gets nothing if the claim failed. */
+  claim(
+    queue: string,
+    spec: QueueSpec,
+    request: Pick<ClaimRequest, "activities" | "limit" | "whileAmong">,
+    answered: (claim?: Claim) => void,
+  ): void {
+    const { store, lease, log } = this.#setup;
+    this.#underWay++;
+    store
+      .claim({
+        ...request,
+        queue,
+        node: lease.node,
+        lease: lease.id,
+        concurrency: spec.concurrency,
+        rate: rateOf(spec),
+      })
+      .catch((err: unknown) => {
+        log[err instanceof StoreUnavailable ? "debug" : "error"]({ err, queue }, "could not claim jobs");
+        this.doubt();
+        return undefined;
+      })
+      .then((claim) => {
+        this.#underWay--;
+        answered(claim);
+      });
+  }
+}

@@ -1,0 +1,217 @@
+import { setTimeout } from "node:timers/promises";
+import { parseJson } from "@millrace/sdk/json";
+import type { Question, Said } from "../../runner/messages.ts";
+import type { NewLogLine } from "../../store/jobs/attempt-trail.ts";
+import type { NewJob } from "../../store/jobs/enqueue.ts";
+import type { Ending } from "../../store/jobs/finish.ts";
+import { StoreUnavailable } from "../../store/records.ts";
+import type { Definitions } from "../definitions/definitions.ts";
+import { LONGEST_WAIT } from "../duration.ts";
+import { type Admission, keyConflictFault } from "../jobs/admission.ts";
+import type { Parts } from "../parts.ts";
+import { retryDelay } from "../queues/retry-delay.ts";
+import { DEFAULT_QUEUE_SPEC, type QueueSpec } from "../queues/spec.ts";
+import { Refusal } from "../refusal.ts";
+import type { HeldJob, Result } from "../runners/held-job.ts";
+
+const RETRY_EVERY = 250;
+
+interface Ended {
+  job: HeldJob;
+  result: Result;
+  endedAt: number;
+}
+
+/** Writes what becomes of this node's jobs, in batches, and sends it again for as long as the database is away. */
+export class Recorder {
+  readonly #parts: Parts;
+  readonly #queues: Definitions<QueueSpec>;
+  readonly #admission: Admission;
+  readonly #onLost: () => void;
+  readonly #underWay = new Map<Promise<void>, Ended[]>();
+  #ended: Ended[] = [];
+  #logs: NewLogLine[] = [];
+  #running: HeldJob[] = [];
+  #progress = new Map<HeldJob, string>();
+  #givenUp = false;
+
+  /** `onLost` is called when outcomes could not be written at all, so that their jobs are still claimed. */
+  constructor(parts: Parts, queues: Definitions<QueueSpec>, admission: Admission, onLost: () => void) {
+    this.#parts = parts;
+    this.#queues = queues;
+    this.#admission = admission;
+    this.#onLost = onLost;
+  }
+
+  ended(job: HeldJob, result: Result, endedAt: number): void {
+    this.#ended.push({ job, result, endedAt });
+  }
+
+  running(job: HeldJob): void {
+    this.#running.push(job);
+  }
+
+  progressed(job: HeldJob, progress: string): void {
+    this.#progress.set(job, progress);
+  }
+
+  logged(line: Extract<Said, ["log" | "print", ...unknown[]]>): void {
+    if (line[0] === "print") this.#parts.log[line[1]]({ text: line[2] }, "a job thread printed");
+    else {
+      const [, jobId, attempt, at, level, message, fields] = line;
+      this.#logs.push({ jobId, attempt, at: this.#parts.clock.fromLocal(at), level, message, fields });
+    }
+  }
+
+  async asked({ id, fence, activity }: HeldJob, question: Question): Promise<string | undefined> {
+    const { store } = this.#parts;
+    const plugin = activity.slice(0, activity.indexOf("."));
+    const saved = (done: boolean): undefined => {
+      if (!done) throw new Error(`job ${id} is no longer this node's, so nothing was saved`);
+    };
+    return this.#persist(() => {
+      switch (question.ask) {
+        case "input":
+          return store.getInput(id);
+        case "step":
+          return store.getStep(id, question.name);
+        case "save-step":
+          return store.saveStep({ id, fence }, question.name, question.result).then(saved);
+        case "state":
+          return store.getPluginState(plugin, question.key);
+        case "set-state":
+          return store.setPluginState({ id, fence }, plugin, question.key, question.value).then(saved);
+      }
+    });
+  }
+
+  /** The jobs whose outcomes are not yet in the database. */
+  unrecordedIds(): number[] {
+    return [this.#ended, ...this.#underWay.values()].flat().map(({ job }) => job.id);
+  }
+
+  /** Sends all that has been gathered; it shares one commit. */
+  flush(): void {
+    const { store, clock } = this.#parts;
+    const logs = this.#logs;
+    const ended = this.#ended;
+    const started = this.#running.map(({ id, fence, startedAt = 0 }) => ({
+      id,
+      fence,
+      startedAt: clock.fromLocal(startedAt),
+    }));
+    const reports = [...this.#progress].map(([{ id, fence }, progress]) => ({ id, fence, progress }));
+    this.#logs = [];
+    this.#ended = [];
+    this.#running = [];
+    this.#progress.clear();
+
+    if (logs.length > 0) this.#track(this.#persist(() => store.appendLogs(logs)));
+    if (started.length > 0) this.#track(this.#persist(() => store.markRunning(started)));
+    if (reports.length > 0) this.#track(this.#persist(() => store.saveProgress(reports)));
+    if (ended.length > 0) this.#track(this.#finish(ended), ended);
+  }
+
+  /** Resolves once all is written. After `patience` milliseconds it stops waiting for a database that is away. */
+  async close(patience: number): Promise<void> {
+    const timer = globalThis.setTimeout(() => {
+      this.#givenUp = true;
+    }, patience);
+    this.flush();
+    while (this.#underWay.size > 0) await Promise.all(this.#underWay.keys());
+    clearTimeout(timer);
+  }
+
+  #track(work: Promise<unknown>, ended: Ended[] = []): void {
+    const tracked = work.then(
+      () => void this.#underWay.delete(tracked),
+      (err: unknown) => {
+        this.#underWay.delete(tracked);
+        this.#parts.log.error({ err }, "could not record what jobs did");
+        if (ended.length > 0) this.#onLost();
+      },
+    );
+    this.#underWay.set(tracked, ended);
+  }
+
+  async #persist<Answer>(call: () => Promise<Answer>): Promise<Answer> {
+    for (;;) {
+      try {
+        return await call();
+      } catch (error) {
+        if (!(error instanceof StoreUnavailable) || this.#givenUp) throw error;
+        await setTimeout(RETRY_EVERY);
+      }
+    }
+  }
+
+  async #finish(ended: Ended[]): Promise<void> {
+    const endings = ended.map((each) => this.#endingOf(each));
+    const refused = await this.#persist(() => this.#parts.store.finish(endings));
+    const refusedIds = new Set(refused.map(({ id }) => id));
+    this.#parts.events.emit(
+      "attempts",
+      refused.length === 0 ? endings : endings.filter(({ id }) => !refusedIds.has(id)),
+    );
+    if (refused.length === 0) return;
+    await this.#finish(
+      refused.map(({ id, conflict }) => ({
+        ...(ended.find(({ job }) => job.id === id) as Ended),
+        result: childRefused(conflict.index, Refusal.invalid(keyConflictFault(conflict))),
+      })),
+    );
+  }
+
+  #endingOf({ job, result, endedAt }: Ended): Ending {
+    const { clock } = this.#parts;
+    const { id, fence, queue, activity, priority, lockKey } = job;
+    const startedAt = job.startedAt === undefined ? null : clock.fromLocal(job.startedAt);
+    return {
+      id,
+      fence,
+      queue,
+      activity,
+      priority,
+      lockKey,
+      startedAt,
+      endedAt: clock.fromLocal(endedAt),
+      outcome: this.#outcomeOf(job, result),
+    };
+  }
+
+  #outcomeOf(job: HeldJob, result: Result): Ending["outcome"] {
+    switch (result.kind) {
+      case "succeeded": {
+        if (result.children.length === 0) return { kind: "succeeded", output: result.output };
+        const children: NewJob[] = [];
+        try {
+          for (const child of result.children)
+            children.push({ ...this.#admission.admit(parseJson(child)), parentId: job.id });
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error;
+          return this.#outcomeOf(job, childRefused(children.length, error));
+        }
+        return { kind: "succeeded", output: result.output, children };
+      }
+      case "failed": {
+        const { retry, holdLockKey } = this.#queues.find(job.queue)?.spec ?? DEFAULT_QUEUE_SPEC;
+        const retryIn = result.final ? null : retryDelay(retry, job.failures + 1);
+        const holdKey = retryIn === null ? holdLockKey.broken : holdLockKey.retrying;
+        return { kind: "failed", error: result.error, retryIn, holdKey, suspicion: result.suspicion };
+      }
+      case "snoozed":
+        return { kind: "snoozed", runIn: Math.min(result.milliseconds, LONGEST_WAIT) };
+      case "interrupted":
+      case "cancelled":
+        return result;
+    }
+  }
+}
+
+function childRefused(index: number, refusal: Refusal): Result {
+  return {
+    kind: "failed",
+    final: true,
+    error: { message: `call ${index + 1} of job.enqueue was refused: ${refusal.message}` },
+  };
+}

@@ -1,0 +1,91 @@
+import { availableParallelism, cpus } from "node:os";
+import type { Pool } from "../runners/pool.ts";
+import { IDLE_BEFORE_SHRINK, poolSize } from "./pool-size.ts";
+
+const PERIOD = 100;
+
+export interface Demand {
+  min: number;
+  max: number;
+  wanted: number;
+  owed: number;
+}
+
+interface Period {
+  since: number;
+  looks: number;
+  saturatedLooks: number;
+  ownCpuMs: number;
+  machine: { busy: number; all: number };
+}
+
+/** Takes the readings for `poolSize`, and carries out its answer. */
+export class Scaler {
+  readonly #pool: Pool;
+  #size = 0;
+  #period: Period | undefined;
+  #stalledSince: number | undefined;
+
+  constructor(pool: Pool) {
+    this.#pool = pool;
+  }
+
+  /** Called whenever a thread gets jobs. */
+  progressed(): void {
+    this.#stalledSince = undefined;
+  }
+
+  look(now: number, { min, max, wanted, owed }: Demand): void {
+    const saturated = wanted > 0;
+    const shared = this.#pool.threads("shared");
+    const starting = shared.filter(({ state }) => state === "starting").length;
+    const isLongIdle = ({ free, since }: { free: boolean; since: number }): boolean =>
+      free && now - since >= IDLE_BEFORE_SHRINK;
+    for (const thread of this.#pool.threads("solo")) if (isLongIdle(thread)) thread.retire();
+
+    this.#stalledSince = saturated && starting === 0 ? (this.#stalledSince ?? now) : undefined;
+    // The CPU is measured only while it matters, and anew once the threads that were starting are ready.
+    if (starting > 0) this.#period = undefined;
+    else if (saturated) this.#period ??= this.#beginPeriod(now);
+    const busy = this.#pool.threads().filter(({ jobs }) => jobs.size > 0).length;
+    this.#size = poolSize({
+      ...this.#measure(now, saturated),
+      size: this.#size,
+      min,
+      max,
+      cores: availableParallelism(),
+      busy,
+      starting,
+      // Each job in a solo runner keeps one of these threads unused, in its stead.
+      longIdle: Math.max(0, Math.min(shared.filter(isLongIdle).length, this.#size - busy)),
+      wanted,
+      owed,
+      stalled: now - (this.#stalledSince ?? now),
+    });
+    this.#pool.resize(this.#size);
+  }
+
+  #beginPeriod(now: number): Period {
+    const { user, system } = process.cpuUsage();
+    const machine = { busy: 0, all: 0 };
+    for (const { times } of cpus()) {
+      machine.busy += times.user + times.nice + times.sys + times.irq;
+      machine.all += times.user + times.nice + times.sys + times.irq + times.idle;
+    }
+    return { since: now, looks: 0, saturatedLooks: 0, ownCpuMs: (user + system) / 1000 + this.#pool.cpuMs, machine };
+  }
+
+  #measure(now: number, saturated: boolean): { saturated: number; ownCpu: number; machineCpu: number } {
+    const period = this.#period;
+    if (period) {
+      period.looks++;
+      period.saturatedLooks += Number(saturated);
+    }
+    if (!period || now - period.since < PERIOD) return { saturated: 0, ownCpu: 0, machineCpu: 0 };
+    const next = this.#beginPeriod(now);
+    this.#period = saturated ? next : undefined;
+    const ownCpu = (next.ownCpuMs - period.ownCpuMs) / (now - period.since) / availableParallelism();
+    const machineCpu = (next.machine.busy - period.machine.busy) / Math.max(1, next.machine.all - period.machine.all);
+    return { saturated: period.saturatedLooks / period.looks, ownCpu, machineCpu: Math.max(ownCpu, machineCpu) };
+  }
+}

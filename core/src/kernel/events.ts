@@ -1,0 +1,22 @@
+import mitt, { type Emitter } from "mitt";
+import type { Ending } from "../store/jobs/finish.ts";
+import type { Notice } from "../store/records.ts";
+
+type Notices = { [Type in Notice["type"]]: Extract<Notice, { type: Type }> };
+
+/** Events inform and wake. Nothing's correctness depends on one: `poll` makes every part look for itself. */
+export type Events = Notices & {
+  poll: undefined;
+  /** This node now goes by the new version of a definition. */
+  "definition-live": { kind: string; name: string };
+  /** The plugins that this node can run have changed. */
+  "plugins-changed": undefined;
+  /** Claims that ended on this node. */
+  attempts: Ending[];
+  /** This node's lease was renewed, or has run out. */
+  lease: { held: boolean };
+};
+
+export type EventBus = Emitter<Events>;
+
+export const createEventBus = (): EventBus => mitt<Events>();

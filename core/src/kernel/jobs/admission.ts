@@ -1,0 +1,105 @@
+import { z } from "zod";
+import type { NewJob } from "../../store/jobs/enqueue.ts";
+import type { KeyConflict } from "../../store/jobs/idempotency.ts";
+import type { Definitions } from "../definitions/definitions.ts";
+import type { Settings } from "../definitions/settings.ts";
+import { duration, milliseconds } from "../duration.ts";
+import type { EventBus } from "../events.ts";
+import { fingerprint } from "../fingerprint.ts";
+import type { Catalogue } from "../plugins/catalogue.ts";
+import { type QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "../queues/spec.ts";
+import { type FieldFault, parseOrRefuse, Refusal, unknownName } from "../refusal.ts";
+
+const key = z.string().min(1).max(256);
+
+export const JobOptions = z.strictObject({
+  queue: z.string().optional().describe("The default is the activity's own queue if it has one, else `standard`"),
+  delay: duration().optional(),
+  runAt: z.iso
+    .datetime({ offset: true, error: 'must be an instant with its offset, such as "2027-01-31T08:00:00Z"' })
+    .optional(),
+  priority: z.int().min(-2).max(2).optional().describe("From -2 (lowest) to 2 (highest); the default is 0"),
+  idempotencyKey: key.optional().describe("A repeat with the same activity returns the first job"),
+  lockKey: key.optional().describe("Jobs with one key run one at a time, in the order in which they were enqueued"),
+});
+
+export const JobRequest = z.strictObject({ activity: z.string(), input: z.unknown().optional(), ...JobOptions.shape });
+
+/** The one gate for new jobs, whoever asks for them. */
+export class Admission {
+  readonly #catalogue: Catalogue;
+  readonly #queues: Definitions<QueueSpec>;
+  readonly #settings: Definitions<Settings>;
+  /** By activity: the first queue that was defined for it. */
+  #ownQueues: Map<string | undefined, string> | undefined;
+
+  constructor(events: EventBus, catalogue: Catalogue, queues: Definitions<QueueSpec>, settings: Definitions<Settings>) {
+    this.#catalogue = catalogue;
+    this.#queues = queues;
+    this.#settings = settings;
+    events.on("definition-live", () => {
+      this.#ownQueues = undefined;
+    });
+  }
+
+  /** Throws a Refusal that names the field. */
+  admit(request: unknown): NewJob {
+    const {
+      activity,
+      input,
+      queue,
+      delay,
+      runAt,
+      priority = 0,
+      idempotencyKey,
+      lockKey,
+    } = parseOrRefuse(JobRequest, request);
+    if (delay !== undefined && runAt !== undefined)
+      throw Refusal.invalid({ field: "runAt", message: "give either delay or runAt, not both" });
+
+    const json = this.#catalogue.checkedInput(activity, input);
+    const job: NewJob = { activity, queue: this.#queueFor(activity, queue), priority, input: json };
+    if (delay !== undefined) job.delay = milliseconds(delay);
+    if (runAt !== undefined) job.runAt = Date.parse(runAt);
+    if (lockKey !== undefined) job.lockKey = lockKey;
+    if (idempotencyKey !== undefined) {
+      const lasts = milliseconds(this.#settings.get("settings").spec.keepIdempotencyKeys);
+      job.idempotency = { key: idempotencyKey, inputHash: fingerprint(input ?? JSON.parse(json)), lasts };
+    }
+    return job;
+  }
+
+  #queueFor(activity: string, named: string | undefined): string {
+    this.#ownQueues ??= new Map(
+      this.#queues
+        .all()
+        .toReversed()
+        .map(({ name, spec }) => [spec.activity, name]),
+    );
+    if (named === undefined) return this.#ownQueues.get(activity) ?? STANDARD_QUEUE;
+
+    const refuse = (message: string): Refusal => Refusal.invalid({ field: "queue", message });
+    const spec = this.#queues.find(named)?.spec;
+    if (!spec)
+      throw refuse(
+        unknownName(
+          named,
+          this.#queues.all().map(({ name }) => name),
+          "Define it first, or leave it out.",
+        ),
+      );
+    if (named === SYSTEM_QUEUE)
+      throw refuse(`"${named}" is kept for the built-in activities. Leave it out, or name another.`);
+    if (spec.activity !== undefined && spec.activity !== activity)
+      throw refuse(`"${named}" takes only ${spec.activity}, not ${activity}`);
+    return named;
+  }
+}
+
+export function keyConflictFault({ firstId }: KeyConflict): FieldFault {
+  const first = firstId === undefined ? "another job" : `job ${firstId}`;
+  return {
+    field: "idempotencyKey",
+    message: `was used for ${first} with other input. Send the same input, or use a new key.`,
+  };
+}

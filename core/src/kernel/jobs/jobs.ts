@@ -1,0 +1,120 @@
+import type { Accepted, JobState } from "@millrace/sdk/api";
+import type { NewJob } from "../../store/jobs/enqueue.ts";
+import type { JobFilter, JobRecord } from "../../store/jobs/find.ts";
+import type { Acted, Selection } from "../../store/jobs/selection.ts";
+import { stateOf } from "../../store/records.ts";
+import type { Definitions } from "../definitions/definitions.ts";
+import type { Parts } from "../parts.ts";
+import type { Catalogue } from "../plugins/catalogue.ts";
+import type { QueueSpec } from "../queues/spec.ts";
+import { Refusal } from "../refusal.ts";
+import { type Admission, keyConflictFault } from "./admission.ts";
+import { EndWatch } from "./end-watch.ts";
+
+/** Longer than it takes to stop any job. */
+const CANCEL_WAIT = 4000;
+
+export type BulkAction = "retry" | "cancel" | "remove";
+
+/** What callers can do with jobs. A mistake of theirs is a Refusal. */
+export class Jobs {
+  readonly ends: EndWatch;
+  readonly #parts: Parts;
+  readonly #admission: Admission;
+  readonly #catalogue: Catalogue;
+  readonly #queues: Definitions<QueueSpec>;
+
+  constructor(parts: Parts, admission: Admission, catalogue: Catalogue, queues: Definitions<QueueSpec>) {
+    this.#parts = parts;
+    this.#admission = admission;
+    this.#catalogue = catalogue;
+    this.#queues = queues;
+    this.ends = new EndWatch(parts);
+  }
+
+  /** Resolves once the job is on disk. */
+  async enqueue(request: unknown): Promise<Accepted> {
+    const answer = await this.#parts.store.enqueue([this.#admission.admit(request)]);
+    if (!Array.isArray(answer)) throw Refusal.invalid(keyConflictFault(answer));
+    const job = answer[0] as (typeof answer)[number];
+    return { id: String(job.id), state: stateOf(job) };
+  }
+
+  /** All or none. */
+  async enqueueAll(requests: unknown[]): Promise<string[]> {
+    const jobs: NewJob[] = [];
+    try {
+      for (const request of requests) jobs.push(this.#admission.admit(request));
+    } catch (error) {
+      throw error instanceof Refusal ? error.within(`jobs.${jobs.length}`) : error;
+    }
+    const answer = await this.#parts.store.enqueue(jobs);
+    if (!Array.isArray(answer)) throw Refusal.invalid(keyConflictFault(answer)).within(`jobs.${answer.index}`);
+    return answer.map(({ id }) => String(id));
+  }
+
+  async get(id: number): Promise<JobRecord> {
+    const job = await this.#parts.store.getJob(id);
+    if (!job) throw noSuchJob(String(id));
+    return job;
+  }
+
+  /** Waits for a running job to stop. If it succeeds first, that stands. */
+  async cancel(id: number): Promise<JobRecord> {
+    await this.#expect(
+      id,
+      this.#parts.store.cancel({ id }),
+      "only one that is waiting, running or broken can be cancelled",
+    );
+    await this.ends.until(id, CANCEL_WAIT);
+    return this.get(id);
+  }
+
+  async retry(id: number, { input, forgetSteps }: { input?: unknown; forgetSteps?: boolean }): Promise<JobRecord> {
+    const { activity, queue } = await this.get(id);
+    this.#checkQueueExists(queue);
+    const corrected = input === undefined ? undefined : this.#catalogue.checkedInput(activity, input);
+    const retried = this.#parts.store.retry({ id }, { input: corrected, forgetSteps });
+    await this.#expect(id, retried, "only one that is broken, cancelled or awaiting a retry can be retried");
+    return this.get(id);
+  }
+
+  async remove(id: number): Promise<void> {
+    await this.#expect(id, this.#parts.store.remove({ id }), "only one that has ended can be removed. Cancel it first");
+  }
+
+  /** Acts on the jobs that match now, a batch to a commit, and counts them. */
+  async actOnAll(action: BulkAction, filter: JobFilter & { state: JobState }): Promise<number> {
+    const { store } = this.#parts;
+    if (action === "retry") {
+      const lanes = await store.countLanes({ ...filter, stages: [filter.state as "broken" | "cancelled"] });
+      for (const { queue } of lanes) this.#checkQueueExists(queue);
+    }
+    const upTo = await store.newestJobId();
+    let count = 0;
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const selection: Selection = { filter, after, upTo };
+      const acted: Acted = await store[action](selection);
+      count += acted.count;
+      after = acted.last;
+    }
+    return count;
+  }
+
+  #checkQueueExists(queue: string): void {
+    if (!this.#queues.find(queue))
+      throw new Refusal("conflict", `the queue "${queue}" has been deleted. Define it again to retry its jobs.`);
+  }
+
+  async #expect(id: number, acted: Promise<Acted>, rule: string): Promise<void> {
+    if ((await acted).count === 0)
+      throw new Refusal("conflict", `job ${id} is ${stateOf(await this.get(id))}: ${rule}.`);
+  }
+}
+
+export function noSuchJob(id: string): Refusal {
+  return new Refusal(
+    "not-found",
+    `there is no job ${id}. It may have been removed, or have outlived its queue's \`keep\`.`,
+  );
+}

@@ -1,0 +1,83 @@
+import type { AttemptView, JobError, JobView, LogLine } from "@millrace/sdk/api";
+import { parseJson } from "@millrace/sdk/json";
+import type { JobRecord } from "../../store/jobs/find.ts";
+import { stateOf } from "../../store/records.ts";
+import type { attempts, jobLogs } from "../../store/schema.ts";
+
+export const iso = (instant: number): string => new Date(instant).toISOString();
+const isoOrNull = (instant: number | null): string | null => (instant === null ? null : iso(instant));
+const parsed = (json: string | null): unknown => (json === null ? null : parseJson(json));
+
+export function jobView(job: JobRecord): JobView {
+  return {
+    id: String(job.id),
+    activity: job.activity,
+    queue: job.queue,
+    state: stateOf(job),
+    priority: job.priority,
+    lockKey: parsed(job.lockKey) as string | null,
+    parentId: job.parentId === null ? null : String(job.parentId),
+    input: parsed(job.input),
+    output: parsed(job.output),
+    truncated: job.truncated ? true : undefined,
+    error: parsed(job.error) as JobError | null,
+    progress: parsed(job.progress),
+    attempts: job.attempts + job.running,
+    node: job.startedAt === null ? null : job.node,
+    createdAt: iso(job.createdAt),
+    runAt: iso(job.runAt),
+    startedAt: isoOrNull(job.startedAt),
+    endedAt: isoOrNull(job.endedAt),
+  };
+}
+
+export type AttemptRecord = Omit<typeof attempts.$inferSelect, "outcome" | "endedAt"> & {
+  outcome: AttemptView["outcome"];
+  endedAt: number | null;
+};
+
+/** The attempt that the job's own row describes, if it is running or has succeeded. */
+export function currentAttempt({
+  id,
+  fence,
+  stage,
+  running,
+  attempts,
+  node,
+  startedAt,
+  endedAt,
+}: JobRecord): AttemptRecord | undefined {
+  if (startedAt === null || (stage !== "succeeded" && !running)) return undefined;
+  return {
+    jobId: id,
+    fence,
+    number: attempts + running,
+    outcome: running ? "running" : "succeeded",
+    node,
+    startedAt,
+    endedAt,
+    error: null,
+  };
+}
+
+export function attemptView({ number, outcome, node, startedAt, endedAt, error }: AttemptRecord): AttemptView {
+  return {
+    number,
+    outcome,
+    node,
+    startedAt: iso(startedAt),
+    endedAt: isoOrNull(endedAt),
+    error: parsed(error) as JobError | null,
+  };
+}
+
+export function logLineView({ id, attempt, at, level, message, fields }: typeof jobLogs.$inferSelect): LogLine {
+  return {
+    id: String(id),
+    attempt,
+    at: iso(at),
+    level,
+    message: parsed(message) as string,
+    fields: parsed(fields) ?? undefined,
+  };
+}

@@ -1,0 +1,123 @@
+import type { JobError, Why } from "@millrace/sdk/api";
+import type { JobRecord } from "../../store/jobs/find.ts";
+import { stateOf } from "../../store/records.ts";
+import type { Store } from "../../store/store.ts";
+import type { Node } from "../cluster/nodes.ts";
+import { type QueueSpec, rateOf, SYSTEM_QUEUE } from "../queues/spec.ts";
+import { quote } from "../refusal.ts";
+import { iso } from "./views.ts";
+
+export interface Circumstances {
+  store: Store;
+  spec: QueueSpec | undefined;
+  nodes: Node[];
+}
+
+const errorOf = ({ error }: JobRecord): string => (error ? (JSON.parse(error) as JobError).message : "");
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The first thing that keeps a job from running, in the order in which it would have to change. */
+export async function explain(job: JobRecord, circumstances: Circumstances): Promise<Why> {
+  const endedAt = iso(job.endedAt ?? 0);
+  switch (job.stage) {
+    case "succeeded":
+      return { reason: "succeeded", message: `It succeeded at ${endedAt}.` };
+    case "cancelled":
+      return { reason: "cancelled", message: `It was cancelled at ${endedAt}.` };
+    case "broken":
+      return {
+        reason: "broken",
+        message: `It broke at ${endedAt} after ${counted(job.attempts, "attempt")}, and stays until it is retried or removed: ${errorOf(job)}`,
+      };
+    case "claimed":
+      return job.running
+        ? {
+            reason: "running",
+            message: `It has been running on the node "${job.node}" since ${iso(job.startedAt ?? 0)}.`,
+          }
+        : { reason: "starting", message: `The node "${job.node}" has taken it, and is starting it.` };
+    case "scheduled":
+      return explainScheduled(job, circumstances.store);
+    case "blocked":
+      return explainBlocked(job, circumstances.store);
+    case "ready":
+      return explainReady(job, circumstances);
+  }
+}
+
+async function explainScheduled(job: JobRecord, store: Store): Promise<Why> {
+  const [last] = await store.listAttempts(job.id, 1);
+  const due = iso(job.runAt);
+  if (!last) return { reason: "delayed", message: `It is delayed until ${due}.` };
+  if (last.outcome === "snoozed") return { reason: "snoozed", message: `The activity asked to run again at ${due}.` };
+  return {
+    reason: "retry-wait",
+    message: `Attempt ${job.attempts} failed, and the next is due at ${due}: ${errorOf(job)}`,
+  };
+}
+
+async function explainBlocked(job: JobRecord, store: Store): Promise<Why> {
+  const key = JSON.parse(job.lockKey as string) as string;
+  const holder = await store.keyHolder(key);
+  if (!holder) return { reason: "locked", message: `The lock key ${quote(key)} is being passed on.` };
+  const mend = holder.stage === "broken" ? " Retry, cancel or remove that job to let this one go on." : "";
+  const state = holder.stage === "scheduled" ? "waiting to run again" : stateOf(holder);
+  const message = `The lock key ${quote(key)} is held by job ${holder.id} (${holder.activity}), which is ${state}.${mend}`;
+  return { reason: "locked", message, holder: String(holder.id) };
+}
+
+async function explainReady(job: JobRecord, { store, spec, nodes }: Circumstances): Promise<Why> {
+  const { queue } = job;
+  if (!spec)
+    return {
+      reason: "queue-missing",
+      message: `The queue "${queue}" has been deleted. Define it again, or cancel the job.`,
+    };
+  if (!spec.enabled)
+    return {
+      reason: "queue-paused",
+      message: `The queue "${queue}" is paused. \`millrace queues resume ${queue}\` lets it go on.`,
+    };
+  const missing = whatNoNodeHas(job, spec, nodes);
+  if (missing) return { reason: "no-node", message: missing };
+
+  const lanes = await store.countLanes({ queue, stages: ["ready", "claimed"] });
+  const sum = (which: (lane: (typeof lanes)[number]) => boolean): number =>
+    lanes.filter(which).reduce((sum, { jobs }) => sum + jobs, 0);
+  const waiting = sum(({ stage }) => stage === "ready");
+  const claimed = sum(({ stage }) => stage === "claimed");
+  const rate = rateOf(spec);
+  const use = rate && (await store.rateUse(queue, rate));
+  if (use && (use.left === 0 || (claimed === 0 && use.left < waiting))) {
+    const message = `The queue "${queue}" starts at most ${counted(rate.limit, "job")} in ${spec.rate?.per}. It has ${waiting} waiting, and room for more in ${use.left > 0 ? 0 : use.freesIn} ms.`;
+    return { reason: "rate-limited", message };
+  }
+  if (claimed >= (spec.concurrency ?? Infinity)) {
+    return {
+      reason: "concurrency",
+      message: `The queue "${queue}" runs at most ${counted(claimed, "job")} at once, and is full. It has ${waiting} waiting.`,
+    };
+  }
+  const higher = sum(({ stage, priority }) => stage === "ready" && priority > job.priority);
+  const limit =
+    spec.threads.max === undefined ? "" : `, and may use ${counted(spec.threads.max, "thread")} on each node`;
+  return {
+    reason: "backlog",
+    message: `It waits for a thread. The queue "${queue}" has ${waiting} waiting (${higher} of higher priority) and ${claimed} under way${limit}.`,
+  };
+}
+
+function whatNoNodeHas({ queue, activity }: JobRecord, spec: QueueSpec, nodes: Node[]): string | undefined {
+  const up = nodes.filter(({ state }) => state === "up");
+  if (up.length === 0) return "No node is taking jobs.";
+  if (queue === SYSTEM_QUEUE) return undefined;
+  const lacks = (what: string, name: string): string =>
+    `No node has loaded the ${what} ${name}, of the plugin "${name.split(".")[0]}". GET /api/v1/plugins shows the plugins that did not load.`;
+  let able = up.filter(({ activities }) => activities.includes(activity));
+  if (able.length === 0) return lacks("activity", activity);
+  for (const extension of spec.extensions) {
+    able = able.filter(({ extensions }) => extensions.includes(extension));
+    if (able.length === 0) return lacks("queue's extension", extension);
+  }
+  return undefined;
+}

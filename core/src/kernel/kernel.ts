@@ -1,0 +1,99 @@
+import { Lease } from "./cluster/lease.ts";
+import { Membership } from "./cluster/membership.ts";
+import { Definitions } from "./definitions/definitions.ts";
+import { type Settings, settingsKind } from "./definitions/settings.ts";
+import { startBuiltIns } from "./dispatch/built-in.ts";
+import { Dispatcher } from "./dispatch/dispatcher.ts";
+import { Admission } from "./jobs/admission.ts";
+import { Jobs } from "./jobs/jobs.ts";
+import { startPromoter } from "./jobs/promoter.ts";
+import { SWEEP, startRetention } from "./jobs/retention.ts";
+import type { Parts } from "./parts.ts";
+import { Catalogue } from "./plugins/catalogue.ts";
+import { LocalPlugins } from "./plugins/local-plugins.ts";
+import { queueKind } from "./queues/kind.ts";
+import type { QueueSpec } from "./queues/spec.ts";
+import type { RunnerSetup } from "./runners/runner-process.ts";
+
+/** How long a stopping node waits for a database that is away. Unrecorded jobs are rescued later. */
+const LAST_WRITES = 2000;
+
+export interface NodeIdentity {
+  name: string;
+  types: string[];
+  version: string;
+  runtime: string;
+  maxThreads: number;
+}
+
+/** Jobs, queues, plugins, definitions and dispatch. It knows no feature, and nothing of HTTP. */
+export interface Kernel extends Parts {
+  identity: NodeIdentity;
+  jobs: Jobs;
+  queues: Definitions<QueueSpec>;
+  settings: Definitions<Settings>;
+  /** Every kind, in the order in which an export lists them. */
+  definitions: Definitions[];
+  catalogue: Catalogue;
+  plugins: LocalPlugins;
+  membership: Membership;
+  /** Begins to run jobs. */
+  start(): Promise<void>;
+  stop(graceOver: Promise<unknown>): Promise<void>;
+}
+
+/** Loads the plugins and the definitions. Jobs can be enqueued from then on. */
+export async function createKernel(parts: Parts, identity: NodeIdentity, runners: RunnerSetup): Promise<Kernel> {
+  const { name, ...fixed } = identity;
+  const catalogue = new Catalogue(parts);
+  const plugins = new LocalPlugins(parts, runners);
+  const queues = new Definitions(parts, queueKind(parts.store, catalogue));
+  const settings = new Definitions(parts, settingsKind);
+  await Promise.all([plugins.load(), queues.load(), settings.load()]);
+  await catalogue.load();
+
+  const lease = new Lease(name);
+  const admission = new Admission(parts.events, catalogue, queues, settings);
+  const jobs = new Jobs(parts, admission, catalogue, queues);
+  const dispatcher = new Dispatcher({
+    ...parts,
+    runners,
+    plugins,
+    queues,
+    admission,
+    lease,
+    maxThreads: identity.maxThreads,
+  });
+  const membership = new Membership({
+    ...parts,
+    lease,
+    profile: () => ({ ...fixed, activities: [...plugins.activities.keys()], extensions: [...plugins.extensions] }),
+    load: () => dispatcher.load(),
+  });
+  const stops: (() => unknown)[] = [];
+
+  return {
+    ...parts,
+    identity,
+    jobs,
+    queues,
+    settings,
+    definitions: [settings, queues] as Definitions[],
+    catalogue,
+    plugins,
+    membership,
+    async start() {
+      await membership.join();
+      const builtIn = { [SWEEP]: startRetention(parts, queues, settings) };
+      stops.push(startPromoter(parts), startBuiltIns(parts, queues, dispatcher, builtIn));
+      await dispatcher.start();
+    },
+    async stop(graceOver) {
+      membership.announceStop();
+      await Promise.all([dispatcher.stop(graceOver), ...stops.map((stop) => stop())]);
+      await dispatcher.recorder.close(LAST_WRITES);
+      await membership.leave();
+      jobs.ends.close();
+    },
+  };
+}

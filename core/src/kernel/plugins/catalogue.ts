@@ -1,0 +1,69 @@
+import type { ActivityView } from "@millrace/sdk/api";
+import { stringifyJson } from "@millrace/sdk/json";
+import type { ActivityManifest, Manifest } from "../../runner/messages.ts";
+import { coalesce } from "../coalesce.ts";
+import type { Parts } from "../parts.ts";
+import { Refusal, unknownName } from "../refusal.ts";
+import { compileInputCheck, type InputCheck } from "./input-check.ts";
+
+const WHERE_TO_LOOK = "GET /api/v1/plugins lists what is offered, and the plugins that did not load.";
+
+/** What the plugins of all nodes offer, as published in the database. With it, any node can check any enqueue. */
+export class Catalogue {
+  readonly #parts: Parts;
+  #activities = new Map<string, ActivityManifest & { check?: InputCheck }>();
+  #extensions = new Set<string>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.events.on(
+      "catalogue",
+      coalesce(parts.log, "read the catalogue", () => this.load()),
+    );
+  }
+
+  async load(): Promise<void> {
+    const manifests = (await this.#parts.store.listCatalogue()).map(({ manifest }) => JSON.parse(manifest) as Manifest);
+    this.#activities = new Map(manifests.flatMap(({ activities }) => Object.entries(activities)));
+    this.#extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
+  }
+
+  views(): ActivityView[] {
+    return [...this.#activities].map(([name, { description, input }]) => ({ name, description, input }));
+  }
+
+  checkActivity(name: string): ActivityManifest & { check?: InputCheck } {
+    const activity = this.#activities.get(name);
+    if (activity) return activity;
+    throw Refusal.invalid({ field: "activity", message: unknownName(name, this.#activities.keys(), WHERE_TO_LOOK) });
+  }
+
+  checkExtension(name: string, field: string): void {
+    if (!this.#extensions.has(name))
+      throw Refusal.invalid({ field, message: unknownName(name, this.#extensions, WHERE_TO_LOOK) });
+  }
+
+  /** The input as JSON, once it has passed the activity's schema. None at all is `{}` where an object is wanted. */
+  checkedInput(name: string, given: unknown): string {
+    const activity = this.checkActivity(name);
+    const input = given === undefined ? (activity.input?.type === "object" ? {} : null) : given;
+    const json = stringifyJson(input);
+    if (activity.input) {
+      activity.check ??= this.#compile(name, activity.input);
+      activity.check(input, json);
+    }
+    return json;
+  }
+
+  #compile(activity: string, schema: Record<string, unknown>): InputCheck {
+    try {
+      return compileInputCheck(schema);
+    } catch (err) {
+      this.#parts.log.error(
+        { err, activity },
+        "an activity's JSON Schema cannot be compiled, so its input is checked only when it runs",
+      );
+      return () => {};
+    }
+  }
+}

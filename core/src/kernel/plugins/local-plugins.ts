@@ -1,0 +1,98 @@
+import { basename, isAbsolute, relative } from "node:path";
+import type { PluginView } from "@millrace/sdk/api";
+import type { ActivityManifest, LoadError, Manifest, PluginSource } from "../../runner/messages.ts";
+import type { Parts } from "../parts.ts";
+import type { RunnerSetup } from "../runners/runner-process.ts";
+import { type Inspected, inspectPlugins } from "./inspect.ts";
+import { findPluginSources } from "./sources.ts";
+
+/** The plugins of this node: which have loaded, and why the others have not. */
+export class LocalPlugins {
+  readonly #parts: Parts;
+  readonly #setup: RunnerSetup;
+  #plugins: Inspected[] = [];
+  activities: ReadonlyMap<string, ActivityManifest> = new Map();
+  extensions: ReadonlySet<string> = new Set();
+
+  constructor(parts: Parts, setup: RunnerSetup) {
+    this.#parts = parts;
+    this.#setup = setup;
+  }
+
+  /** Inspects the project's plugins, and publishes what they offer to the catalogue. */
+  async load(): Promise<void> {
+    const sources = await findPluginSources(this.#setup.settings.folder);
+    this.#plugins = [];
+    for (const plugin of await inspectPlugins(this.#setup, sources)) {
+      const checked = this.#unlessClashing(plugin);
+      this.#plugins.push(checked);
+      if ("error" in checked) this.#report(checked.error);
+    }
+    this.#changed();
+    await this.#parts.store.publishPlugins(
+      this.loaded.map(({ manifest }) => ({ plugin: manifest.name, manifest: JSON.stringify(manifest) })),
+    );
+  }
+
+  get loaded(): Extract<Inspected, { manifest: Manifest }>[] {
+    return this.#plugins.filter((plugin) => "manifest" in plugin);
+  }
+
+  /** Takes a plugin out of service that loaded at first, and then failed in a job thread. Its jobs wait. */
+  disable(source: PluginSource, error: Partial<LoadError> & { message: string }): void {
+    const plugin = this.loaded.find((each) => each.source === source);
+    if (!plugin) return;
+    const failed = { source, error: { ...plugin.at, ...error } };
+    this.#plugins = this.#plugins.with(this.#plugins.indexOf(plugin), failed);
+    this.#report(failed.error);
+    this.#changed();
+  }
+
+  views(): PluginView[] {
+    return this.#plugins.map((plugin): PluginView => {
+      const file = this.#shortPath("at" in plugin ? plugin.at.file : plugin.source.specifier);
+      if ("error" in plugin) {
+        const name = plugin.source.kind === "path" ? basename(file).replace(/\.\w+$/, "") : plugin.source.specifier;
+        const error = { ...plugin.error, file: this.#shortPath(plugin.error.file) };
+        return { name, file, state: "failed", activities: [], extensions: [], error };
+      }
+      const { name, description, version, activities, extensions } = plugin.manifest;
+      const offers = { activities: Object.keys(activities), extensions: Object.keys(extensions) };
+      return {
+        name,
+        file: plugin.source.kind === "bundled" ? "(bundled)" : file,
+        state: "loaded",
+        description,
+        version,
+        ...offers,
+        error: null,
+      };
+    });
+  }
+
+  #unlessClashing(plugin: Inspected): Inspected {
+    if ("error" in plugin) return plugin;
+    const first = this.loaded.find(({ manifest }) => manifest.name === plugin.manifest.name);
+    if (!first) return plugin;
+    const other = first.source.kind === "bundled" ? "a bundled plugin" : this.#shortPath(first.at.file);
+    return {
+      source: plugin.source,
+      error: { ...plugin.at, message: `its name "${plugin.manifest.name}" clashes with that of ${other}. Rename one.` },
+    };
+  }
+
+  #changed(): void {
+    const manifests = this.loaded.map(({ manifest }) => manifest);
+    this.activities = new Map(manifests.flatMap(({ activities }) => Object.entries(activities)));
+    this.extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
+    this.#parts.events.emit("plugins-changed");
+  }
+
+  #report({ message, file, line }: LoadError): void {
+    this.#parts.log.error({ file: this.#shortPath(file), line }, `a plugin did not load: ${message}`);
+  }
+
+  #shortPath(file: string): string {
+    return isAbsolute(file) ? relative(this.#setup.settings.folder, file) : file;
+  }
+}

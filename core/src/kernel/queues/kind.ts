@@ -1,0 +1,40 @@
+import type { Store } from "../../store/store.ts";
+import type { DefinitionKind } from "../definitions/kind.ts";
+import type { Catalogue } from "../plugins/catalogue.ts";
+import { Refusal } from "../refusal.ts";
+import { QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "./spec.ts";
+
+export function queueKind(store: Store, catalogue: Catalogue): DefinitionKind<QueueSpec> {
+  return {
+    name: "queue",
+    schema: QueueSpec,
+    builtIn: { [STANDARD_QUEUE]: {}, [SYSTEM_QUEUE]: { keep: "1h" } },
+
+    check(name, { activity, extensions }) {
+      if (activity !== undefined && (name === STANDARD_QUEUE || name === SYSTEM_QUEUE)) {
+        throw Refusal.invalid({
+          field: "activity",
+          message: `"${name}" cannot be kept for one activity. Define another queue for it.`,
+        });
+      }
+      if (name === SYSTEM_QUEUE && extensions.length > 0) {
+        throw Refusal.invalid({
+          field: "extensions",
+          message: "the built-in activities run no plugin code, so this queue takes none",
+        });
+      }
+      if (activity !== undefined) catalogue.checkActivity(activity);
+      for (const [index, extension] of extensions.entries()) catalogue.checkExtension(extension, `extensions.${index}`);
+    },
+
+    async checkDelete(queue) {
+      const lanes = await store.countLanes({ queue, stages: ["scheduled", "blocked", "ready", "claimed", "broken"] });
+      const jobs = lanes.reduce((sum, lane) => sum + lane.jobs, 0);
+      if (jobs === 0) return;
+      throw new Refusal(
+        "conflict",
+        `the queue "${queue}" still has ${jobs} unfinished or broken jobs. Let them end, or cancel them, first.`,
+      );
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { duration, milliseconds } from "../duration.ts";
+
+export const STANDARD_QUEUE = "standard";
+export const SYSTEM_QUEUE = "system";
+
+const MOST_THREADS = 1024;
+
+export const QueueSpec = z.strictObject({
+  activity: z.string().optional().describe("The only activity that it takes, and then the default queue of its jobs"),
+  enabled: z.boolean().default(true).describe("False pauses it: jobs are accepted and wait"),
+  threads: z
+    .strictObject({
+      min: z.int().min(0).max(MOST_THREADS).default(0).describe("Kept ready, even when idle"),
+      max: z.int().min(1).max(MOST_THREADS).optional().describe("Absent: all of the node's"),
+    })
+    .refine(({ min, max }) => min <= (max ?? min), { path: ["min"], error: "must not be more than threads.max" })
+    .prefault({})
+    .describe("On each node"),
+  retry: z
+    .strictObject({
+      attempts: z.int().min(1).max(1_000_000).default(3).describe("In all, the first included"),
+      initialDelay: duration().default("1m"),
+      factor: z.number().min(1).max(1000).default(2),
+      maxDelay: duration().default("1d"),
+    })
+    .prefault({}),
+  timeout: duration({ min: "1ms" }).default("15m").describe("The attempt is interrupted, and counts as failed"),
+  rate: z
+    .strictObject({ limit: z.int().min(1), per: duration({ min: "1ms", max: "366d" }) })
+    .optional()
+    .describe("At most `limit` jobs start in any period of `per`"),
+  concurrency: z.int().min(1).optional().describe("A cap on running jobs"),
+  keep: duration().default("7d").describe("For succeeded and cancelled jobs; broken ones stay"),
+  holdLockKey: z
+    .strictObject({ retrying: z.boolean().default(true), broken: z.boolean().default(true) })
+    .prefault({})
+    .describe("Whether a job that failed keeps the later jobs of its `lockKey` waiting"),
+  extensions: z.array(z.string()).max(100).default([]).describe("The first is the outermost"),
+});
+export type QueueSpec = z.infer<typeof QueueSpec>;
+
+export const DEFAULT_QUEUE_SPEC: QueueSpec = QueueSpec.parse({});
+
+export function rateOf({ rate }: QueueSpec): { limit: number; per: number } | undefined {
+  return rate && { limit: rate.limit, per: milliseconds(rate.per) };
+}

@@ -1,0 +1,95 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import type { Logger } from "pino";
+import type { FromRunner, RunnerSettings, Said, ToRunner } from "../../runner/messages.ts";
+
+export interface RunnerSetup {
+  settings: RunnerSettings;
+  log: Logger;
+}
+
+export interface RunnerListener {
+  onSaid(thread: number, lines: Said[]): void;
+  onMessage(message: Exclude<FromRunner, { type: "said" | "usage" | "ending" }>): void;
+  /** The process is gone. `how` completes a sentence about the job that caused it. */
+  onExit(how: string): void;
+}
+
+/** How long the last messages and output of a dead runner may take to arrive. */
+const LAST_WORDS = 100;
+
+/** The node's end of one runner. */
+export class RunnerProcess {
+  /** CPU time used so far, as last reported. */
+  cpuMs = 0;
+  readonly #child: ChildProcess;
+  #gone = false;
+
+  constructor({ settings, log }: RunnerSetup, listener: RunnerListener) {
+    // The node's own settings hold its token and the database's password.
+    const env = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !/^MILLRACE_(TOKEN|DATABASE)$/.test(name)),
+    );
+    const child = fork(fileURLToPath(new URL("./runner.js", import.meta.url)), [JSON.stringify(settings)], {
+      cwd: settings.folder,
+      env,
+      execArgv: [],
+      // A process group of its own: Ctrl-C reaches only the node, and a kill reaches whatever the jobs started.
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe", "ipc"],
+    });
+    this.#child = child;
+
+    let lastOutput = "";
+    let because: string | undefined;
+    for (const stream of [child.stdout, child.stderr]) {
+      stream?.setEncoding("utf8").on("data", (text: string) => {
+        lastOutput = (lastOutput + text).slice(-8000);
+        log.warn({ runner: child.pid, text: text.slice(0, 8000) }, "a runner printed");
+      });
+    }
+
+    child.on("message", (message: FromRunner) => {
+      if (this.#gone) return;
+      // A JSON text holds no line break of its own.
+      if (message.type === "said")
+        listener.onSaid(message.thread, JSON.parse(`[${message.lines.replaceAll("\n", ",")}]`));
+      else if (message.type === "usage") this.cpuMs = message.cpuMs;
+      else if (message.type === "ending") because = message.because;
+      else listener.onMessage(message);
+    });
+
+    const exited = (how: string): void => {
+      if (this.#gone) return;
+      this.#gone = true;
+      const outOfMemory = /out of memory|allocation failed|invalid (table|array|size)/i.test(lastOutput);
+      listener.onExit(because ?? (outOfMemory ? `ran out of memory, which ${how}` : how));
+    };
+    const describe = (code: number | null, signal: string | null): string =>
+      signal ? `killed its runner process (${signal})` : `ended its runner process with exit code ${code}`;
+    child.on("close", (code, signal) => exited(describe(code, signal)));
+    child.on("exit", (code, signal) => {
+      this.kill();
+      // `close` waits for every program that inherited the runner's output.
+      setTimeout(exited, LAST_WORDS, describe(code, signal));
+    });
+    child.on("error", (err) => {
+      if (child.pid === undefined) exited(`could not be started: ${err.message}`);
+      else log.debug({ err }, "a message did not reach a runner");
+    });
+  }
+
+  send(message: ToRunner): void {
+    if (this.#child.connected) this.#child.send(message);
+  }
+
+  kill(): void {
+    const { pid } = this.#child;
+    if (pid === undefined || this.#gone) return;
+    try {
+      process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
+    } catch (error) {
+      if (!["ESRCH", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    }
+  }
+}

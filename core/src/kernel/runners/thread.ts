@@ -1,0 +1,271 @@
+import type { JobError } from "@millrace/sdk/api";
+import type { Culprit, JobOrder, Question, Said, ToThread } from "../../runner/messages.ts";
+import { blame, type HeldJob, type Result, resultOfStop, type StopCause } from "./held-job.ts";
+import type { RunnerProcess } from "./runner-process.ts";
+
+/** From the abort signal to the end of the thread. With the runner's own patience, a job is gone within 2 s. */
+const GRACE = 1500;
+/** A thread that starts none of its jobs for this long is stuck in something that an earlier job left behind. */
+const DEAF_AFTER = 10_000;
+
+export interface ThreadListener {
+  ended(job: HeldJob, result: Result, endedAt: number): void;
+  /** These never started. */
+  returned(jobs: HeldJob[]): void;
+  /** A batch has run to its end: this many jobs in this many milliseconds. */
+  measured(queue: string, jobs: number, milliseconds: number): void;
+  logged(line: Extract<Said, ["log" | "print", ...unknown[]]>): void;
+  progressed(job: HeldJob, progress: string): void;
+  asked(job: HeldJob, question: Question): Promise<string | undefined>;
+}
+
+export interface Assignment {
+  queue: string;
+  extensions: string[];
+  /** Set when the jobs run side by side: more of this activity may join, up to `room` in all. */
+  sharing?: { activity: string; room: number };
+}
+
+export type ThreadEnd =
+  { of: "asked" | "lease" } | { of: "thread"; error: JobError } | { of: "runner"; error: JobError; solo: boolean };
+
+/** The node's view of one job thread: what it holds, and what becomes of those jobs whatever happens to it. */
+export class Thread {
+  readonly id: number;
+  readonly jobs = new Map<number, HeldJob>();
+  state: "starting" | "serving" | "retiring" | "ending" = "starting";
+  assignment: Assignment | undefined;
+  /** When it last got jobs or became free, by the monotonic clock. */
+  since = performance.now();
+  jobsEver = 0;
+  readonly #runner: RunnerProcess;
+  readonly #listener: ThreadListener;
+  #batch: { startedAt?: number; done: number; takenBack: boolean } = { done: 0, takenBack: false };
+  /** The thread's end has a known cause, so nobody else is to blame for it. */
+  #explained = false;
+
+  constructor(id: number, runner: RunnerProcess, listener: ThreadListener) {
+    this.id = id;
+    this.#runner = runner;
+    this.#listener = listener;
+  }
+
+  get free(): boolean {
+    return this.state === "serving" && this.jobs.size === 0;
+  }
+
+  /** A thread that is still starting keeps the jobs until it is ready. */
+  run(jobs: HeldJob[], assignment: Assignment): void {
+    for (const job of jobs) this.jobs.set(job.id, job);
+    this.jobsEver += jobs.length;
+    this.assignment = assignment;
+    if (this.state !== "starting") this.#send(jobs);
+  }
+
+  ready(): void {
+    if (this.state !== "starting") return;
+    this.state = "serving";
+    this.since = performance.now();
+    if (this.jobs.size > 0) this.#send([...this.jobs.values()]);
+  }
+
+  /** Asks for the jobs that have not started. */
+  takeBack(): void {
+    if (this.state === "starting") this.tookBack(this.jobs.size);
+    else if (this.jobs.size > 1 && !this.assignment?.sharing && !this.#batch.takenBack) {
+      this.#batch.takenBack = true;
+      this.#runner.send({ type: "take-back", thread: this.id });
+    }
+  }
+
+  tookBack(count: number): void {
+    if (count === 0) return;
+    const returned = [...this.jobs.values()].slice(-count);
+    for (const { id } of returned) this.jobs.delete(id);
+    this.#listener.returned(returned);
+    this.#afterRemoval();
+  }
+
+  stop(job: HeldJob, stop: StopCause): void {
+    job.stop ??= stop;
+    this.takeBack();
+    if (job.startedAt === undefined || job.aborted) return;
+    job.aborted = { at: Date.now(), seen: performance.now() };
+    this.#tell({ type: "abort", id: job.id, reason: ABORT_REASONS[job.stop.cause] });
+    this.retire();
+  }
+
+  /** Takes no more jobs, and ends once it has none. */
+  retire(): void {
+    if (this.state === "ending") return;
+    this.takeBack();
+    this.state = "retiring";
+    this.#afterRemoval();
+  }
+
+  end(): void {
+    if (this.state === "ending") return;
+    this.state = "ending";
+    this.#runner.send({ type: "end-thread", thread: this.id });
+  }
+
+  /** The jobs that are known to have started. */
+  *started(): Generator<HeldJob & { startedAt: number; seenStarting: number }> {
+    for (const job of this.jobs.values()) {
+      if (job.startedAt === undefined) return;
+      yield job as HeldJob & { startedAt: number; seenStarting: number };
+    }
+  }
+
+  /** Ends the thread if it is past its grace, or deaf. */
+  enforce(now: number): void {
+    const started = [...this.started()];
+    const deaf =
+      this.state !== "starting" && this.jobs.size > 0 && started.length === 0 && now - this.since > DEAF_AFTER;
+    if (deaf || started.some(({ aborted }) => aborted && now - aborted.seen >= GRACE)) this.end();
+  }
+
+  hear(said: Said): void {
+    switch (said[0]) {
+      case "start":
+        this.#started(said[1], said[2]);
+        break;
+      case "done":
+        this.#finished(said[1], said[2], { kind: "succeeded", output: said[3], children: [] });
+        break;
+      case "end":
+        this.#finished(said[1], said[2], said[3]);
+        break;
+      case "log":
+      case "print":
+        this.#listener.logged(said);
+        break;
+      case "progress": {
+        const job = this.jobs.get(said[1]);
+        if (job) this.#listener.progressed(job, said[2]);
+        break;
+      }
+      case "ask":
+        this.#answer(said[1], said[2], said[3]);
+        break;
+      case "uncaught":
+      case "exit":
+        this.#faulted(said[0], said[1], said[2]);
+    }
+  }
+
+  /** The thread is really gone. */
+  gone(end: ThreadEnd): void {
+    const neverSent = this.state === "starting";
+    this.state = "ending";
+    const returned: HeldJob[] = [];
+    for (const job of this.jobs.values()) {
+      // What a thread wrote in its last moments dies with a runner, so there any job that was sent may have started.
+      const mayHaveRun = job.startedAt !== undefined || (end.of === "runner" && !neverSent);
+      if (mayHaveRun) this.#listener.ended(job, job.verdict ?? this.#resultOfEnd(job, end), Date.now());
+      else returned.push(job);
+    }
+    this.jobs.clear();
+    if (returned.length > 0) this.#listener.returned(returned);
+  }
+
+  #resultOfEnd(job: HeldJob, end: ThreadEnd): Result {
+    if (job.stop) return resultOfStop(job.stop);
+    if (end.of === "runner")
+      return blame(job, end.error, { of: "runner", onlyJobEver: end.solo && this.jobsEver === 1 });
+    if (end.of === "thread" && !this.#explained)
+      return blame(job, end.error, { of: "thread", onlyJobEver: this.jobsEver === 1 });
+    const message =
+      end.of === "lease" ? "its node lost touch with the database" : "its thread was ended because of another job";
+    return { kind: "interrupted", error: { message } };
+  }
+
+  #send(jobs: HeldJob[]): void {
+    const { queue, extensions, sharing } = this.assignment as Assignment;
+    const orders = jobs.map(
+      ({ id, activity, attempts, fence, input }): JobOrder => [id, activity, attempts + 1, fence > 1 ? 1 : 0, input],
+    );
+    this.since = performance.now();
+    this.#batch = { done: 0, takenBack: false };
+    this.#tell({ type: "run", batch: { queue, extensions, jobs: orders, together: sharing !== undefined } });
+  }
+
+  #tell(message: ToThread): void {
+    this.#runner.send({ type: "tell", thread: this.id, message });
+  }
+
+  #started(id: number, at: number): void {
+    const job = this.jobs.get(id) as HeldJob;
+    job.startedAt = at;
+    job.seenStarting = performance.now();
+    this.#batch.startedAt ??= at;
+    if (job.stop) this.stop(job, job.stop);
+  }
+
+  #finished(id: number, at: number, outcome: Result): void {
+    const job = this.jobs.get(id) as HeldJob;
+    // What a job returns after its abort signal may be half of the work.
+    if (job.stop && job.aborted && at >= job.aborted.at) job.verdict ??= resultOfStop(job.stop);
+    if (job.verdict && (!this.assignment?.sharing || this.jobs.size === 1)) this.end();
+    if (job.verdict && this.state === "ending") return;
+
+    this.jobs.delete(id);
+    this.#listener.ended(job, job.verdict ?? outcome, at);
+    this.#batch.done++;
+    if (this.jobs.size === 0 && !this.assignment?.sharing)
+      this.#listener.measured(job.queue, this.#batch.done, at - (this.#batch.startedAt ?? at));
+    this.#afterRemoval();
+  }
+
+  #afterRemoval(): void {
+    if (this.jobs.size > 0) return;
+    this.since = performance.now();
+    if (this.state === "retiring") this.end();
+  }
+
+  #answer(id: number, call: number, question: Question): void {
+    this.#listener.asked(this.jobs.get(id) as HeldJob, question).then(
+      (value) => this.#tell({ type: "answer", call, value }),
+      (error: Error) => this.#tell({ type: "answer", call, error: error.message }),
+    );
+  }
+
+  #faulted(kind: "uncaught" | "exit", culprit: Culprit, error: JobError): void {
+    const started = [...this.started()];
+    const named = culprit && "id" in culprit ? culprit : undefined;
+    const guilty = named && started.find(({ id, attempts }) => id === named.id && attempts + 1 === named.attempt);
+    this.#explained ||= kind === "exit";
+
+    if (guilty)
+      guilty.verdict ??= guilty.stop
+        ? resultOfStop(guilty.stop)
+        : blame(guilty, error, { of: "thread", onlyJobEver: true });
+    else if (named)
+      this.#listener.logged([
+        "log",
+        named.id,
+        named.attempt,
+        Date.now(),
+        "error",
+        `After it had ended, the job ${error.message}`,
+        JSON.stringify({ error }),
+      ]);
+    else
+      this.#listener.logged([
+        "print",
+        "error",
+        `${culprit ? "a plugin" : "a job"} ${error.message}\n${error.stack ?? ""}`,
+      ]);
+    if (!culprit)
+      for (const job of started) job.verdict ??= blame(job, error, { of: "thread", onlyJobEver: this.jobsEver === 1 });
+
+    if (kind === "exit" || started.some(({ verdict }) => verdict)) this.end();
+    else if (!culprit || named) this.retire();
+  }
+}
+
+const ABORT_REASONS: Record<StopCause["cause"], string> = {
+  cancel: "the job was cancelled",
+  timeout: "the job timed out",
+  shutdown: "the node is stopping",
+};

@@ -1,0 +1,110 @@
+/** All that the kernel and a runner know of each other. Users' values travel as JSON text. */
+import type { JobError } from "@millrace/sdk/api";
+
+export interface RunnerSettings {
+  folder: string;
+  /** For compiled TypeScript. */
+  cacheFolder: string;
+  maxMemoryMb: number;
+}
+
+export interface PluginSource {
+  kind: "bundled" | "path" | "package";
+  /** A bundled plugin's name, an absolute path, or an npm package's name. */
+  specifier: string;
+}
+
+export interface ActivityManifest {
+  description?: string;
+  input?: Record<string, unknown>;
+  jobsPerThread: number;
+  ownRunner: boolean;
+}
+
+/** What a plugin offers, by full names. */
+export interface Manifest {
+  name: string;
+  description?: string;
+  version?: string;
+  activities: Record<string, ActivityManifest>;
+  extensions: Record<string, { description?: string; allJobs: boolean }>;
+}
+
+export interface Place {
+  file: string;
+  line: number | null;
+}
+
+export type LoadError = Place & { message: string };
+
+/** `input` is null when it is large, and the thread asks for it. `resumed` says that it may have saved steps. */
+export type JobOrder = [id: number, activity: string, attempt: number, resumed: 0 | 1, input: string | null];
+
+export interface Batch {
+  queue: string;
+  extensions: string[];
+  jobs: JobOrder[];
+  /** All at once instead of one after another. */
+  together: boolean;
+}
+
+export type Question =
+  | { ask: "input" }
+  | { ask: "step"; name: string }
+  | { ask: "save-step"; name: string; result: string }
+  | { ask: "state"; key: string }
+  | { ask: "set-state"; key: string; value: string | null };
+
+export type ToThread =
+  | { type: "run"; batch: Batch }
+  | { type: "abort"; id: number; reason: string }
+  | { type: "answer"; call: number; value?: string; error?: string };
+
+export type ToRunner =
+  /** With `describe`, the thread sends manifests with their schemas. */
+  | { type: "start-thread"; thread: number; sources: PluginSource[]; describe: boolean }
+  | { type: "tell"; thread: number; message: ToThread }
+  | { type: "take-back"; thread: number }
+  | { type: "end-thread"; thread: number }
+  /** The runner ends itself unless this is repeated within `milliseconds`. */
+  | { type: "lease"; milliseconds: number };
+
+export type ThreadOutcome =
+  /** Each child is the JSON of a request to `POST /jobs`. */
+  | { kind: "succeeded"; output: string; children: string[] }
+  | { kind: "failed"; error: JobError; final: boolean }
+  | { kind: "snoozed"; milliseconds: number };
+
+export type LogLevel = "debug" | "info" | "warn" | "error";
+
+/** Whose code it was: a job's, a plugin's from the time it loaded, or nobody can tell. */
+export type Culprit = { id: number; attempt: number } | { source: number } | null;
+
+/** One line in a thread's pipe. */
+export type Said =
+  | ["loading", source: number, at: Place | null]
+  | ["loaded", source: number, manifest: Manifest, at: Place]
+  | ["not-loaded", source: number, error: LoadError]
+  | ["ready"]
+  | ["start", id: number, at: number]
+  /** The short form of a success without children. */
+  | ["done", id: number, at: number, output: string]
+  | ["end", id: number, at: number, outcome: ThreadOutcome]
+  | ["log", id: number, attempt: number, at: number, level: LogLevel, message: string, fields: string | null]
+  | ["print", level: LogLevel, message: string]
+  | ["progress", id: number, progress: string]
+  | ["ask", id: number, call: number, question: Question]
+  | ["uncaught", culprit: Culprit, error: JobError]
+  | ["exit", culprit: Culprit, error: JobError];
+
+export type FromRunner =
+  /** Whole lines, each the JSON of a `Said`. */
+  | { type: "said"; thread: number; lines: string }
+  /** The last `count` jobs of the thread's batch will not start. */
+  | { type: "taken-back"; thread: number; count: number }
+  /** Comes after all that the thread said. `error` says why, unless it was asked to end. */
+  | { type: "thread-ended"; thread: number; error?: string }
+  /** The thread was asked to end, and only the end of the runner will do that. */
+  | { type: "thread-stuck"; thread: number }
+  | { type: "ending"; because: string }
+  | { type: "usage"; cpuMs: number };

@@ -1,0 +1,86 @@
+import { StringDecoder } from "node:string_decoder";
+
+const [WRITTEN, READ, TICKETS, BUSY] = [0, 1, 2, 3];
+const HEADER_BYTES = 16;
+/** A power of two, so that the 32-bit counters can wrap around. */
+const CAPACITY = 256 * 1024;
+
+/**
+ * The memory that a job thread shares with its runner. Whatever the thread has written here survives its end and can
+ * be read while it is stuck in a loop; a thread that writes faster than the runner reads has to wait.
+ */
+export class SharedPipe {
+  readonly memory: SharedArrayBuffer;
+  readonly #header: Int32Array;
+  readonly #bytes: Buffer;
+  readonly #decoder = new StringDecoder("utf8");
+  #unfinishedLine = "";
+
+  constructor(memory = new SharedArrayBuffer(HEADER_BYTES + CAPACITY)) {
+    this.memory = memory;
+    this.#header = new Int32Array(memory, 0, HEADER_BYTES / 4);
+    this.#bytes = Buffer.from(memory, HEADER_BYTES);
+  }
+
+  /** In the thread. `whenFull` must make the runner read. */
+  writeLine(line: string, whenFull: () => void): void {
+    const bytes = Buffer.from(`${line}\n`);
+    for (let sent = 0; sent < bytes.length; ) {
+      const written = Atomics.load(this.#header, WRITTEN);
+      const read = Atomics.load(this.#header, READ);
+      const at = written & (CAPACITY - 1);
+      const length = Math.min(bytes.length - sent, CAPACITY - ((written - read) | 0), CAPACITY - at);
+      if (length === 0) {
+        whenFull();
+        Atomics.wait(this.#header, READ, read);
+        continue;
+      }
+      this.#bytes.set(length === bytes.length ? bytes : bytes.subarray(sent, sent + length), at);
+      Atomics.add(this.#header, WRITTEN, length);
+      sent += length;
+    }
+  }
+
+  /** In the runner: the lines that are complete, without the last line break. */
+  readLines(): string {
+    const read = Atomics.load(this.#header, READ);
+    const length = (Atomics.load(this.#header, WRITTEN) - read) | 0;
+    if (length === 0) return "";
+    const at = read & (CAPACITY - 1);
+    const wrapped = Math.max(0, at + length - CAPACITY);
+    const text = this.#decoder.write(
+      Buffer.concat([this.#bytes.subarray(at, at + length), this.#bytes.subarray(0, wrapped)]),
+    );
+    Atomics.add(this.#header, READ, length);
+    Atomics.notify(this.#header, READ);
+
+    const end = text.lastIndexOf("\n");
+    const lines = end < 0 ? "" : this.#unfinishedLine + text.slice(0, end);
+    this.#unfinishedLine = end < 0 ? this.#unfinishedLine + text : text.slice(end + 1);
+    return lines;
+  }
+
+  /** In the runner: allows `count` jobs of a batch to start. The answer names the batch to `takeTicket`. */
+  issueTickets(count: number): number {
+    const series = ((Atomics.load(this.#header, TICKETS) >> 16) + 1) & 0x7fff;
+    Atomics.store(this.#header, TICKETS, (series << 16) | count);
+    return series;
+  }
+
+  /** In the thread: whether the batch's next job may start. */
+  takeTicket(series: number): boolean {
+    const tickets = Atomics.load(this.#header, TICKETS);
+    if (tickets >> 16 !== series || (tickets & 0xffff) === 0) return false;
+    return Atomics.compareExchange(this.#header, TICKETS, tickets, tickets - 1) === tickets;
+  }
+
+  /** In the runner: how many tickets were left. Each job either starts or is counted here, never both. */
+  withdrawTickets(): number {
+    return Atomics.and(this.#header, TICKETS, ~0xffff) & 0xffff;
+  }
+
+  /** Pieces of work that the runner has handed over and the thread has not finished. */
+  addBusy(change: number): number {
+    return Atomics.add(this.#header, BUSY, change) + change;
+  }
+}

@@ -1,0 +1,54 @@
+import { type Activity, type AttemptOutcome, type Extension, PermanentError, type Snooze } from "@millrace/sdk";
+import type { ThreadOutcome } from "../messages.ts";
+import { checkInput } from "./check-input.ts";
+import { describeError } from "./describe-error.ts";
+import type { RunningJob } from "./job.ts";
+import type { Offers } from "./load-plugins.ts";
+import { MAX_BYTES, storable } from "./storable.ts";
+
+/** Runs one attempt through its extensions: those for all jobs outermost, then the queue's in their order. */
+export async function runAttempt(job: RunningJob, offers: Offers, listed: string[]): Promise<ThreadOutcome> {
+  const names = listed.length === 0 ? offers.forAllJobs : [...new Set([...offers.forAllJobs, ...listed])];
+  const entered: { name: string; extension: Extension; input: unknown }[] = [];
+
+  async function enter(depth: number, given: unknown): Promise<unknown> {
+    const name = names[depth];
+    if (name === undefined) {
+      const activity = offers.activities.get(job.activity) as Activity;
+      return activity.run(activity.input ? await checkInput(activity.input, given) : given, job);
+    }
+    const extension = offers.extensions.get(name) as Extension;
+    entered[depth] = { name, extension, input: given };
+    const verdict = await extension.before?.({ job, input: given });
+    if (verdict && "veto" in verdict) throw new PermanentError(`vetoed by ${name}: ${verdict.veto}`);
+    const input = verdict && "input" in verdict ? verdict.input : given;
+    const next = (changed: unknown = input): Promise<unknown> => enter(depth + 1, changed);
+    return extension.wrap ? extension.wrap({ job, input }, next) : next();
+  }
+
+  let outcome: ThreadOutcome;
+  let seen: AttemptOutcome;
+  try {
+    const output = await enter(0, await job.input());
+    outcome = { kind: "succeeded", output: storable(output, "the output", MAX_BYTES.output), children: job.children };
+    seen = { kind: "succeeded", output };
+  } catch (error) {
+    outcome = outcomeOf(error);
+    seen = outcome.kind === "snoozed" ? { kind: "snoozed" } : { kind: "failed", error };
+  }
+
+  for (const { name, extension, input } of entered.reverse()) {
+    try {
+      await extension.after?.({ job, input }, seen);
+    } catch (error) {
+      job.log.error(`the extension ${name} failed after the attempt`, { error });
+    }
+  }
+  return outcome;
+}
+
+function outcomeOf(thrown: unknown): ThreadOutcome {
+  const known = thrown instanceof Error ? (thrown as PermanentError | Snooze) : undefined;
+  if (known?.verdict === "millrace:snooze") return { kind: "snoozed", milliseconds: known.milliseconds };
+  return { kind: "failed", error: describeError(thrown), final: known?.verdict === "millrace:permanent" };
+}

@@ -1,0 +1,36 @@
+import { type InputSchema, PermanentError } from "@millrace/sdk";
+
+type Path = readonly (PropertyKey | { key: PropertyKey })[];
+/** `expected` and `errors` are zod's. */
+type Issue = { message: string; path?: Path; expected?: string; errors?: Issue[][] };
+
+/** Runs an activity's own schema, with the refinements and transforms that its JSON Schema could not state. */
+export async function checkInput(schema: InputSchema, input: unknown): Promise<unknown> {
+  const root = { input };
+  let result = await schema["~standard"].validate(input);
+  if (result.issues && widenIntegers(root, ["input"], result.issues))
+    result = await schema["~standard"].validate(root.input);
+  if (!result.issues) return result.value;
+  const faults = result.issues
+    .slice(0, 10)
+    .map(({ path, message }) => `${["input", ...keysOf(path)].map(String).join(".")}: ${message}`);
+  throw new PermanentError(faults.join("; "));
+}
+
+const keysOf = (path: Path = []): PropertyKey[] => path.map((step) => (typeof step === "object" ? step.key : step));
+
+/** JSON has one kind of integer, so a small one arrives as a number even where the schema wants a bigint. */
+function widenIntegers(root: object, base: PropertyKey[], issues: readonly Issue[]): boolean {
+  let widened = false;
+  for (const issue of issues) {
+    const path = [...base, ...keysOf(issue.path)];
+    if (issue.errors) widened = widenIntegers(root, path, issue.errors.flat()) || widened;
+    if (issue.expected !== "bigint") continue;
+    const key = path.pop() as PropertyKey;
+    const parent = path.reduce((value, step) => Object(value)[step], root) as Record<PropertyKey, unknown> | undefined;
+    if (!parent || !Number.isSafeInteger(parent[key])) continue;
+    parent[key] = BigInt(parent[key] as number);
+    widened = true;
+  }
+  return widened;
+}

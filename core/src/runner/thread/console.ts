@@ -1,0 +1,36 @@
+import { Console } from "node:console";
+import { Writable } from "node:stream";
+import { format } from "node:util";
+import type { LogLevel } from "../messages.ts";
+import { shorten } from "./describe-error.ts";
+import { RunningJob } from "./job.ts";
+import { LOG_LIMITS } from "./job-log.ts";
+import type { Outlet } from "./outlet.ts";
+import { owner } from "./owner.ts";
+
+/** Sends what a job prints to that job's log, and what a plugin prints outside any job to the node's. */
+export function captureConsole(outlet: Outlet): void {
+  function print(level: LogLevel, text: string): void {
+    const job = owner.getStore();
+    if (job instanceof RunningJob) job.log[level](text);
+    else outlet.say(["print", level, shorten(text, LOG_LIMITS.message)]);
+  }
+
+  const writer =
+    (level: LogLevel) =>
+    (chunk: string | Uint8Array, ...rest: unknown[]) => {
+      print(level, Buffer.from(chunk).toString().replace(/\n$/, ""));
+      const written = rest.at(-1);
+      if (typeof written === "function") queueMicrotask(() => written());
+      return true;
+    };
+  process.stdout.write = writer("info");
+  process.stderr.write = writer("error");
+
+  const [stdout, stderr] = (["info", "error"] as const).map((level) =>
+    Object.assign(new Writable(), { write: writer(level) }),
+  );
+  Object.assign(console, new Console({ stdout: stdout as Writable, stderr, colorMode: false, ignoreErrors: false }));
+  for (const level of ["debug", "warn"] as const)
+    console[level] = (...args: unknown[]) => print(level, format(...args));
+}

@@ -1,0 +1,142 @@
+import { type EnqueueOptions, type Job, type JobLog, PermanentError, type PluginState } from "@millrace/sdk";
+import { parseJson } from "@millrace/sdk/json";
+import type { JobOrder, Question } from "../messages.ts";
+import { createJobLog } from "./job-log.ts";
+import type { Outlet } from "./outlet.ts";
+import { MAX_BYTES, storable } from "./storable.ts";
+
+const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
+const LONGEST_NAME = 256;
+const PROGRESS_EVERY = 50;
+
+/** One attempt's `job`. Most jobs use little of it, so its parts are made when they are first asked for. */
+export class RunningJob implements Job {
+  readonly number: number;
+  readonly activity: string;
+  readonly attempt: number;
+  readonly queue: string;
+  readonly children: string[] = [];
+  readonly #order: JobOrder;
+  readonly #outlet: Outlet;
+  #controller: AbortController | undefined;
+  #log: JobLog | undefined;
+  #stepNames: Set<string> | undefined;
+  #childCharacters = 0;
+  #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
+  #closed = false;
+
+  constructor(order: JobOrder, queue: string, outlet: Outlet) {
+    [this.number, this.activity, this.attempt] = order;
+    this.queue = queue;
+    this.#order = order;
+    this.#outlet = outlet;
+  }
+
+  get id(): string {
+    return String(this.number);
+  }
+
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    return this.#controller.signal;
+  }
+
+  get log(): JobLog {
+    this.#log ??= createJobLog(this.number, this.attempt, this.#outlet);
+    return this.#log;
+  }
+
+  get state(): PluginState {
+    const set = async (key: string, value: string | null): Promise<void> => {
+      await this.#ask({ ask: "set-state", key: checkName(key, "a state key"), value });
+    };
+    return {
+      get: async <Value>(key: string) => {
+        const json = await this.#ask({ ask: "state", key: checkName(key, "a state key") });
+        return json === undefined ? undefined : (parseJson(json) as Value);
+      },
+      set: async (key, value) => set(key, storable(value, `the state "${key}"`, MAX_BYTES.state)),
+      delete: (key) => set(key, null),
+    };
+  }
+
+  // These three are fields, so that they still work when taken apart from the job: `run(input, { step })`.
+
+  readonly progress = (value: unknown): void => {
+    this.#progress ??= { sentAt: 0 };
+    this.#progress.unsent = storable(value, "the progress", MAX_BYTES.progress);
+    if (Date.now() - this.#progress.sentAt >= PROGRESS_EVERY) this.#sendProgress();
+    else this.#progress.timer ??= setTimeout(() => this.#sendProgress(), PROGRESS_EVERY);
+  };
+
+  readonly step = async <Result>(name: string, work: () => Result | Promise<Result>): Promise<Result> => {
+    this.#stepNames ??= new Set();
+    if (this.#stepNames.has(checkName(name, "a step's name"))) {
+      throw new PermanentError(
+        `the step "${name}" is used twice in one attempt. Give each its own name, such as "${name}-2".`,
+      );
+    }
+    this.#stepNames.add(name);
+    try {
+      let saved = this.#order[3] ? await this.#ask({ ask: "step", name }) : undefined;
+      if (saved === undefined) {
+        this.signal.throwIfAborted();
+        const result = await work();
+        saved = result === undefined ? "" : storable(result, `the result of the step "${name}"`, MAX_BYTES.step);
+        await this.#ask({ ask: "save-step", name, result: saved });
+      }
+      return (saved === "" ? undefined : parseJson(saved)) as Result;
+    } catch (error) {
+      // The activity may catch this and try the step again.
+      this.#stepNames.delete(name);
+      throw error;
+    }
+  };
+
+  readonly enqueue = (activity: string, input?: unknown, options?: EnqueueOptions): void => {
+    this.#checkOpen();
+    const child = storable({ ...options, activity, input }, `the job for ${activity}`, MAX_BYTES.child);
+    this.#childCharacters += child.length;
+    if (this.children.length >= MAX_CHILDREN.jobs || this.#childCharacters > MAX_CHILDREN.characters) {
+      throw new PermanentError(
+        `a job may enqueue ${MAX_CHILDREN.jobs} others, of 100 MB together. Split the work over several jobs.`,
+      );
+    }
+    this.children.push(child);
+  };
+
+  async input(): Promise<unknown> {
+    return parseJson(this.#order[4] ?? ((await this.#ask({ ask: "input" })) as string));
+  }
+
+  abort(reason: string): void {
+    this.#controller ??= new AbortController();
+    this.#controller.abort(new DOMException(reason, "AbortError"));
+  }
+
+  close(): void {
+    this.#sendProgress();
+    this.#closed = true;
+  }
+
+  #sendProgress(): void {
+    if (this.#closed || this.#progress?.unsent === undefined) return;
+    clearTimeout(this.#progress.timer);
+    this.#outlet.say(["progress", this.number, this.#progress.unsent]);
+    this.#progress = { sentAt: Date.now() };
+  }
+
+  #ask(question: Question): Promise<string | undefined> {
+    this.#checkOpen();
+    return this.#outlet.ask(this.number, question);
+  }
+
+  #checkOpen(): void {
+    if (this.#closed) throw new Error(`job ${this.id} has ended. Await all of its work before the activity returns.`);
+  }
+}
+
+function checkName(name: string, what: string): string {
+  if (typeof name === "string" && name.length > 0 && name.length <= LONGEST_NAME) return name;
+  throw new PermanentError(`${what} must be a string of 1 to ${LONGEST_NAME} characters`);
+}

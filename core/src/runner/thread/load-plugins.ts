@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { bundled } from "@millrace/plugins";
+import type { Activity, Extension, Plugin } from "@millrace/sdk";
+import * as sdk from "@millrace/sdk";
+import * as json from "@millrace/sdk/json";
+import type { Jiti } from "jiti";
+import type { LoadError, Place, PluginSource, RunnerSettings } from "../messages.ts";
+import type { ThreadTask } from "../thread-link.ts";
+import { describeError } from "./describe-error.ts";
+import { markLines, watchLines } from "./line-marks.ts";
+import { faultOf, manifestOf } from "./manifest.ts";
+import type { Outlet } from "./outlet.ts";
+import { owner } from "./owner.ts";
+
+export interface Offers {
+  activities: Map<string, Activity>;
+  extensions: Map<string, Extension>;
+  forAllJobs: string[];
+}
+
+/** Loads each plugin in turn, and says how far it has come, so that the node can tell where one hangs. */
+export async function loadPlugins({ sources, settings, describe }: ThreadTask, outlet: Outlet): Promise<Offers> {
+  const offers: Offers = { activities: new Map(), extensions: new Map(), forAllJobs: [] };
+  let jiti: Jiti | undefined;
+
+  for (const [index, source] of sources.entries()) {
+    let reached: Place = { file: source.specifier, line: null };
+    outlet.say(["loading", index, null]);
+    const stopWatching = watchLines((place) => {
+      reached = place;
+      if (describe) outlet.say(["loading", index, place]);
+    });
+    try {
+      if (source.kind !== "bundled") jiti ??= await createLoader(settings);
+      const { file, exported } = await owner.run({ source: index }, importPlugin, source, jiti as Jiti);
+      const fault = faultOf(exported);
+      if (fault) {
+        outlet.say(["not-loaded", index, { message: fault.message, file, line: lineOf(file, fault.near) }]);
+        continue;
+      }
+      const plugin = exported as Plugin;
+      const line =
+        describe && source.kind !== "bundled"
+          ? lineOf(file, `name: "${plugin.name}"`, `name: '${plugin.name}'`, "definePlugin(")
+          : null;
+      outlet.say(["loaded", index, manifestOf(plugin, describe), { file, line }]);
+      add(offers, plugin);
+    } catch (error) {
+      outlet.say(["not-loaded", index, locate(error, reached)]);
+    } finally {
+      stopWatching();
+    }
+  }
+  return offers;
+}
+
+async function createLoader({ folder, cacheFolder }: RunnerSettings): Promise<Jiti> {
+  const { createJiti } = await import("jiti");
+  return createJiti(join(folder, "package.json"), {
+    // One copy of the SDK, and no node_modules needed in the project.
+    virtualModules: { "@millrace/sdk": sdk, "@millrace/sdk/json": json },
+    // The default is a folder under /tmp, where another user could plant code.
+    fsCache: cacheFolder,
+    tryNative: false,
+    transformOptions: { babel: { plugins: [markLines] } },
+  });
+}
+
+async function importPlugin(
+  { kind, specifier }: PluginSource,
+  jiti: Jiti,
+): Promise<{ file: string; exported: unknown }> {
+  if (kind === "bundled") return { file: specifier, exported: (await bundled[specifier]?.())?.default };
+  const url = jiti.esmResolve(specifier, { try: true });
+  if (!url) {
+    throw new Error(
+      kind === "package"
+        ? "the package is not installed. Run `npm install` in the project's folder"
+        : "the folder has no index.ts, index.js or package.json with a `main`",
+    );
+  }
+  const file = fileURLToPath(url);
+  const module = await jiti.import<{ default?: unknown; name?: unknown }>(file);
+  // jiti answers for a missing default export with the module itself.
+  const exported = module.default ?? module;
+  return { file, exported: "name" in Object(exported) || Object.hasOwn(module, "default") ? exported : undefined };
+}
+
+function add(offers: Offers, { name, activities = {}, extensions = {} }: Plugin): void {
+  for (const [key, activity] of Object.entries(activities)) offers.activities.set(`${name}.${key}`, activity);
+  for (const [key, extension] of Object.entries(extensions)) {
+    offers.extensions.set(`${name}.${key}`, extension);
+    if (extension.allJobs) offers.forAllJobs.push(`${name}.${key}`);
+  }
+}
+
+/** The first line that has one of the texts, tried in their order. */
+function lineOf(file: string, ...texts: string[]): number {
+  const lines = readFileSync(file, "utf8").split("\n");
+  return texts.map((text) => lines.findIndex((line) => line.includes(text)) + 1).find((line) => line > 0) ?? 1;
+}
+
+/** A syntax error names its place at the end of its message; any other, in the first frame of a plugin's own code. */
+function locate(thrown: unknown, reached: Place): LoadError {
+  const { message, stack = "" } = describeError(thrown);
+  const syntax = /^(ParseError: [^\n]*?)\s*\n\s*(.+):(\d+):\d+\s*$/.exec(message);
+  if (syntax) return { message: syntax[1] as string, file: syntax[2] as string, line: Number(syntax[3]) };
+  const inFrame = stack.split(`${reached.file}:`)[1];
+  const line = inFrame === undefined ? Number.NaN : Number.parseInt(inFrame, 10);
+  return { message: message.replace(/\nRequire stack:[\s\S]*/, ""), file: reached.file, line: line || reached.line };
+}

@@ -1,0 +1,70 @@
+/** A job thread: loads the plugins, then runs the batches that come over its port until it is ended. */
+import { threadId } from "node:worker_threads";
+import type { Batch } from "../messages.ts";
+import type { OverPort, ThreadTask } from "../thread-link.ts";
+import { runAttempt } from "./attempt.ts";
+import { captureConsole } from "./console.ts";
+import { catchFaults } from "./faults.ts";
+import { RunningJob } from "./job.ts";
+import { loadPlugins } from "./load-plugins.ts";
+import { Outlet } from "./outlet.ts";
+import { owner } from "./owner.ts";
+
+export default async function serve(task: ThreadTask): Promise<never> {
+  const outlet = new Outlet(task.port, task.memory);
+  const running = new Map<number, RunningJob>();
+  /** After a fault or an abort this thread is about to be ended, and a job that it started would be cut short. */
+  let spent = false;
+
+  async function runOne(batch: Batch, index: number): Promise<void> {
+    const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch.queue, outlet);
+    running.set(job.number, job);
+    outlet.say(["start", job.number, Date.now()]);
+    const outcome = await owner.run(job, runAttempt, job, offers, batch.extensions);
+    // A rejection that the job left unhandled is reported on this turn of the loop, while the job still counts as running.
+    await new Promise(setImmediate);
+    running.delete(job.number);
+    job.close();
+    if (outcome.kind === "succeeded" && outcome.children.length === 0)
+      outlet.say(["done", job.number, Date.now(), outcome.output]);
+    else outlet.say(["end", job.number, Date.now(), outcome]);
+  }
+
+  async function runBatch(batch: Batch, series: number | undefined): Promise<void> {
+    if (series === undefined)
+      await Promise.all(batch.jobs.map((_job, index) => runOne(batch, index).then(() => outlet.ring())));
+    else {
+      let index = 0;
+      do await runOne(batch, index++);
+      while (!spent && outlet.pipe.takeTicket(series));
+    }
+    outlet.finishedWork();
+  }
+
+  task.port.on("message", (message: OverPort) => {
+    switch (message.type) {
+      case "run":
+        void runBatch(message.batch, message.series);
+        break;
+      case "abort":
+        spent ||= running.has(message.id);
+        running.get(message.id)?.abort(message.reason);
+        break;
+      case "answer":
+        outlet.answered(message);
+        break;
+      case "halt":
+        outlet.halt();
+    }
+  });
+  task.port.postMessage({ threadId });
+
+  captureConsole(outlet);
+  catchFaults(outlet, (culprit) => {
+    spent ||= !(culprit && "source" in culprit);
+  });
+  const offers = await loadPlugins(task, outlet);
+  outlet.say(["ready"]);
+  outlet.finishedWork();
+  return new Promise<never>(() => {});
+}

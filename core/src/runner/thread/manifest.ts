@@ -1,0 +1,106 @@
+import { type InputSchema, type Plugin, z } from "@millrace/sdk";
+import type { Manifest } from "../messages.ts";
+
+const NAME = /^[a-zA-Z][\w-]{0,63}$/;
+const name = z.string().regex(NAME, "must start with a letter, and have only letters, digits, - and _ (at most 64)");
+const hook = z.custom((value) => typeof value === "function", "must be a function");
+const description = z.string().optional();
+
+const shape = z.strictObject({
+  name: name.refine((text) => text !== "system", '"system" is kept for the built-in activities'),
+  description,
+  version: z.string().optional(),
+  activities: z
+    .record(
+      name,
+      z.strictObject({
+        description,
+        input: z
+          .custom(
+            (value) => Boolean(Object(value)["~standard"]?.jsonSchema),
+            "must be a Standard Schema that can give a JSON Schema, such as z.object({…})",
+          )
+          .optional(),
+        jobsPerThread: z.int().min(1).max(10_000).optional(),
+        ownRunner: z.boolean().optional(),
+        run: hook,
+      }),
+    )
+    .optional(),
+  extensions: z
+    .record(
+      name,
+      z.strictObject({
+        description,
+        allJobs: z.boolean().optional(),
+        before: hook.optional(),
+        wrap: hook.optional(),
+        after: hook.optional(),
+      }),
+    )
+    .optional(),
+});
+
+/** What is wrong with a module's default export, and a word to look for in its source. */
+export function faultOf(exported: unknown): { message: string; near: string } | undefined {
+  if (typeof exported !== "object" || exported === null) {
+    const message =
+      "it has no plugin as its default export. Write `export default definePlugin({…})`, or start the file's name with _ if it only serves other files";
+    return { message, near: "export" };
+  }
+  const issue = shape.safeParse(exported).error?.issues[0];
+  if (!issue) return undefined;
+  const message = issue.code === "invalid_key" ? issue.issues[0]?.message : issue.message;
+  const near = issue.code === "unrecognized_keys" ? issue.keys[0] : issue.path.at(-1);
+  return { message: `${issue.path.join(".") || "the plugin"}: ${message}`, near: String(near) };
+}
+
+export function manifestOf(plugin: Plugin, withSchemas: boolean): Manifest {
+  const named = <Part, Described>(parts: Record<string, Part> = {}, describe: (part: Part) => Described) =>
+    Object.fromEntries(Object.entries(parts).map(([key, part]) => [`${plugin.name}.${key}`, describe(part)]));
+  return {
+    name: plugin.name,
+    description: plugin.description,
+    version: plugin.version,
+    activities: named(plugin.activities, ({ description, input, jobsPerThread = 1, ownRunner = false }) => ({
+      description,
+      input: input && withSchemas ? jsonSchemaOf(input) : undefined,
+      jobsPerThread: ownRunner ? 1 : jobsPerThread,
+      ownRunner,
+    })),
+    extensions: named(plugin.extensions, ({ description, allJobs = false }) => ({ description, allJobs })),
+  };
+}
+
+function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {
+  const { jsonSchema, vendor } = schema["~standard"];
+  const libraryOptions = vendor === "zod" ? { unrepresentable: "any", override: neverStricter } : undefined;
+  return jsonSchema.input({ target: "draft-2020-12", libraryOptions });
+}
+
+interface ZodDefinition {
+  type: string;
+  coerce?: boolean;
+  pattern?: RegExp;
+  checks?: { _zod: { def: { check: string; pattern?: RegExp } } }[];
+}
+
+/** The check at enqueue must pass whatever the schema itself would; these are the places where zod's export does not. */
+function neverStricter({
+  zodSchema,
+  jsonSchema,
+}: {
+  zodSchema: { _zod: { def: ZodDefinition } };
+  jsonSchema: Record<string, unknown>;
+}): void {
+  const { type, coerce, pattern, checks = [] } = zodSchema._zod.def;
+  const keepOnly = (...kept: string[]): void => {
+    for (const key of Object.keys(jsonSchema))
+      if (![...kept, "title", "description", "default"].includes(key)) delete jsonSchema[key];
+  };
+  const rules = [{ check: "", pattern }, ...checks.map(({ _zod }) => _zod.def)];
+  if (coerce || type === "catch") keepOnly();
+  else if (type === "bigint") jsonSchema.type = "integer";
+  // `trim` and its like change the value before the other checks see it, and a pattern loses its flags.
+  else if (rules.some((rule) => rule.check === "overwrite" || rule.pattern?.flags)) keepOnly("type");
+}

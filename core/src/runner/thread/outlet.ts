@@ -1,0 +1,47 @@
+import type { MessagePort } from "node:worker_threads";
+import type { Question, Said, ToThread } from "../messages.ts";
+import { SharedPipe } from "../shared-pipe.ts";
+import type { Signal } from "../thread-link.ts";
+
+/** Everything that leaves a job thread. */
+export class Outlet {
+  readonly pipe: SharedPipe;
+  readonly #port: MessagePort;
+  readonly #asked = new Map<number, { resolve(value: string | undefined): void; reject(error: Error): void }>();
+  #lastCall = 0;
+
+  constructor(port: MessagePort, memory: SharedArrayBuffer) {
+    this.#port = port;
+    this.pipe = new SharedPipe(memory);
+  }
+
+  /** The runner reads it within a few milliseconds, or at once after `ring`. */
+  say(said: Said): void {
+    this.pipe.writeLine(JSON.stringify(said), this.ring);
+  }
+
+  readonly ring = (): void => this.#port.postMessage("read" satisfies Signal);
+
+  finishedWork(): void {
+    this.pipe.addBusy(-1);
+    this.ring();
+  }
+
+  ask(id: number, question: Question): Promise<string | undefined> {
+    const call = ++this.#lastCall;
+    this.say(["ask", id, call, question]);
+    this.ring();
+    return new Promise((resolve, reject) => this.#asked.set(call, { resolve, reject }));
+  }
+
+  answered({ call, value, error }: Extract<ToThread, { type: "answer" }>): void {
+    const asked = this.#asked.get(call);
+    this.#asked.delete(call);
+    if (error === undefined) asked?.resolve(value);
+    else asked?.reject(new Error(error));
+  }
+
+  halt(): void {
+    this.#port.postMessage("halted" satisfies Signal);
+  }
+}

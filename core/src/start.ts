@@ -1,0 +1,116 @@
+/** The one place where the parts of a node are put together. */
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Logger, pino } from "pino";
+import root from "../../package.json" with { type: "json" };
+import { adminToken, openDataFolder, touchPrivately } from "./data-folder.ts";
+import { createApp } from "./http/app.ts";
+import { listen } from "./http/listen.ts";
+import { Clock } from "./kernel/clock.ts";
+import { applyDocuments } from "./kernel/definitions/apply.ts";
+import { createEventBus } from "./kernel/events.ts";
+import { createKernel, type Kernel } from "./kernel/kernel.ts";
+import { openEmbeddedStore } from "./store/libsql/open.ts";
+
+export interface NodeOptions {
+  folder: string;
+  host: string;
+  port: number;
+  database?: string;
+  token?: string;
+  nodeName: string;
+  nodeTypes: string[];
+  maxThreads: number;
+  /** Megabytes, for each runner. */
+  maxMemory: number;
+  logLevel: string;
+}
+
+export interface RunningNode {
+  url: string;
+  log: Logger;
+  /** Only from the start that made the token. */
+  signInLink?: string;
+  /** Running jobs may finish until `graceOver`. */
+  stop(graceOver: Promise<unknown>): Promise<void>;
+}
+
+export async function startNode(options: NodeOptions): Promise<RunningNode> {
+  const folder = resolve(options.folder);
+  const data = openDataFolder(folder);
+  const log = pino(
+    {
+      level: options.logLevel,
+      base: { node: options.nodeName },
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    process.stdout,
+  );
+
+  const events = createEventBus();
+  const file = resolve(options.database?.replace(/^file:(\/\/)?/, "") ?? join(data, "millrace.db"));
+  touchPrivately(file);
+  touchPrivately(`${file}.lock`);
+  const { store, close: closeStore } = await openEmbeddedStore(file, (notices) => {
+    for (const notice of notices) events.emit(notice.type, notice as never);
+  });
+
+  try {
+    const { deno, node } = process.versions;
+    const kernel = await createKernel(
+      { store, events, clock: new Clock(), log },
+      {
+        name: options.nodeName,
+        types: options.nodeTypes,
+        maxThreads: options.maxThreads,
+        version: root.version,
+        runtime: deno ? `deno ${deno}` : `node ${node}`,
+      },
+      { log, settings: { folder, cacheFolder: join(data, "cache", root.version), maxMemoryMb: options.maxMemory } },
+    );
+    await applyDefinitionFiles(kernel, join(folder, "definitions"));
+
+    const closing = new AbortController();
+    let admin = { token: options.token, isNew: false };
+    const http = await listen(options.host, options.port, () => {
+      if (admin.token === undefined) admin = adminToken(data);
+      return createApp(kernel, admin.token as string, closing.signal);
+    });
+    await kernel.start();
+    const urlFile = join(data, "url");
+    writeFileSync(urlFile, `${http.url}\n`, { mode: 0o600 });
+    log.info({ url: http.url, version: root.version }, "the node is ready");
+
+    return {
+      url: http.url,
+      log,
+      signInLink: admin.isNew ? `${http.url}/#token=${admin.token}` : undefined,
+      async stop(graceOver) {
+        await kernel.stop(graceOver);
+        closing.abort();
+        rmSync(urlFile, { force: true });
+        await http.close();
+        await closeStore();
+      },
+    };
+  } catch (error) {
+    await closeStore();
+    throw error;
+  }
+}
+
+/** A bad file is reported and passed over: the database still has the version that worked. */
+async function applyDefinitionFiles({ store, definitions, log }: Kernel, folder: string): Promise<void> {
+  if (!existsSync(folder)) return;
+  const { readDefinitionFiles } = await import("./kernel/definitions/files.ts");
+  const { documents, problems } = await readDefinitionFiles([folder]);
+  for (const problem of problems) log.error(`a definition file was not applied: ${problem}`);
+  for (const { kind, name, result, message } of await applyDocuments(store, definitions, documents, "start")) {
+    const level = result === "conflict" || result === "invalid" ? "error" : result === "unchanged" ? "debug" : "info";
+    log[level](
+      { kind, definition: name, result },
+      `${kind} ${JSON.stringify(name)}: ${result}${message ? `: ${message}` : ""}`,
+    );
+  }
+}
