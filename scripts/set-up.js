@@ -1,4 +1,4 @@
-// Importing or running this file takes a fresh clone to a built product.
+// Takes a fresh clone to a built product. The npm scripts follow it with `exec`, because dash passes no signal on.
 import { install } from "./install.js";
 
 install();

@@ -6,7 +6,7 @@ import { checkout } from "../../../scripts/run.js";
 import { input } from "../input.js";
 import { wrk } from "../wrk.js";
 
-/** node:http, because fetch would take several times as much of the CPU that the node is being measured on. */
+/** node:http, because fetch would take more of the CPU that the node is being measured on. */
 function connect(api, headers, agent) {
   return async (method, path, body) => {
     const response = await new Promise((resolve, reject) => {

@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { report } from "../bench/report.js";
+import { checkout } from "../support/runtime.ts";
+import { sh } from "./clone.ts";
+
+test("the benchmark can drive the built product", async () => {
+  const small = ["--repeats=1", "--jobs=1500", "--samples=5", "--subjects=millrace", "--measures=drain,batch,latency"];
+  const { results } = JSON.parse(await sh(checkout, process.execPath, "test/bench/main.js", "--json", ...small));
+  expect(Object.keys(results)).toEqual(["drain", "batch", "p50", "p99"]);
+  for (const { millrace } of Object.values(results)) expect(millrace[0]).toBeGreaterThan(0);
+});
+
+test("the report judges a target by medians, and only when its peer was measured", () => {
+  const text = report({
+    drain: { millrace: [900, 240, 10], bullmq: [90, 110] },
+    single: { millrace: [500] },
+    rss: { millrace: [199] },
+  });
+  const [figures, targets] = text.replace(/ +/g, " ").split("\n\n");
+  expect(figures).toContain("| bullmq | 100 | 90 to 110 | 2.40× |");
+  expect(targets.split("\n").slice(2)).toEqual([
+    "| drain, jobs/s | at least 2.5× bullmq | 2.40× | missed |",
+    "| idle memory, RSS, MB | under 200 | 199.0 | met |",
+  ]);
+});
