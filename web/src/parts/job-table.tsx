@@ -26,7 +26,7 @@ export function JobTable({ jobs }: { jobs: JobView[] }): VNode {
           <th>State</th>
           <th>Queue</th>
           <th>Note</th>
-          <th class="number">Attempts</th>
+          <th class="number wide-only">Attempts</th>
           <th class="number">Duration</th>
           <th class="number">Created</th>
         </tr>

@@ -11,7 +11,7 @@ const SENDABLE = /^[\x20-\x7e]+$/;
 
 export type Session = { kind: "starting" } | { kind: "out"; problem?: string } | { kind: "in"; api: Api };
 
-/** The token of a sign-in link, which is then in neither the address bar nor the tab's history. */
+/** The token of a sign-in link, which is then gone from the address bar, and from what Back returns to. */
 function takeLinkToken(): string | null {
   if (!location.hash.startsWith(LINK_PREFIX)) return null;
   // A token may hold "+", which in a query would mean a space.

@@ -20,8 +20,8 @@ export function SignIn({ problem, onToken }: { problem?: string; onToken(token: 
         <img src={logo} alt="" width="40" height="40" />
         <h1>Sign in to Millrace</h1>
         <p class="quiet">
-          Open the link that the node printed, or paste the token from <code>data/admin-token</code> in the project's
-          folder.
+          Open the link that <code>millrace sign-in</code> prints, or paste the token from <code>data/admin-token</code>{" "}
+          in the project's folder.
         </p>
         <label class="field">
           Token
