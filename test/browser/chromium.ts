@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { eventually } from "../support/client.ts";
+
+function launchChromium() {
+  const executablePath = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find((path) => existsSync(path));
+  if (!executablePath) throw new Error("chromium is not on PATH. On Debian: apt-get install chromium");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/**
+ * One browser for all the tests of a file. Gives the function that opens a page of a node, signed in unless told
+ * otherwise. The test fails on a request to another origin, and on a console error that does not match `expected`.
+ */
+export async function shareBrowser() {
+  const browser = await launchChromium();
+  afterAll(() => browser.close());
+
+  return async (node, { route = "", signedIn = true, expected = undefined, ...options } = {}) => {
+    const page = await browser.newPage({ locale: "en-US", ...options });
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (message) => {
+      if (message.type() === "error" && !expected?.test(message.text())) faults.push(message.text());
+    });
+    page.on("request", (request) => {
+      if (!request.url().startsWith(`${node.url}/`)) faults.push(`a request to ${request.url()}`);
+    });
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+
+    await page.goto(signedIn ? `${node.url}/#token=${encodeURIComponent(node.token)}` : node.url);
+    if (signedIn) await shows(page.getByRole("status"), "Live");
+    if (route) await page.goto(`${node.url}/#${route}`);
+    return page;
+  };
+}
+
+/** Waits until the element's text holds this text, or matches this pattern. */
+export const shows = (locator, text) => eventually(async () => expect(await locator.textContent()).toMatch(text));
+
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
