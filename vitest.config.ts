@@ -7,20 +7,30 @@ const alias = [
   { find: /^@millrace\/sdk\/(.+)$/, replacement: `${sdk}/$1.ts` },
 ];
 
-const project = (name: string, include: string, env = {}, testTimeout = 60_000) => ({
+const project = (name: string, include: string, { testTimeout = 60_000, ...options } = {}) => ({
   resolve: { alias },
-  test: { name, include: [include], env, testTimeout, hookTimeout: testTimeout },
+  test: { name, include: [include], testTimeout, hookTimeout: testTimeout, ...options },
 });
+
+const E2E = "test/e2e/**/*.test.ts";
+const globalSetup = "test/support/shared-postgres.ts";
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
       project("unit", "{core,sdk,plugins,web}/**/*.test.ts"),
-      project("node", "test/e2e/**/*.test.ts", { TEST_RUNTIME: "node" }),
-      project("deno", "test/e2e/**/*.test.ts", { TEST_RUNTIME: "deno" }),
+      project("store", "test/store/*.test.ts", { globalSetup }),
+      project("node", E2E, { env: { TEST_RUNTIME: "node" } }),
+      project("deno", E2E, { env: { TEST_RUNTIME: "deno" } }),
+      project("postgres", E2E, { env: { TEST_DATABASE: "postgres" }, globalSetup }),
+      project("cluster", "test/cluster/*.test.ts", {
+        env: { TEST_DATABASE: "postgres" },
+        globalSetup,
+        testTimeout: 120_000,
+      }),
       project("browser", "test/browser/*.test.ts"),
-      project("package", "test/package/*.test.ts", {}, 600_000),
+      project("package", "test/package/*.test.ts", { testTimeout: 600_000 }),
     ],
   },
 });

@@ -1,7 +1,9 @@
+export const postgresNeed = { program: "initdb", debian: "postgresql", versions: "/usr/lib/postgresql" };
+
 /** The programs that tests call, the Debian package of each, and the projects of vitest.config.ts that need it. */
 export const testNeeds = [
   { program: "chromium", debian: "chromium", projects: ["browser"] },
   { program: "curl", debian: "curl", projects: ["node", "deno"] },
   { program: "git", debian: "git", projects: ["package"] },
-  { program: "initdb", debian: "postgresql", projects: ["postgres"], versions: "/usr/lib/postgresql" },
+  { ...postgresNeed, projects: ["store", "postgres", "cluster"] },
 ];

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { isPostgresUrl } from "./store/open.ts";
 
 /** Makes a project's `data/`, for its owner alone, and answers with its path. */
 export function openDataFolder(project: string): string {
@@ -14,9 +16,25 @@ export function openDataFolder(project: string): string {
   return data;
 }
 
-/** Makes a file for its owner alone. libSQL gives the files that it adds beside a database the same permissions. */
-export function touchPrivately(file: string): void {
-  writeFileSync(file, "", { flag: "a", mode: 0o600 });
+/** What `--database` names, for `openStore`. A file that is new is made for its owner alone. */
+export function locateDatabase(data: string, database = join(data, "millrace.db")): string {
+  if (isPostgresUrl(database)) return database;
+  // The rest of a URL is not repeated, since it may hold a password.
+  const scheme = /^(?!file:)([a-z][\w+.-]+):\/\//i.exec(database)?.[1];
+  if (scheme) throw new Error(`--database takes a postgres:// URL or the path of a file, not a ${scheme}:// URL`);
+  const file = database.startsWith("file://") ? fileURLToPath(database) : resolve(database.replace(/^file:/, ""));
+  // libSQL gives the files that it adds beside a database the same permissions.
+  for (const path of [file, `${file}.lock`]) if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
+  return file;
+}
+
+/** Writes `data/url`, where the other commands look for the node. The answer removes it, unless another node has since. */
+export function advertiseUrl(data: string, url: string): () => void {
+  const file = join(data, "url");
+  writeFileSync(file, `${url}\n`, { mode: 0o600 });
+  return () => {
+    if (existsSync(file) && readFileSync(file, "utf8") === `${url}\n`) rmSync(file, { force: true });
+  };
 }
 
 /** The token in `data/admin-token`, which the first start makes. */

@@ -1,16 +1,17 @@
 /** The one place where the parts of a node are put together. */
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { type Logger, pino } from "pino";
 import root from "../../package.json" with { type: "json" };
-import { adminToken, openDataFolder, touchPrivately } from "./data-folder.ts";
+import { adminToken, advertiseUrl, locateDatabase, openDataFolder } from "./data-folder.ts";
 import { createApp } from "./http/app.ts";
 import { listen } from "./http/listen.ts";
 import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
 import { createKernel, type Kernel } from "./kernel/kernel.ts";
-import { openEmbeddedStore } from "./store/libsql/open.ts";
+import { openStore } from "./store/open.ts";
 
 export interface NodeOptions {
   folder: string;
@@ -49,11 +50,16 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   );
 
   const events = createEventBus();
-  const file = resolve(options.database?.replace(/^file:(\/\/)?/, "") ?? join(data, "millrace.db"));
-  touchPrivately(file);
-  touchPrivately(`${file}.lock`);
-  const { store, close: closeStore } = await openEmbeddedStore(file, (notices) => {
-    for (const notice of notices) events.emit(notice.type, notice as never);
+  const {
+    store,
+    shared,
+    close: closeStore,
+  } = await openStore(locateDatabase(data, options.database), {
+    node: options.nodeName,
+    listener(notices) {
+      for (const notice of notices) events.emit(notice.type, notice as never);
+    },
+    report: (err, what) => log.error({ err }, what),
   });
 
   try {
@@ -64,6 +70,9 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
         name: options.nodeName,
         types: options.nodeTypes,
         maxThreads: options.maxThreads,
+        host: hostname(),
+        pid: process.pid,
+        shared,
         version: root.version,
         runtime: deno ? `deno ${deno}` : `node ${node}`,
       },
@@ -78,8 +87,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       return createApp(kernel, admin.token as string, closing.signal);
     });
     await kernel.start();
-    const urlFile = join(data, "url");
-    writeFileSync(urlFile, `${http.url}\n`, { mode: 0o600 });
+    const withdrawUrl = advertiseUrl(data, http.url);
     log.info({ url: http.url, version: root.version }, "the node is ready");
 
     return {
@@ -89,7 +97,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       async stop(graceOver) {
         await kernel.stop(graceOver);
         closing.abort();
-        rmSync(urlFile, { force: true });
+        withdrawUrl();
         await http.close();
         await closeStore();
       },

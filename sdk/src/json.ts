@@ -11,6 +11,9 @@ export class JsonLimitError extends RangeError {}
 const RISKY_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
 
+/** Text that no value holds. Browsers have no `randomUUID` on a page that is served without TLS. */
+const newMark = (): string => `${crypto.getRandomValues(new Uint32Array(4)).join("-")}:`;
+
 /**
  * Like `JSON.parse`, but for bigints, and for numbers too large to keep.
  *
@@ -21,7 +24,7 @@ export function parseJson(text: string): unknown {
   const rounded: unknown = JSON.parse(text);
   if (!RISKY_NUMBER.test(text)) return rounded;
 
-  const mark = crypto.randomUUID();
+  const mark = newMark();
   let marked = "";
   let copied = 0;
   for (const { at, digits } of largeIntegers(text)) {
@@ -48,7 +51,7 @@ export function stringifyJson(value: unknown, indent?: number): string {
     // A bigint. Any other TypeError, such as that of a cycle, is thrown again below.
     if (!(error instanceof TypeError)) throw error;
   }
-  const mark = crypto.randomUUID();
+  const mark = newMark();
   const replace = (_key: string, item: unknown): unknown => {
     if (typeof item === "bigint") return `${mark}${item}`;
     // With an exponent, a large double is read back as a double and not as a bigint.

@@ -15,8 +15,11 @@ function denoProgram() {
 }
 
 /** Starts the built `millrace` command, and gathers what it prints. */
-export function spawnMillrace(args, { cwd = undefined, env = {}, bin = join(checkout, "bin/millrace.js") } = {}) {
-  const [program, ...flags] = runtime === "deno" ? [denoProgram(), "run", "-A"] : [process.execPath];
+export function spawnMillrace(
+  args,
+  { cwd = undefined, env = {}, on = runtime, bin = join(checkout, "bin/millrace.js") } = {},
+) {
+  const [program, ...flags] = on === "deno" ? [denoProgram(), "run", "-A"] : [process.execPath];
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("MILLRACE_"));
   const child = spawn(program, [...flags, bin, ...args], {
     cwd,

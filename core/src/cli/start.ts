@@ -2,6 +2,7 @@ import { availableParallelism, hostname, totalmem } from "node:os";
 import { parseDuration } from "@millrace/sdk/duration";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { NodeOptions } from "../start.ts";
+import { note } from "./output/terminal.ts";
 
 type Flags = Omit<NodeOptions, "folder" | "maxMemory"> & { maxMemory?: number; grace: number };
 
@@ -35,7 +36,7 @@ export function registerStart(program: Command): void {
     .argument("[folder]", "the project", ".")
     .addOption(flag("--host <address>", "where to listen").default("127.0.0.1"))
     .addOption(flag("--port <number>", "0 picks a free one").argParser(integer(0, 65_535)).default(7410))
-    .addOption(flag("--database <file>", "a libSQL file (default: data/millrace.db)"))
+    .addOption(flag("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)"))
     .addOption(flag("--node-name <name>", "this node's name").argParser(name).default(hostname(), "the host's name"))
     .addOption(
       flag("--node-types <types>", "comma-separated; universal takes work of every type")
@@ -78,7 +79,11 @@ async function start(folder: string, { grace, maxMemory, ...flags }: Flags): Pro
       for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(signal));
     });
   const { startNode } = await import("../start.ts");
-  const node = await startNode({ ...flags, folder, token, maxMemory });
+  const node = await startNode({ ...flags, folder, token, maxMemory }).catch((error: Error) => {
+    // What had started by then would keep the process alive.
+    note(`error: ${error.message}`);
+    return process.exit(1);
+  });
   const firstSignal = signalled();
   if (node.signInLink) process.stderr.write(`Sign in: ${node.signInLink}\n`);
   process.stderr.write(`Millrace is ready at ${node.url}\n`);

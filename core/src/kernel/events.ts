@@ -15,6 +15,8 @@ export type Events = Notices & {
   attempts: Ending[];
   /** This node's lease was renewed, or has run out. */
   lease: { held: boolean };
+  /** This node was told to claim no more jobs, or to go on. */
+  draining: boolean;
 };
 
 export type EventBus = Emitter<Events>;

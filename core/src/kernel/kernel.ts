@@ -24,6 +24,10 @@ export interface NodeIdentity {
   version: string;
   runtime: string;
   maxThreads: number;
+  host: string;
+  pid: number;
+  /** Whether other nodes can use the same database. */
+  shared: boolean;
 }
 
 /** Jobs, queues, plugins, definitions and dispatch. It knows no feature, and nothing of HTTP. */
@@ -44,12 +48,12 @@ export interface Kernel extends Parts {
 
 /** Loads the plugins and the definitions. Jobs can be enqueued from then on. */
 export async function createKernel(parts: Parts, identity: NodeIdentity, runners: RunnerSetup): Promise<Kernel> {
-  const { name, ...fixed } = identity;
+  const { name, shared, ...fixed } = identity;
   const catalogue = new Catalogue(parts);
   const plugins = new LocalPlugins(parts, runners);
   const queues = new Definitions(parts, queueKind(parts.store, catalogue));
   const settings = new Definitions(parts, settingsKind);
-  await Promise.all([plugins.load(), queues.load(), settings.load()]);
+  await Promise.all([plugins.load(name), queues.load(), settings.load()]);
   await catalogue.load();
 
   const lease = new Lease(name);
@@ -62,11 +66,13 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     queues,
     admission,
     lease,
+    types: identity.types,
     maxThreads: identity.maxThreads,
   });
   const membership = new Membership({
     ...parts,
     lease,
+    shared,
     profile: () => ({ ...fixed, activities: [...plugins.activities.keys()], extensions: [...plugins.extensions] }),
     load: () => dispatcher.load(),
   });
@@ -86,7 +92,7 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
       await membership.join();
       const builtIn = { [SWEEP]: startRetention(parts, queues, settings) };
       stops.push(startPromoter(parts), startBuiltIns(parts, queues, dispatcher, builtIn));
-      await dispatcher.start();
+      dispatcher.start();
     },
     async stop(graceOver) {
       membership.announceStop();

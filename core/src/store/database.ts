@@ -6,7 +6,7 @@ import type { Lane, Notice } from "./records.ts";
 /** What a kind of database must give to the queries, which are otherwise written once. */
 export interface Database {
   read<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
-  /** Commits and syncs if `work` resolves. The store runs one at a time. */
+  /** Commits and syncs if `work` resolves. It may run `work` again if another node's transaction got in its way. */
   transaction<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
@@ -18,6 +18,8 @@ export interface Session {
   dialect: Dialect;
   /** The database's clock when the session began. */
   now: number;
+  /** The same clock as it is now, for what may have waited for a lock. */
+  clock(): number;
 }
 
 export type Columns = Record<string, "integer" | "text">;
@@ -37,14 +39,12 @@ export interface LaneScan {
 
 /** Where the databases really differ. */
 export interface Dialect {
-  /** Words for migrations. */
-  ddl: { identity: string; idCounter: string };
+  /** For migrations: a primary key that the database numbers, one that we do, indexed text, and what comes first. */
+  ddl: { identity: string; ownId: string; key: string; prelude: string[] };
   /** The shard of `job_counts` that this node adds to. */
   shard: number;
   /** Ends a select whose rows must stay as they are until the commit. */
   forUpdate: SQL;
-  /** The table `jobs`, for a `from` clause that must use this index. */
-  indexed(index: string): SQL;
   /** Many rows as one parameter: a table named `given`, for a `from` clause. */
   given(columns: Columns, rows: Cell[][]): SQL;
   /** `column` is among the ids that are listed or selected. */

@@ -1,7 +1,8 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import type { Database } from "./database.ts";
+import type { ClaimRequest } from "./jobs/claim.ts";
 import { passKeys } from "./jobs/lock-line.ts";
-import { mergedWrites, reads, writes } from "./operations.ts";
+import { mergedWrites, reads, urgentWrites, writes } from "./operations.ts";
 import { type Notice, StoreUnavailable } from "./records.ts";
 import type { Invoke, NoticeListener } from "./store.ts";
 import { groupBy, Write } from "./write.ts";
@@ -55,7 +56,9 @@ export function groupCommit(database: Database, listener: NoticeListener): { inv
           .catch((error) => Promise.reject(withoutValues(error)));
       }
       return new Promise((resolve, reject) => {
-        waiting.push({ name, args, resolve, reject });
+        const call = { name, args, resolve, reject };
+        if (name in urgentWrites) return void commit([call]);
+        waiting.push(call);
         flushing ??= flush();
       });
     },
@@ -71,9 +74,11 @@ async function perform(write: Write, calls: Call[]): Promise<{ results: Map<Call
     const answers = (await (mergedWrites as unknown as Table)[same[0].name]?.(write, each)) as unknown[];
     for (const [index, call] of same.entries()) results.set(call, answers[index]);
   }
-  for (const call of calls) {
-    if (results.has(call)) continue;
-    const operation = (writes as unknown as Table)[call.name];
+  // Claims lock their queues, and every node must take those locks in one order.
+  const queueOf = ({ name, args }: Call): string => (name === "claim" ? (args[0] as ClaimRequest).queue : "");
+  const rest = calls.filter((call) => !results.has(call));
+  for (const call of rest.sort((a, b) => Number(queueOf(a) > queueOf(b)) - Number(queueOf(a) < queueOf(b)))) {
+    const operation = (writes as unknown as Table)[call.name] ?? (urgentWrites as unknown as Table)[call.name];
     if (!operation) throw new Error(`the store has no operation "${call.name}"`);
     results.set(call, await operation(write, ...call.args));
   }
@@ -82,6 +87,6 @@ async function perform(write: Write, calls: Call[]): Promise<{ results: Map<Call
 }
 
 /** drizzle's own message holds the query's parameters, which are users' data and must stay out of logs. */
-function withoutValues(error: unknown): unknown {
+export function withoutValues(error: unknown): unknown {
   return error instanceof DrizzleQueryError ? error.cause : error;
 }

@@ -15,7 +15,7 @@ import { releaseUnheld, rescue } from "./jobs/rescue.ts";
 import { retry } from "./jobs/retry.ts";
 import { getPluginState, getStep, saveStep, setPluginState } from "./jobs/saved-values.ts";
 import { hasExpired, sweep } from "./jobs/sweep.ts";
-import { heartbeat, join, listNodes } from "./nodes.ts";
+import { heartbeat, join, listNodes, setDraining } from "./nodes.ts";
 
 export const reads = {
   getJob,
@@ -41,7 +41,7 @@ export const reads = {
   listNodes,
 };
 
-/** Run in the order of their calls. */
+/** Run in the order of their calls, but for claims, which come last. */
 export const writes = {
   claim,
   finish,
@@ -61,12 +61,15 @@ export const writes = {
   recordText,
   publishPlugins,
   join,
-  heartbeat,
+  setDraining,
 };
+
+/** Each has a transaction of its own, so that it waits for no other write's locks. */
+export const urgentWrites = { heartbeat };
 
 /** Take all the calls of one commit at once, and answer each. */
 export const mergedWrites = { enqueue };
 
 export type Reads = typeof reads;
-export type Writes = typeof writes;
+export type Writes = typeof writes & typeof urgentWrites;
 export type MergedWrites = typeof mergedWrites;

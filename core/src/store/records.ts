@@ -50,7 +50,10 @@ export type Notice =
   | { type: "stop-requested" }
   | { type: "definition"; kind: string; name: string }
   | { type: "catalogue" }
-  | { type: "nodes" };
+  | { type: "nodes" }
+  | { type: "drain"; node: string }
+  /** Not from a commit: the database has gone away, or is back and notices may have been missed. */
+  | { type: "connection"; up: boolean };
 
 /** The database cannot be reached just now. A write that fails this way may or may not have been committed. */
 export class StoreUnavailable extends Error {}

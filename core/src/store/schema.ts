@@ -126,6 +126,7 @@ export const nodes = table("nodes", {
   name: text("name").primaryKey(),
   lease: integer("lease").notNull(),
   state: text("state").$type<NodeState>().notNull(),
+  draining: integer("draining").notNull(),
   /** JSON: what changes only with a start or a reload of plugins. */
   profile: text("profile").notNull(),
   /** JSON: what each heartbeat renews. */

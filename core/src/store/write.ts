@@ -14,15 +14,17 @@ export class Write implements Session {
   readonly db: Session["db"];
   readonly dialect: Session["dialect"];
   readonly now: number;
+  readonly clock: Session["clock"];
   /** Lock keys whose line a job has joined or left. */
   readonly touchedKeys = new Set<string>();
   readonly #counts = new Map<string, Lane & { jobs: number }>();
   readonly #notices = new Map<string, Notice>();
 
-  constructor({ db, dialect, now }: Session) {
+  constructor({ db, dialect, now, clock }: Session) {
     this.db = db;
     this.dialect = dialect;
     this.now = now;
+    this.clock = clock;
   }
 
   /** Accounts for jobs of one kind that changed stage. Null is no stage: the jobs are new, or removed. */

@@ -12,8 +12,8 @@ const READ_TIMEOUT_MS = 30_000;
 /** A change to every job of a filter takes as long as there are jobs. */
 const WRITE_TIMEOUT_MS = 300_000;
 
-/** The path of one job or queue. */
-export function pathOf(collection: "jobs" | "queues", name: string): string {
+/** The path of one job, queue or node. */
+export function pathOf(collection: "jobs" | "queues" | "nodes", name: string): string {
   // A URL drops these segments, escaped or not, and the request would reach another route.
   if (/^\.{0,2}$/.test(name))
     throw new Error(`"${name}" names none of the ${collection}. See "millrace ${collection}".`);

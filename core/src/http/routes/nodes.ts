@@ -1,4 +1,5 @@
 import { ActivityView, NodeView, PluginView } from "@millrace/sdk/api";
+import type { Context } from "hono";
 import type { z } from "zod";
 import { nodeView } from "../../kernel/cluster/nodes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
@@ -25,8 +26,31 @@ function list<Item>(
 
 /** The nodes, and what they offer. */
 export function nodeRoutes({ membership, plugins, catalogue }: Kernel): Route[] {
+  const answers = { 200: { description: "The node", schema: NodeView } };
+  const answer = async (c: Context): Promise<Response> =>
+    json(nodeView(await membership.node(c.req.param("name") as string)));
+  const toggle = (action: string, draining: boolean, summary: string): Route =>
+    route({
+      method: "post",
+      path: `/nodes/{name}/${action}`,
+      id: `${action}Node`,
+      summary,
+      answers,
+      handle: ({ c }) => membership.setDraining(c.req.param("name") as string, draining).then(() => answer(c)),
+    });
+
   return [
     list("/nodes", "listNodes", "List the nodes", NodeView, async () => (await membership.nodes()).map(nodeView)),
+    route({
+      method: "get",
+      path: "/nodes/{name}",
+      id: "getNode",
+      summary: "Read a node",
+      answers,
+      handle: ({ c }) => answer(c),
+    }),
+    toggle("drain", true, "Make a node claim no more jobs; it is `drained` once its running ones have ended"),
+    toggle("resume", false, "Let a drained node take jobs again"),
     list(
       "/plugins",
       "listPlugins",

@@ -1,5 +1,10 @@
 import { randomInt } from "node:crypto";
 
+/** A node whose heartbeat is this old is dead to the others. */
+export const DEAD_AFTER = 12_000;
+/** A node stops its own jobs this long after it sent its last heartbeat that arrived: well before anyone rescues them. */
+export const LEASE_LASTS = 10_000;
+
 /** A node's right to hold jobs. Heartbeats renew it; the jobs of a lease that has ended are rescued. */
 export class Lease {
   readonly node: string;
@@ -10,12 +15,12 @@ export class Lease {
     this.node = node;
   }
 
-  /** Milliseconds for which no other node will take this one's jobs. */
+  /** Milliseconds for which the node may go on running jobs. */
   left(): number {
     return this.#until - performance.now();
   }
 
-  /** By the monotonic clock. */
+  /** By the monotonic clock, which a change of the machine's time does not move. */
   extendTo(until: number): void {
     this.#until = until;
   }

@@ -1,6 +1,8 @@
 import type { NodeView } from "@millrace/sdk/api";
 import type { NodeRecord } from "../../store/nodes.ts";
-import type { Load } from "../dispatch/dispatcher.ts";
+
+export const UNIVERSAL = "universal";
+export const WEB = "web";
 
 /** What a node tells the others of itself. */
 export interface Profile {
@@ -8,8 +10,18 @@ export interface Profile {
   version: string;
   runtime: string;
   maxThreads: number;
+  host: string;
+  pid: number;
   activities: string[];
   extensions: string[];
+}
+
+export interface Load {
+  threads: number;
+  /** Threads at work, by queue. */
+  working: Record<string, number>;
+  /** It claims nothing, and every job that it held is recorded. */
+  still: boolean;
 }
 
 export type Node = Omit<NodeRecord, "profile" | "load"> & Profile & Load;
@@ -18,15 +30,25 @@ export function readNode({ profile, load, ...record }: NodeRecord): Node {
   return { ...record, ...(JSON.parse(profile) as Profile), ...(JSON.parse(load) as Load) };
 }
 
+/** Whether a node of these types runs the jobs of a queue that asks for `nodeType`. */
+export function takes(types: string[], nodeType: string): boolean {
+  return types.includes(UNIVERSAL) || (types.includes(nodeType) && types.some((type) => type !== WEB));
+}
+
 export const isAlive = ({ state }: Node): boolean => state !== "dead" && state !== "stopped";
 
+export function stateOfNode({ state, draining, still }: Node): NodeView["state"] {
+  if (state !== "up" || !draining) return state;
+  return still ? "drained" : "draining";
+}
+
 export function nodeView(node: Node): NodeView {
-  const { name, types, state, version, runtime, maxThreads } = node;
+  const { name, types, version, runtime, maxThreads } = node;
   const busyThreads = isAlive(node) ? Object.values(node.working).reduce((sum, threads) => sum + threads, 0) : 0;
   return {
     name,
     types,
-    state,
+    state: stateOfNode(node),
     version,
     runtime,
     threads: isAlive(node) ? node.threads : 0,

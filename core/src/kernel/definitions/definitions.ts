@@ -18,7 +18,10 @@ export class Definitions<Spec = unknown> {
     this.#parts = parts;
     this.kind = kind;
     const noticed = new Set<string>();
+    let missedSome = false;
     const refresh = coalesce(parts.log, "read a changed definition", async () => {
+      if (missedSome) await this.load();
+      missedSome = false;
       for (const name of noticed) {
         noticed.delete(name);
         await this.latest(name).catch((error) => {
@@ -33,6 +36,10 @@ export class Definitions<Spec = unknown> {
       void refresh();
     });
     parts.events.on("poll", refresh);
+    parts.events.on("connection", ({ up }) => {
+      missedSome = true;
+      if (up) void refresh();
+    });
   }
 
   async load(): Promise<void> {

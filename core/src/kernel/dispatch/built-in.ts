@@ -15,9 +15,10 @@ export type BuiltInActivity = (signal: AbortSignal) => Promise<unknown>;
 export function startBuiltIns(
   { store, events, log }: Parts,
   queues: Definitions<QueueSpec>,
-  { claims, recorder }: Dispatcher,
+  dispatcher: Dispatcher,
   activities: Record<string, BuiltInActivity>,
 ): () => Promise<void> {
+  const { claims, recorder } = dispatcher;
   const stopping = new AbortController();
   let current: HeldJob | undefined;
   claims.addHolder(() => (current ? [current.id] : []));
@@ -43,7 +44,7 @@ export function startBuiltIns(
       (await store.countLanes({ queue: SYSTEM_QUEUE, stages: ["ready"] })).length > 0
     ) {
       const { spec } = queues.get(SYSTEM_QUEUE);
-      if (!spec.enabled || !claims.allowed) return;
+      if (!dispatcher.runs(spec) || !claims.allowed) return;
       const job = await new Promise<HeldJob | undefined>((resolve) =>
         claims.claim(SYSTEM_QUEUE, spec, { activities: Object.keys(activities), limit: 1 }, (claim?: Claim) => {
           current = claim?.jobs[0];

@@ -37,6 +37,10 @@ export class Claims {
     return this.#underWay > 0;
   }
 
+  get holdsNothing(): boolean {
+    return !this.underWay && !this.#inDoubt && this.#holders.every((heldIds) => heldIds().length === 0);
+  }
+
   doubt(): void {
     this.#inDoubt = true;
   }

@@ -1,42 +1,29 @@
 import type { Lease } from "../cluster/lease.ts";
+import { type Load, takes } from "../cluster/nodes.ts";
 import { coalesce } from "../coalesce.ts";
-import type { Definitions } from "../definitions/definitions.ts";
-import { milliseconds } from "../duration.ts";
 import type { Admission } from "../jobs/admission.ts";
 import type { Parts } from "../parts.ts";
-import type { LocalPlugins } from "../plugins/local-plugins.ts";
-import { type QueueSpec, SYSTEM_QUEUE } from "../queues/spec.ts";
-import { type HeldJob, resultOfStop, type StopCause } from "../runners/held-job.ts";
+import type { QueueSpec } from "../queues/spec.ts";
+import type { HeldJob, StopCause } from "../runners/held-job.ts";
 import { Pool } from "../runners/pool.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
-import type { Thread } from "../runners/thread.ts";
-import { Backlog } from "./backlog.ts";
-import { BATCH_MILLISECONDS } from "./batch-size.ts";
+import { Backlogs, type BacklogsSetup } from "./backlogs.ts";
 import { Claims } from "./claims.ts";
-import { type Dealt, deal } from "./deal.ts";
+import { type Dealt, deal, type Order } from "./deal.ts";
 import { Recorder } from "./recorder.ts";
 import { Scaler } from "./scaler.ts";
+import { supervise } from "./supervise.ts";
 
 const TICK = { busy: 15, idle: 500 };
-/** A batch that lasts this long holds a slow job, and the ones behind it should run elsewhere. */
-const TAKE_BACK_AFTER = 4 * BATCH_MILLISECONDS;
 /** Claimed jobs that no thread has taken for this long go back to the store. */
 const HAND_BACK_AFTER = 100;
-const SHOW_AS_RUNNING_AFTER = 50;
 
-export interface DispatchSetup extends Parts {
+type State = "new" | "working" | "draining" | "closing" | "closed";
+
+export interface DispatchSetup extends Parts, BacklogsSetup {
   runners: RunnerSetup;
-  plugins: LocalPlugins;
-  queues: Definitions<QueueSpec>;
   admission: Admission;
   lease: Lease;
-  maxThreads: number;
-}
-
-export interface Load {
-  threads: number;
-  /** Threads at work, by queue. */
-  working: Record<string, number>;
 }
 
 /** Keeps jobs moving from the store to this node's threads and back. */
@@ -46,25 +33,29 @@ export class Dispatcher {
   readonly #setup: DispatchSetup;
   readonly #pool: Pool;
   readonly #scaler: Scaler;
-  readonly #backlogs = new Map<string, Backlog>();
-  #state: "new" | "working" | "closing" | "closed" = "new";
+  readonly #backlogs: Backlogs;
+  readonly #recount: () => Promise<void>;
+  #state: State = "new";
+  /** The lease ran out, so whatever was claimed before may be another node's by now. */
+  #lapsed = false;
   #pumpAsked = false;
   #timer: NodeJS.Timeout | undefined;
   #tickingOften = false;
   #whenStill: (() => void) | undefined;
 
   constructor(setup: DispatchSetup) {
-    const { events, lease, log } = setup;
+    const { store, lease, log } = setup;
     this.#setup = setup;
     this.recorder = new Recorder(setup, setup.queues, setup.admission, () => this.claims.doubt());
     this.claims = new Claims(setup, () => this.#heldIds());
+    this.#backlogs = new Backlogs(setup, this.recorder);
     this.#pool = new Pool(setup.runners, setup.plugins, {
       ended: (job, result, endedAt) => {
         this.recorder.ended(job, result, endedAt);
-        this.#backlogs.get(job.queue)?.stir();
+        this.#backlogs.of(job.queue)?.stir();
       },
-      returned: (jobs) => this.#returned(jobs),
-      measured: (queue, jobs, milliseconds) => this.#backlogs.get(queue)?.measured(jobs, milliseconds),
+      returned: (jobs) => this.#backlogs.returned(jobs),
+      measured: (queue, jobs, milliseconds) => this.#backlogs.of(queue)?.measured(jobs, milliseconds),
       logged: (line) => this.recorder.logged(line),
       progressed: (job, progress) => this.recorder.progressed(job, progress),
       asked: (job, question) => this.recorder.asked(job, question),
@@ -72,37 +63,20 @@ export class Dispatcher {
       leaseLeft: () => lease.left(),
     });
     this.#scaler = new Scaler(this.#pool);
-
-    const recount = coalesce(log, "count the waiting jobs", () => this.#recount());
-    const heedStops = coalesce(log, "read the requests to cancel", () => this.#heedStopRequests());
-    const reconfigure = (): void => {
-      this.#configure();
-      void recount();
-    };
-    events.on("jobs", ({ queue, activity, stage, count }) => {
-      const backlog = this.#backlogs.get(queue);
-      if (!backlog?.activities.length) return;
-      backlog.stir(stage === "ready" && backlog.activities.includes(activity) ? count : 0);
+    this.#recount = coalesce(log, "count the waiting jobs", async () => {
+      this.#backlogs.counted(await store.countLanes({ stages: ["ready"] }));
       this.#wake();
     });
-    events.on("definition-live", ({ kind }) => kind === "queue" && reconfigure());
-    events.on("plugins-changed", reconfigure);
-    events.on("stop-requested", heedStops);
-    events.on("poll", () => {
-      void recount();
-      void heedStops();
-    });
-    events.on("lease", ({ held }) => {
-      if (held) this.#pool.extendLease();
-      else void this.#pool.killAll("lease");
-      this.#wake();
-    });
+    this.#subscribe();
   }
 
-  async start(): Promise<void> {
-    this.#state = "working";
-    this.#configure();
-    await this.#recount();
+  /** Whether the node takes new jobs of such a queue just now. */
+  runs({ enabled, nodeType }: QueueSpec): boolean {
+    return this.#state === "working" && enabled && takes(this.#setup.types, nodeType);
+  }
+
+  start(): void {
+    this.#enter("working");
     this.#tick();
   }
 
@@ -112,16 +86,16 @@ export class Dispatcher {
     for (const { jobs, assignment } of threads) {
       if (jobs.size > 0 && assignment) working[assignment.queue] = (working[assignment.queue] ?? 0) + 1;
     }
-    return { threads: threads.filter(({ state }) => state !== "ending").length, working };
+    const still = this.#state === "draining" && this.claims.holdsNothing;
+    return { threads: threads.filter(({ state }) => state !== "ending").length, working, still };
   }
 
   /** Claims no more, lets running jobs finish until `graceOver`, then stops the rest and hands them back uncharged. */
   async stop(graceOver: Promise<unknown>): Promise<void> {
-    this.#state = "closing";
-    this.#configure();
     const still = new Promise<void>((resolve) => {
       this.#whenStill = resolve;
     });
+    this.#enter("closing");
     await Promise.race([still, graceOver]);
     this.#stopJobs(() => true, { cause: "shutdown" });
     await still;
@@ -130,84 +104,63 @@ export class Dispatcher {
     await this.#pool.killAll("asked");
   }
 
-  /** Brings each queue's backlog in line with its definition and with the plugins. */
-  #configure(): void {
-    const { queues, plugins } = this.#setup;
-    for (const { name, spec } of queues.all()) {
-      if (name !== SYSTEM_QUEUE && !this.#backlogs.has(name)) this.#backlogs.set(name, new Backlog(name, spec));
+  #subscribe(): void {
+    const { store, events, lease, log } = this.#setup;
+    const heedStopRequests = coalesce(log, "read the requests to cancel", async () => {
+      if (this.claims.holdsNothing) return;
+      const ids = new Set(await store.stopRequests(lease.id));
+      if (ids.size > 0) this.#stopJobs(({ id }) => ids.has(id), { cause: "cancel" });
+    });
+    events.on("jobs", ({ queue, activity, stage, count }) => {
+      const backlog = this.#backlogs.of(queue);
+      if (!backlog?.activities.length) return;
+      backlog.stir(stage === "ready" && backlog.activities.includes(activity) ? count : 0);
+      this.#wake();
+    });
+    events.on("definition-live", ({ kind }) => kind === "queue" && this.#enter(this.#state));
+    events.on("plugins-changed", () => this.#enter(this.#state));
+    events.on("draining", (draining) => {
+      if (this.#state === "working" || this.#state === "draining") this.#enter(draining ? "draining" : "working");
+    });
+    events.on("stop-requested", heedStopRequests);
+    events.on("poll", heedStopRequests);
+    events.on("poll", this.#recount);
+    events.on("lease", ({ held }) => {
+      if (held) this.#pool.extendLease();
+      else {
+        this.#lapsed = true;
+        void this.#pool.killAll("lease");
+      }
+      this.#wake();
+    });
+  }
+
+  /** Also works out anew what the node can run, and takes back from the threads what it cannot. */
+  #enter(state: State): void {
+    this.#state = state;
+    this.#backlogs.configure((spec) => this.runs(spec));
+    for (const thread of this.#pool.threads()) {
+      if (!this.#backlogs.of(thread.assignment?.queue)?.activities.length) thread.takeBack();
     }
-    for (const backlog of this.#backlogs.values()) {
-      const spec = queues.find(backlog.queue)?.spec;
-      if (spec && spec !== backlog.spec) backlog.forgetWait();
-      backlog.spec = spec ?? backlog.spec;
-      const runs =
-        this.#state === "working" && spec?.enabled && spec.extensions.every((name) => plugins.extensions.has(name));
-      backlog.activities = runs ? [...plugins.activities.keys()] : [];
-    }
-    for (const thread of this.#pool.threads()) if (!this.#backlogOf(thread)?.activities.length) thread.takeBack();
-    for (const backlog of this.#backlogs.values()) this.#dropUnrunnable(backlog);
+    if (state === "working") void this.#recount();
     this.#wake();
-  }
-
-  #backlogOf({ assignment }: Thread): Backlog | undefined {
-    return assignment && this.#backlogs.get(assignment.queue);
-  }
-
-  async #recount(): Promise<void> {
-    const lanes = await this.#setup.store.countLanes({ stages: ["ready"] });
-    const ready = new Map<Backlog, number>();
-    for (const { queue, activity, jobs } of lanes) {
-      const backlog = this.#backlogs.get(queue);
-      if (backlog?.activities.includes(activity)) ready.set(backlog, (ready.get(backlog) ?? 0) + jobs);
-    }
-    for (const [backlog, jobs] of ready) backlog.stir(Math.max(0, jobs - backlog.inStore));
-    this.#wake();
-  }
-
-  async #heedStopRequests(): Promise<void> {
-    if (this.#heldIds().length === 0 && !this.claims.underWay) return;
-    const ids = new Set(await this.#setup.store.stopRequests(this.#setup.lease.id));
-    if (ids.size > 0) this.#stopJobs(({ id }) => ids.has(id), { cause: "cancel" });
   }
 
   #stopJobs(which: (job: HeldJob) => boolean, stop: StopCause): void {
-    for (const thread of this.#pool.threads())
+    for (const thread of this.#pool.threads()) {
       for (const job of [...thread.jobs.values()].filter(which)) thread.stop(job, stop);
-    for (const backlog of this.#backlogs.values()) {
+    }
+    for (const backlog of this.#backlogs) {
       for (const job of backlog.inHand.filter(which)) job.stop = stop;
-      this.#dropUnrunnable(backlog);
+      this.#backlogs.dropUnrunnable(backlog);
     }
     this.#wake();
   }
 
-  #returned(jobs: HeldJob[]): void {
-    const backlog = this.#backlogs.get((jobs[0] as HeldJob).queue) as Backlog;
-    backlog.add(performance.now(), jobs);
-    this.#dropUnrunnable(backlog);
-  }
-
-  #dropUnrunnable(backlog: Backlog): void {
-    const { activities } = this.#setup.plugins;
-    this.#handBack(
-      backlog,
-      (job) => job.stop !== undefined || backlog.activities.length === 0 || !activities.has(job.activity),
-    );
-  }
-
-  #handBack(backlog: Backlog, which: (job: HeldJob) => boolean): void {
-    if (!backlog.inHand.some(which)) return;
-    for (const job of backlog.inHand.filter(which))
-      this.recorder.ended(job, job.stop ? resultOfStop(job.stop) : { kind: "interrupted" }, Date.now());
-    backlog.inHand = backlog.inHand.filter((job) => !which(job));
-  }
-
   #heldIds(): number[] {
-    const inHand = [...this.#backlogs.values()].flatMap(({ inHand }) => inHand.map(({ id }) => id));
-    return [
-      ...inHand,
-      ...this.#pool.threads().flatMap(({ jobs }) => [...jobs.keys()]),
-      ...this.recorder.unrecordedIds(),
-    ];
+    const inHand = [...this.#backlogs].flatMap(({ inHand }) => inHand.map(({ id }) => id));
+    const inThreads = this.#pool.threads().flatMap(({ jobs }) => [...jobs.keys()]);
+    return [...inHand, ...inThreads, ...this.recorder.unrecordedIds()];
   }
 
   #wake(): void {
@@ -221,42 +174,36 @@ export class Dispatcher {
     });
   }
 
-  #pump(now: number): Pick<Dealt, "wanted" | "owed"> {
+  /** Nothing is dealt while the node may not run jobs. */
+  #pump(now: number): Dealt | undefined {
+    const { plugins, maxThreads, lease } = this.#setup;
+    const isStill = (): boolean => !this.claims.underWay && this.#pool.threads().every(({ jobs }) => jobs.size === 0);
+    if (this.#lapsed) {
+      for (const backlog of this.#backlogs) this.#backlogs.handBack(backlog);
+      this.#lapsed = lease.left() <= 0 || !isStill();
+    }
     // Outcomes go first, so that the claims in the same commit find the room that they leave.
     this.recorder.flush();
-    const { plugins, maxThreads, lease } = this.#setup;
-    if (this.#state === "closing" && !this.claims.underWay && this.#pool.threads().every(({ jobs }) => jobs.size === 0))
-      this.#whenStill?.();
-    if (lease.left() <= 0) return { wanted: 0, owed: 0 };
+    if (this.#state === "closing" && isStill()) this.#whenStill?.();
+    if (this.#lapsed || lease.left() <= 0) return undefined;
 
-    const dealt = deal({
-      now,
-      pool: this.#pool,
-      backlogs: this.#backlogs.values(),
-      activities: plugins.activities,
-      maxThreads,
-    });
+    const dealt = deal({ now, pool: this.#pool, backlogs: this.#backlogs, activities: plugins.activities, maxThreads });
     if (dealt.served) this.#scaler.progressed();
-    if (this.claims.allowed) {
-      for (const { backlog, limit, whileAmong } of dealt.orders) {
-        backlog.beginClaim();
-        this.claims.claim(
-          backlog.queue,
-          backlog.spec,
-          { activities: backlog.activities, limit, whileAmong },
-          (claim) => {
-            backlog.endClaim(performance.now(), claim, whileAmong !== undefined);
-            this.#dropUnrunnable(backlog);
-            this.#wake();
-          },
-        );
-      }
-    }
+    if (this.claims.allowed) for (const order of dealt.orders) this.#claim(order);
     return dealt;
   }
 
+  #claim({ backlog, limit, whileAmong }: Order): void {
+    backlog.beginClaim();
+    this.claims.claim(backlog.queue, backlog.spec, { activities: backlog.activities, limit, whileAmong }, (claim) => {
+      backlog.endClaim(performance.now(), claim, whileAmong !== undefined);
+      this.#backlogs.dropUnrunnable(backlog);
+      this.#wake();
+    });
+  }
+
   #hasWork(): boolean {
-    for (const backlog of this.#backlogs.values()) if (backlog.inHand.length > 0 || backlog.waitsForTime) return true;
+    for (const backlog of this.#backlogs) if (backlog.inHand.length > 0 || backlog.waitsForTime) return true;
     return this.#pool.threads().some(({ free }) => !free);
   }
 
@@ -268,38 +215,20 @@ export class Dispatcher {
 
   #tick(): void {
     const now = performance.now();
-    const { maxThreads, lease } = this.#setup;
-    for (const thread of this.#pool.threads()) this.#supervise(thread, now);
+    for (const thread of this.#pool.threads()) {
+      const backlog = this.#backlogs.of(thread.assignment?.queue);
+      if (backlog && thread.jobs.size > 0 && thread.state !== "starting")
+        supervise(thread, backlog, this.recorder, now);
+    }
     this.#pool.enforceLoadLimit(now);
-    for (const backlog of this.#backlogs.values())
-      if (now - backlog.inHandSince > HAND_BACK_AFTER) this.#handBack(backlog, () => true);
+    for (const backlog of this.#backlogs)
+      if (now - backlog.inHandSince > HAND_BACK_AFTER) this.#backlogs.handBack(backlog);
 
-    const { wanted, owed } = this.#pump(now);
-    if (this.#state === "working" && lease.left() > 0) {
-      const kept = [...this.#backlogs.values()].reduce(
-        (sum, { activities, spec }) => sum + (activities.length > 0 ? spec.threads.min : 0),
-        0,
-      );
-      // One thread stays even so, or the first job after a pause would wait for the plugins to load.
-      this.#scaler.look(now, { min: Math.min(Math.max(1, kept), maxThreads), max: maxThreads, wanted, owed });
+    const dealt = this.#pump(now);
+    if (dealt && this.#state !== "closing") {
+      const { wanted, owed } = dealt;
+      this.#scaler.look(now, { min: this.#backlogs.leastThreads, max: this.#setup.maxThreads, wanted, owed });
     }
     this.#tickIn(this.#hasWork());
-  }
-
-  #supervise(thread: Thread, now: number): void {
-    const backlog = this.#backlogOf(thread);
-    if (!backlog || thread.jobs.size === 0 || thread.state === "starting") return;
-    if (now - thread.since > TAKE_BACK_AFTER) thread.takeBack();
-    for (const job of thread.started()) {
-      const age = now - job.seenStarting;
-      if (age >= SHOW_AS_RUNNING_AFTER && !job.shownAsRunning) {
-        job.shownAsRunning = true;
-        this.recorder.running(job);
-        if (!thread.assignment?.sharing) backlog.measured(1, age);
-      }
-      if (!job.stop && age >= milliseconds(backlog.spec.timeout))
-        thread.stop(job, { cause: "timeout", after: backlog.spec.timeout });
-    }
-    thread.enforce(now);
   }
 }

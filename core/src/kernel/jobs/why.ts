@@ -2,7 +2,7 @@ import type { JobError, Why } from "@millrace/sdk/api";
 import type { JobRecord } from "../../store/jobs/find.ts";
 import { stateOf } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
-import type { Node } from "../cluster/nodes.ts";
+import { isAlive, type Node, stateOfNode, takes } from "../cluster/nodes.ts";
 import { type QueueSpec, rateOf, SYSTEM_QUEUE } from "../queues/spec.ts";
 import { quote } from "../refusal.ts";
 import { iso } from "./views.ts";
@@ -108,11 +108,17 @@ async function explainReady(job: JobRecord, { store, spec, nodes }: Circumstance
 }
 
 function whatNoNodeHas({ queue, activity }: JobRecord, spec: QueueSpec, nodes: Node[]): string | undefined {
-  const up = nodes.filter(({ state }) => state === "up");
-  if (up.length === 0) return "No node is taking jobs.";
+  const ofType = nodes.filter((node) => isAlive(node) && takes(node.types, spec.nodeType));
+  if (ofType.length === 0) {
+    return `The queue "${queue}" needs a node of the type "${spec.nodeType}", and none that runs jobs is up. Start one with --node-types ${spec.nodeType}.`;
+  }
+  const up = ofType.filter((node) => stateOfNode(node) === "up");
+  if (up.length === 0) {
+    return `No node of the type "${spec.nodeType}" is taking jobs: ${ofType.map((node) => `"${node.name}" is ${stateOfNode(node)}`).join(", ")}.`;
+  }
   if (queue === SYSTEM_QUEUE) return undefined;
   const lacks = (what: string, name: string): string =>
-    `No node has loaded the ${what} ${name}, of the plugin "${name.split(".")[0]}". GET /api/v1/plugins shows the plugins that did not load.`;
+    `No node of the type "${spec.nodeType}" has loaded the ${what} ${name}, of the plugin "${name.split(".")[0]}". GET /api/v1/plugins shows the plugins that did not load.`;
   let able = up.filter(({ activities }) => activities.includes(activity));
   if (able.length === 0) return lacks("activity", activity);
   for (const extension of spec.extensions) {

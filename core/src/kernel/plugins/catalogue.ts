@@ -16,10 +16,22 @@ export class Catalogue {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    parts.events.on(
-      "catalogue",
-      coalesce(parts.log, "read the catalogue", () => this.load()),
-    );
+    let outdated = false;
+    const refresh = coalesce(parts.log, "read the catalogue", async () => {
+      if (!outdated) return;
+      outdated = false;
+      await this.load().catch((error) => {
+        outdated = true;
+        throw error;
+      });
+    });
+    for (const type of ["catalogue", "connection"] as const) {
+      parts.events.on(type, () => {
+        outdated = true;
+        void refresh();
+      });
+    }
+    parts.events.on("poll", refresh);
   }
 
   async load(): Promise<void> {

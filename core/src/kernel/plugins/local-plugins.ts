@@ -20,7 +20,7 @@ export class LocalPlugins {
   }
 
   /** Inspects the project's plugins, and publishes what they offer to the catalogue. */
-  async load(): Promise<void> {
+  async load(node: string): Promise<void> {
     const sources = await findPluginSources(this.#setup.settings.folder);
     this.#plugins = [];
     for (const plugin of await inspectPlugins(this.#setup, sources)) {
@@ -30,6 +30,7 @@ export class LocalPlugins {
     }
     this.#changed();
     await this.#parts.store.publishPlugins(
+      node,
       this.loaded.map(({ manifest }) => ({ plugin: manifest.name, manifest: JSON.stringify(manifest) })),
     );
   }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DEFINITION_NAME } from "../definitions/kind.ts";
 import { duration, milliseconds } from "../duration.ts";
 
 export const STANDARD_QUEUE = "standard";
@@ -9,6 +10,11 @@ const MOST_THREADS = 1024;
 export const QueueSpec = z.strictObject({
   activity: z.string().optional().describe("The only activity that it takes, and then the default queue of its jobs"),
   enabled: z.boolean().default(true).describe("False pauses it: jobs are accepted and wait"),
+  nodeType: z
+    .string()
+    .regex(DEFINITION_NAME, 'must be the name of a node type, such as "background"')
+    .default("background")
+    .describe("Only nodes of this type, and universal ones, run its jobs"),
   threads: z
     .strictObject({
       min: z.int().min(0).max(MOST_THREADS).default(0).describe("Kept ready, even when idle"),

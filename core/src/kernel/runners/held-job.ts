@@ -10,6 +10,8 @@ export interface HeldJob extends ClaimedJob {
   /** When the node learned of the start, by the monotonic clock. */
   seenStarting?: number;
   shownAsRunning?: boolean;
+  /** That of its queue when it started. */
+  timeout?: string;
   stop?: StopCause;
   aborted?: { at: number; seen: number };
   /** Decided already, and given out once the job's thread is really gone. */

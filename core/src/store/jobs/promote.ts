@@ -11,7 +11,7 @@ const BATCH = 2000;
 export async function promote(write: Write): Promise<number | null> {
   const { dialect, now } = write;
   const first = sql`
-    select id from ${dialect.indexed("jobs_due")} where stage = 'scheduled' and run_at <= ${now}
+    select id from jobs where stage || '' = 'scheduled' and run_at <= ${now}
     order by run_at, id limit ${BATCH}`;
   const held = await hold(write, dialect.among(jobs.id, first));
   const due = held.filter(({ stage, runAt }) => stage === "scheduled" && runAt <= now);
@@ -22,8 +22,8 @@ export async function promote(write: Write): Promise<number | null> {
   return nextDueAt(write);
 }
 
-export async function nextDueAt({ db, dialect }: Session): Promise<number | null> {
+export async function nextDueAt({ db }: Session): Promise<number | null> {
   const [next] = await db.values<[number]>(sql`
-    select run_at from ${dialect.indexed("jobs_due")} where stage = 'scheduled' order by run_at, id limit 1`);
+    select run_at from jobs where stage || '' = 'scheduled' order by run_at, id limit 1`);
   return next?.[0] ?? null;
 }

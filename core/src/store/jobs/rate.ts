@@ -15,10 +15,11 @@ const SLICES = 100;
 
 /** How many jobs the rate allows now, and in how many milliseconds the oldest grant leaves the window. */
 export async function rateUse(
-  { db, now }: Session,
+  { db, clock }: Session,
   queue: string,
   rate: Rate,
 ): Promise<{ left: number; freesIn: number }> {
+  const now = clock();
   const [use] = await db
     .select({
       used: sql<number>`cast(coalesce(sum(${rateGrants.jobs}), 0) as bigint)`,
@@ -29,7 +30,8 @@ export async function rateUse(
   return { left: Math.max(0, rate.limit - (use?.used ?? 0)), freesIn: (use?.oldest ?? now) + rate.per - now };
 }
 
-export async function recordGrant({ db, now }: Write, queue: string, rate: Rate, jobs: number): Promise<void> {
+export async function recordGrant({ db, clock }: Write, queue: string, rate: Rate, jobs: number): Promise<void> {
+  const now = clock();
   const slice = Math.ceil(rate.per / SLICES);
   const grantedAt = (Math.floor(now / slice) + 1) * slice;
   await db.delete(rateGrants).where(and(eq(rateGrants.queue, queue), lte(rateGrants.grantedAt, now - rate.per)));

@@ -1,4 +1,5 @@
 import { and, eq, inArray, lte, ne, sql } from "drizzle-orm";
+import { IS_ALIVE } from "../nodes.ts";
 import { jobs, nodes } from "../schema.ts";
 import type { Write } from "../write.ts";
 import { hold, idsOf, type Standing } from "./move.ts";
@@ -8,21 +9,26 @@ import { recordSetbacks, type Setback } from "./setback.ts";
 export const MAX_RESCUES = 20;
 
 /**
- * Declares dead the other nodes that have been silent for `silence` milliseconds, and hands back, uncharged, every job
- * whose lease is no live node's. Answers with their number.
+ * Declares dead the other nodes that have been silent for `silence` milliseconds, or all of them if that is null, and
+ * hands back, uncharged, every job whose lease is no live node's. Answers with their number.
  */
-export async function rescue(write: Write, ownLease: number, silence: number): Promise<number> {
+export async function rescue(write: Write, ownLease: number, silence: number | null): Promise<number> {
   const { db, dialect, now } = write;
-  const alive = inArray(nodes.state, ["up", "stopping"]);
   const { changed } = await db
     .update(nodes)
     .set({ state: "dead" })
-    .where(and(alive, ne(nodes.lease, ownLease), lte(nodes.heartbeatAt, now - silence)));
+    .where(
+      and(IS_ALIVE, ne(nodes.lease, ownLease), silence === null ? undefined : lte(nodes.heartbeatAt, now - silence)),
+    );
   if (changed > 0) write.notify({ type: "nodes" });
 
-  const liveLeases = db.select({ lease: nodes.lease }).from(nodes).where(alive);
-  const orphans = await hold(write, sql`stage = 'claimed' and lease not in ${liveLeases}`);
-  if (orphans.length === 0) return 0;
+  // Found first and locked afterwards: a lease that has ended stays so, while a job may change hands in between.
+  const liveLeases = db.select({ lease: nodes.lease }).from(nodes).where(IS_ALIVE);
+  const ended = await db.values<[number]>(
+    sql`select distinct lease from jobs where stage = 'claimed' and lease not in ${liveLeases}`,
+  );
+  if (ended.length === 0) return 0;
+  const orphans = await hold(write, and(eq(jobs.stage, "claimed"), inArray(jobs.lease, ended.flat())));
   await db
     .update(jobs)
     .set({ rescues: sql`rescues + 1` })

@@ -14,9 +14,9 @@ export interface Retention {
   idempotencyKeys: number;
 }
 
-const expiredJobs = ({ dialect, now }: Session, queue: string, keep: number, limit: number): SQL => sql`
-  select id from ${dialect.indexed("jobs_expiry")}
-  where (stage = 'succeeded' or stage = 'cancelled') and queue = ${queue} and ended_at <= ${now - keep}
+const expiredJobs = ({ now }: Session, queue: string, keep: number, limit: number): SQL => sql`
+  select id from jobs
+  where stage || '' in ('succeeded', 'cancelled') and queue = ${queue} and ended_at <= ${now - keep}
   order by ended_at limit ${limit}`;
 
 const expiredKeys = ({ now }: Session, keep: number, limit: number): SQL =>

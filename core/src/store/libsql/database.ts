@@ -50,7 +50,7 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
       const { rows, rowsAffected } = await connection.execute({ sql, args });
       return { rows: rows.map((row) => Array.prototype.slice.call(row)), changed: rowsAffected };
     }, syntax);
-    return { db, dialect: libsqlDialect, now: clock() };
+    return { db, dialect: libsqlDialect, now: clock(), clock };
   }
 
   return {

@@ -36,10 +36,14 @@ function scan({ lanes, order, limit, past, where }: LaneScan): SQL {
 }
 
 export const libsqlDialect: Dialect = {
-  ddl: { identity: "integer primary key", idCounter: "create table id_counter as select 0 as last_id" },
+  ddl: {
+    identity: "integer primary key",
+    ownId: "integer primary key",
+    key: "text",
+    prelude: ["create table id_counter as select 0 as last_id"],
+  },
   shard: 0,
   forUpdate: sql``,
-  indexed: (index) => sql.raw(`jobs indexed by ${index}`),
   given,
   among: (column, ids) =>
     sql`${column} in (${Array.isArray(ids) ? sql`select value from json_each(${JSON.stringify(ids)})` : ids})`,

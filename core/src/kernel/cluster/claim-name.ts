@@ -1,0 +1,42 @@
+import { setTimeout } from "node:timers/promises";
+import type { Joining } from "../../store/nodes.ts";
+import type { Parts } from "../parts.ts";
+import { DEAD_AFTER } from "./lease.ts";
+import { type Node, type Profile, readNode } from "./nodes.ts";
+
+const ASK_EVERY = 250;
+
+/**
+ * Joins under a name that only one live node may have. The last node of that name is replaced at once if it is known to
+ * be gone, and after its lease if it stays silent; if it is heard from, the name is refused.
+ */
+export async function claimName({ store, log }: Parts, joining: Joining, own: Profile, shared: boolean): Promise<void> {
+  let first: Node | undefined;
+  for (let replaces = joining.replaces; ; ) {
+    const found = await store.join({ ...joining, replaces });
+    if (!found) return;
+    const holder = readNode(found);
+    if (!shared || found.silentFor >= DEAD_AFTER || processIsGone(holder, own)) {
+      replaces = holder.lease;
+      continue;
+    }
+    if (first && first.heartbeatAt !== holder.heartbeatAt) {
+      throw new Error(
+        `a live node is already named "${joining.name}" (process ${holder.pid} on ${holder.host}). Choose another with --node-name.`,
+      );
+    }
+    if (!first) log.info(`a node named "${joining.name}" was alive a moment ago; waiting to see whether it still is`);
+    first = holder;
+    await setTimeout(ASK_EVERY);
+  }
+}
+
+function processIsGone({ host, pid }: Profile, own: Profile): boolean {
+  if (host !== own.host) return false;
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}

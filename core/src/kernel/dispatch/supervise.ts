@@ -1,0 +1,26 @@
+import { milliseconds } from "../duration.ts";
+import type { Thread } from "../runners/thread.ts";
+import type { Backlog } from "./backlog.ts";
+import { BATCH_MILLISECONDS } from "./batch-size.ts";
+import type { Recorder } from "./recorder.ts";
+
+/** A batch that lasts this long holds a slow job, and the ones behind it should run elsewhere. */
+const TAKE_BACK_AFTER = 4 * BATCH_MILLISECONDS;
+const SHOW_AS_RUNNING_AFTER = 50;
+
+/** Does to a working thread what the passing of time calls for. */
+export function supervise(thread: Thread, backlog: Backlog, recorder: Recorder, now: number): void {
+  if (now - thread.since > TAKE_BACK_AFTER) thread.takeBack();
+  for (const job of thread.started()) {
+    const age = now - job.seenStarting;
+    if (age >= SHOW_AS_RUNNING_AFTER && !job.shownAsRunning) {
+      job.shownAsRunning = true;
+      recorder.running(job);
+      if (!thread.assignment?.sharing) backlog.measured(1, age);
+    }
+    // An edit of the queue does not change the time that a running job has.
+    job.timeout ??= backlog.spec.timeout;
+    if (!job.stop && age >= milliseconds(job.timeout)) thread.stop(job, { cause: "timeout", after: job.timeout });
+  }
+  thread.enforce(now);
+}
