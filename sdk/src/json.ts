@@ -38,7 +38,8 @@ export function parseJson(text: string): unknown {
 }
 
 /**
- * Like `JSON.stringify`, but a bigint is written as its digits, and `undefined` as `null`.
+ * Like `JSON.stringify`, but a bigint is written as its digits, and `undefined` as `null`. It refuses an
+ * integer that `parseJson` would refuse.
  *
  * @example
  * stringifyJson({ id: 8202522731445525542n }); // '{"id":8202522731445525542}'
@@ -53,7 +54,7 @@ export function stringifyJson(value: unknown, indent?: number): string {
   }
   const mark = newMark();
   const replace = (_key: string, item: unknown): unknown => {
-    if (typeof item === "bigint") return `${mark}${item}`;
+    if (typeof item === "bigint") return `${mark}${checkDigits(String(item))}`;
     // With an exponent, a large double is read back as a double and not as a bigint.
     if (Number.isInteger(item) && !Number.isSafeInteger(item)) return `${mark}${(item as number).toExponential()}`;
     return item;
@@ -84,12 +85,15 @@ function* largeIntegers(text: string): Generator<{ at: number; digits: string }>
       const [digits, fraction, exponent] = NUMBER.exec(text) as RegExpExecArray;
       if (fraction || exponent) {
         if (!Number.isFinite(Number(digits))) throw new JsonLimitError("a number is too large for a double");
-      } else if (digits.length > MAX_INTEGER_DIGITS) {
-        throw new JsonLimitError(`an integer has more than ${MAX_INTEGER_DIGITS} digits`);
-      } else if (!Number.isSafeInteger(Number(digits))) yield { at, digits };
+      } else if (!Number.isSafeInteger(Number(checkDigits(digits)))) yield { at, digits };
       at += digits.length - 1;
     }
   }
+}
+
+function checkDigits(integer: string): string {
+  if (integer.length - Number(integer.startsWith("-")) <= MAX_INTEGER_DIGITS) return integer;
+  throw new JsonLimitError(`an integer has more than ${MAX_INTEGER_DIGITS} digits`);
 }
 
 function endOfString(text: string, opening: number): number {

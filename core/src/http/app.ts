@@ -1,7 +1,4 @@
-import { fileURLToPath } from "node:url";
-import { serveStatic } from "@hono/node-server/serve-static";
-import { Hono } from "hono";
-import { secureHeaders } from "hono/secure-headers";
+import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { Kernel } from "../kernel/kernel.ts";
 import { parseOrRefuse, quote, Refusal } from "../kernel/refusal.ts";
@@ -10,16 +7,26 @@ import { createMetrics } from "./metrics.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problem, problemOf } from "./problem.ts";
 import { json, type Route, route } from "./route.ts";
-import { definitionFileRoutes, settingsRoutes } from "./routes/definitions.ts";
+import { definitionFileRoutes } from "./routes/definition-files.ts";
 import { enqueueRoutes } from "./routes/enqueue.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { jobActionRoutes } from "./routes/job-actions.ts";
 import { jobRoutes } from "./routes/jobs.ts";
 import { nodeRoutes } from "./routes/nodes.ts";
 import { queueRoutes } from "./routes/queues.ts";
+import { settingsRoutes } from "./routes/settings.ts";
 import { tokenCheck } from "./token.ts";
+import { webPages } from "./web-pages.ts";
 
 const NO_QUERY = z.strictObject({});
+
+function parametersOf(c: Context): Record<string, string | undefined> {
+  const entries = Object.entries(c.req.queries()).map(([name, [value, second]]) => {
+    if (second === undefined) return [name, value];
+    throw Refusal.invalid({ field: name.slice(0, 100), message: "is given more than once. Give one value." });
+  });
+  return Object.fromEntries(entries);
+}
 
 /** `closing` ends the event streams. */
 export function createApp(kernel: Kernel, token: string, closing: AbortSignal): Hono {
@@ -49,7 +56,7 @@ export function createApp(kernel: Kernel, token: string, closing: AbortSignal): 
     const defaults = query.parse({});
     app.on(method, `/api/v1${path.replace(/\{(\w+)\}/g, ":$1")}`, async (c) => {
       checkToken(c.req.header("authorization"));
-      const given = c.req.url.includes("?") ? parseOrRefuse(query, c.req.query()) : defaults;
+      const given = c.req.url.includes("?") ? parseOrRefuse(query, parametersOf(c)) : defaults;
       return handle({ c, query: given, body: body && (await readJson(c)) });
     });
   }
@@ -65,23 +72,7 @@ export function createApp(kernel: Kernel, token: string, closing: AbortSignal): 
     return metrics();
   });
 
-  const policy = {
-    defaultSrc: ["'self'"],
-    imgSrc: ["'self'", "data:"],
-    baseUri: ["'none'"],
-    frameAncestors: ["'none'"],
-    formAction: ["'self'"],
-  };
-  app.get(
-    "/*",
-    secureHeaders({ contentSecurityPolicy: policy, strictTransportSecurity: false }),
-    async (c, next) => {
-      // Vite names each asset by its content, and index.html names the assets.
-      c.header("cache-control", c.req.path.startsWith("/assets/") ? "public, max-age=31536000, immutable" : "no-cache");
-      await next();
-    },
-    serveStatic({ root: fileURLToPath(new URL("../../web/dist", import.meta.url)) }),
-  );
+  app.get("/*", ...webPages());
 
   app.notFound((c) => {
     if (c.req.path.startsWith("/api/")) checkToken(c.req.header("authorization"));

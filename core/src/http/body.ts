@@ -1,4 +1,6 @@
-import { checkNesting, parseJson } from "@millrace/sdk/json";
+import type { IncomingMessage } from "node:http";
+import type { HttpBindings } from "@hono/node-server";
+import { checkNesting, JsonLimitError, parseJson } from "@millrace/sdk/json";
 import type { Context } from "hono";
 import { Refusal } from "../kernel/refusal.ts";
 
@@ -8,33 +10,36 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** The request's JSON, or undefined if it has no body. */
 export async function readJson(c: Context): Promise<unknown> {
-  const declared = c.req.header("content-length");
-  if (Number(declared) > MAX_BODY_BYTES) throw tooLarge();
+  const bytes = await readBytes((c.env as HttpBindings).incoming);
   try {
-    const text = utf8.decode(declared === undefined ? await readChunks(c.req.raw) : await c.req.arrayBuffer());
+    const text = utf8.decode(bytes);
     checkNesting(text);
     return text === "" ? undefined : parseJson(text);
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    throw new Refusal("unreadable", `the body cannot be read as JSON in UTF-8: ${(error as Error).message}`);
+    const { message } = error as Error;
+    if (!(error instanceof JsonLimitError))
+      throw new Refusal("unreadable", `the body cannot be read as JSON in UTF-8: ${message}`);
+    throw new Refusal("unreadable", `the body cannot be read: ${message}. Send that value as a string.`);
   }
 }
 
-async function readChunks({ body }: Request): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  // Cancelling the stream would close the connection before the refusal is sent.
-  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-function tooLarge(): Refusal {
-  return new Refusal(
-    "too-large",
-    `the body is larger than 10 MB (${MAX_BODY_BYTES} bytes). Split it, or pass a reference to the data.`,
-  );
+/** Refuses as soon as it knows. The rest is read and dropped, since many clients send it all before they listen. */
+function readBytes(incoming: IncomingMessage): Promise<Uint8Array> {
+  return new Promise((resolve, reject) => {
+    let chunks: Buffer[] | undefined = [];
+    let bytes = 0;
+    const refuse = (): void => {
+      chunks = undefined;
+      const detail = `the body is larger than 10 MB (${MAX_BODY_BYTES} bytes). Split it, or pass a reference to the data.`;
+      reject(new Refusal("too-large", detail));
+    };
+    if (Number(incoming.headers["content-length"]) > MAX_BODY_BYTES) refuse();
+    incoming.on("data", (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (chunks && bytes > MAX_BODY_BYTES) refuse();
+      chunks?.push(chunk);
+    });
+    incoming.on("end", () => chunks && resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
+    incoming.on("error", () => reject(new Refusal("unreadable", "the connection ended before the body did")));
+  });
 }

@@ -24,7 +24,8 @@ export async function listen(
     const cause = code === "EADDRINUSE" ? "the port is in use" : message;
     throw new Error(`cannot listen on ${host}:${port}: ${cause}. Choose another with --host and --port.`);
   }
-  server.on("request", getRequestListener(makeApp().fetch));
+  // Hono's clean-up cuts off a refused body after 500 ms, and a client that is still sending never reads the refusal.
+  server.on("request", getRequestListener(makeApp().fetch, { autoCleanupIncoming: false }));
   const reachable = LOOPBACK_OF[host] ?? host;
   return {
     url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,

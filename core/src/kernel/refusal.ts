@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import type { z } from "zod";
+import { z } from "zod";
 
 export interface FieldFault {
   field: string;
@@ -56,9 +56,53 @@ export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, value: u
   throw Refusal.invalid(...faults);
 }
 
+const TYPES: Record<string, string> = {
+  int: "a whole number",
+  array: "a list",
+  object: "an object",
+  boolean: "true or false",
+};
+
 function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.code === "invalid_type" && issue.input === undefined) return "is required";
-  if (issue.code !== "unrecognized_keys") return undefined;
-  const fields = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
-  return `the field ${unknownName(issue.keys[0] ?? "", fields, `The fields are: ${fields.join(", ") || "none"}.`)}`;
+  switch (issue.code) {
+    case "invalid_type": {
+      const wanted = TYPES[issue.expected] ?? `a ${issue.expected}`;
+      if (!issue.path?.length) return `${wanted} is expected, not ${described(issue.input)}`;
+      if (issue.input === undefined) return "is required";
+      if (typeof issue.input === "bigint" && issue.expected === "number") return "is out of range";
+      return `must be ${wanted}, not ${described(issue.input)}`;
+    }
+    case "invalid_value":
+      return `must be one of: ${issue.values.join(", ")}`;
+    case "too_small":
+      return issue.origin === "string" && issue.minimum === 1
+        ? "must not be empty"
+        : bound("least", issue.minimum, issue.origin);
+    case "too_big":
+      return bound("most", issue.maximum, issue.origin);
+    case "unrecognized_keys": {
+      const fields = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
+      return `the field ${unknownName(issue.keys[0] ?? "", fields, `The fields are: ${fields.join(", ") || "none"}.`)}`;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function bound(side: string, limit: number | bigint, origin: string): string {
+  const unit = origin === "string" ? "characters" : origin === "array" && "items";
+  return unit ? `must have at ${side} ${limit} ${unit}` : `must be at ${side} ${limit}`;
+}
+
+function described(value: unknown): string {
+  if (value === undefined) return "nothing";
+  if (typeof value === "string") return quote(value);
+  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
+  return String(value).slice(0, 100);
+}
+
+/** A list whose items are read only up to its limit: describing millions of faulty ones would stall the node. */
+export function shortList<Item extends z.ZodType>(item: Item, most: number) {
+  const cutShort = (value: unknown): unknown => (Array.isArray(value) ? value.slice(0, most + 1) : value);
+  return z.preprocess(cutShort, z.array(item).max(most));
 }

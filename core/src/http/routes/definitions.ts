@@ -1,47 +1,10 @@
-import { Applied, DefinitionDocument, DefinitionView, VersionView } from "@millrace/sdk/api";
+import { VersionView } from "@millrace/sdk/api";
 import type { Context } from "hono";
-import { z } from "zod";
-import { applyDocuments } from "../../kernel/definitions/apply.ts";
-import type { Definitions } from "../../kernel/definitions/definitions.ts";
-import type { Definition } from "../../kernel/definitions/kind.ts";
 import { iso } from "../../kernel/jobs/views.ts";
-import type { Kernel } from "../../kernel/kernel.ts";
-import { parseOrRefuse, quote, Refusal } from "../../kernel/refusal.ts";
-import { keysetPage, Paging, pageSchema, ShortPaging, slicePage } from "../paging.ts";
+import { quote, Refusal } from "../../kernel/refusal.ts";
+import { keysetPage, Paging, pageSchema, ShortPaging } from "../paging.ts";
 import { json, noContent, type Route, route } from "../route.ts";
-
-/** How one kind of definition is served. */
-export interface Served<Spec> {
-  definitions: Definitions<Spec>;
-  /** `/queues`; or, with `only`, the path of the one definition of that name. */
-  path: string;
-  only?: string;
-  status: z.ZodType;
-  statusesOf(names: string[]): Promise<object[]>;
-}
-
-const IF_MATCH = { "If-Match": 'The version that the change is based on, as in the ETag: "3"' };
-
-function ifVersion(c: Context): number | "any" | undefined {
-  const header = c.req.header("if-match");
-  if (header === undefined || header === "*") return header && "any";
-  const version = /^(?:W\/)?"?(\d{1,15})"?$/.exec(header)?.[1];
-  if (version === undefined)
-    throw new Refusal("unreadable", `If-Match must be a version, such as "3", not ${quote(header)}`);
-  return Number(version);
-}
-
-export async function definitionAnswer<Spec>(
-  { statusesOf }: Served<Spec>,
-  definition: Definition<Spec>,
-): Promise<Response> {
-  const [status] = await statusesOf([definition.name]);
-  return json({ ...definition, status }, 200, { etag: `"${definition.version}"` });
-}
-
-export function viewSchema<Spec>({ definitions, status }: Served<Spec>): z.ZodType {
-  return DefinitionView.extend({ spec: definitions.kind.schema, status });
-}
+import { definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
 
 /** The routes that every kind has. */
 export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
@@ -111,8 +74,14 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       summary: `List the ${kind}s, newest first`,
       query: ShortPaging,
       answers: { 200: { description: `A page of ${kind}s`, schema: pageSchema(viewSchema(served)) } },
-      async handle({ query }) {
-        const { items, next } = slicePage(definitions.all().reverse(), query);
+      async handle({ query: { limit, cursor = Infinity } }) {
+        const earlier = definitions.placed().filter(({ place }) => place < cursor);
+        const { items, next } = keysetPage(
+          earlier.reverse(),
+          limit,
+          ({ place }) => place,
+          ({ definition }) => definition,
+        );
         const statuses = await served.statusesOf(items.map(({ name }) => name));
         return json({ items: items.map((item, index) => ({ ...item, status: statuses[index] })), next });
       },
@@ -126,48 +95,6 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       headers: IF_MATCH,
       answers: { 204: { description: "Deleted" } },
       handle: ({ c }) => definitions.delete(nameOf(c), ifVersion(c)).then(noContent),
-    }),
-  ];
-}
-
-export function settingsRoutes({ settings }: Kernel): Route[] {
-  return definitionRoutes({
-    definitions: settings,
-    path: "/settings",
-    only: "settings",
-    status: z.object({}),
-    statusesOf: async () => [{}],
-  });
-}
-
-const Apply = z.strictObject({ documents: z.array(DefinitionDocument).max(10_000), force: z.boolean().optional() });
-
-export function definitionFileRoutes({ store, definitions }: Kernel): Route[] {
-  return [
-    route({
-      method: "get",
-      path: "/definitions",
-      id: "exportDefinitions",
-      summary: "Read every definition, as the documents of a definition file",
-      answers: { 200: { description: "All of them, in one page", schema: pageSchema(DefinitionDocument) } },
-      handle() {
-        const items = definitions.flatMap((each) =>
-          each.all().map(({ name, spec }) => ({ kind: each.kind.name, name, spec })),
-        );
-        return json({ items, next: null });
-      },
-    }),
-    route({
-      method: "post",
-      path: "/definitions/apply",
-      id: "applyDefinitions",
-      summary: "Apply the documents of definition files, each on its own",
-      body: Apply,
-      answers: { 200: { description: "What came of each", schema: z.object({ items: z.array(Applied) }) } },
-      async handle({ body }) {
-        const { documents, force } = parseOrRefuse(Apply, body);
-        return json({ items: await applyDocuments(store, definitions, documents, force ? "force" : "apply") });
-      },
     }),
   ];
 }

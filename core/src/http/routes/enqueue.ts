@@ -12,7 +12,8 @@ import { Wait } from "./job-parameters.ts";
 
 export const MAX_BATCH = 10_000;
 
-const Batch = z.strictObject({ jobs: z.array(z.unknown()) });
+// Not z.array, which would copy a list of millions before its length is refused.
+const Batch = z.strictObject({ jobs: z.custom<unknown[]>(Array.isArray, "must be a list of jobs") });
 const headers = { "Idempotency-Key": "The same as `idempotencyKey`" };
 const answers = {
   200: { description: "With `wait`: the job has ended", schema: JobView },
@@ -71,23 +72,27 @@ export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
       body: z.strictObject({ jobs: z.array(JobRequest).max(MAX_BATCH) }),
       answers: { 202: { description: "The jobs are on disk", schema: z.object({ ids: z.array(z.string()) }) } },
       async handle({ c, body }) {
-        const count = (body as { jobs?: unknown[] } | null)?.jobs?.length ?? 0;
-        if (count > MAX_BATCH)
-          throw new Refusal("too-large", `jobs: a batch takes at most ${MAX_BATCH} jobs, not ${count}. Split it.`);
-        const key = keyInHeader(c);
         const requests = parseOrRefuse(Batch, body ?? {}).jobs;
+        if (requests.length > MAX_BATCH) {
+          const message = `a batch takes at most ${MAX_BATCH} jobs, not ${requests.length}. Split it.`;
+          throw new Refusal("too-large", `jobs: ${message}`, [{ field: "jobs", message }]);
+        }
+        const key = keyInHeader(c);
         const keyed =
           key === undefined
             ? requests
-            : requests.map((job, index) => ({ idempotencyKey: `${key}:${index}`, ...(job as object) }));
+            : requests.map((job, index) => (isObject(job) ? { idempotencyKey: `${key}:${index}`, ...job } : job));
         return json({ ids: await jobs.enqueueAll(keyed) }, 202);
       },
     }),
   ];
 }
 
+const isObject = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 function withKey(request: unknown, key: string | undefined): unknown {
-  if (key === undefined || typeof request !== "object") return request;
+  if (key === undefined || !isObject(request)) return request;
   const { idempotencyKey = key } = request as { idempotencyKey?: unknown };
   if (idempotencyKey === key) return { ...request, idempotencyKey };
   throw Refusal.invalid({

@@ -63,7 +63,9 @@ export function eventRoutes(kernel: Kernel, closing: AbortSignal): Route[] {
       id: "streamEvents",
       summary: "Follow changes as server-sent events: `ready`, `jobs`, `definition` and `nodes`",
       answers: { 200: { description: "A stream that stays open", schema: z.string(), mediaType: "text/event-stream" } },
-      handle: ({ c }) => streamSSE(c, (stream) => follow(kernel, stream, closing)),
+      // Nobody reads or closes the stream of a HEAD, so following it would never end.
+      handle: ({ c }) =>
+        streamSSE(c, async (stream) => (c.req.method === "HEAD" ? undefined : follow(kernel, stream, closing))),
     }),
   ];
 }

@@ -10,7 +10,6 @@ export const Wait = z.strictObject({
   wait: duration({ max: "5m" }).optional().describe("Hold the answer until the job has ended, for this long at most"),
 });
 
-/** Names that no longer exist are allowed, since their jobs may. */
 export const JobFilter = z.strictObject({
   state: JobState.optional(),
   queue: z.string().regex(DEFINITION_NAME, "is not the name of a queue").optional(),

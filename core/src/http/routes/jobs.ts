@@ -18,7 +18,7 @@ export function jobRoutes({ jobs, store, queues, membership }: Kernel): Route[] 
       query: Paging.extend(JobFilter.shape),
       answers: { 200: { description: "A page of jobs", schema: pageSchema(JobView) } },
       async handle({ query: { limit, cursor, ...filter } }) {
-        return json(keysetPage(await store.listJobs(filter, limit + 1, cursor), limit, ({ id }) => id, jobView));
+        return json(keysetPage(await jobs.list(filter, limit + 1, cursor), limit, ({ id }) => id, jobView));
       },
     }),
     route({

@@ -3,7 +3,8 @@ import { isAlive } from "../../kernel/cluster/nodes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { QueueSpec } from "../../kernel/queues/spec.ts";
 import { type Route, route } from "../route.ts";
-import { definitionAnswer, definitionRoutes, type Served, viewSchema } from "./definitions.ts";
+import { definitionRoutes } from "./definitions.ts";
+import { definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
 
 export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
   const served: Served<QueueSpec> = {
@@ -26,8 +27,10 @@ export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
       path: `/queues/{name}/${action}`,
       id: `${action}Queue`,
       summary,
+      headers: IF_MATCH,
       answers: { 200: { description: "The queue", schema: viewSchema(served) } },
-      handle: async ({ c }) => definitionAnswer(served, await queues.amend(c.req.param("name") as string, { enabled })),
+      handle: async ({ c }) =>
+        definitionAnswer(served, await queues.amend(c.req.param("name") as string, { enabled }, ifVersion(c))),
     });
 
   return [

@@ -1,7 +1,7 @@
 import type { Applied, DefinitionDocument } from "@millrace/sdk/api";
 import type { Store } from "../../store/store.ts";
 import { fingerprint } from "../fingerprint.ts";
-import { Refusal, unknownName } from "../refusal.ts";
+import { quote, Refusal, unknownName } from "../refusal.ts";
 import type { Definitions } from "./definitions.ts";
 
 /** A `start` applies only texts that are new, `apply` also goes back to an earlier one, and `force` overwrites edits. */
@@ -31,6 +31,7 @@ export async function applyDocuments(
   mode: ApplyMode,
 ): Promise<Applied[]> {
   const results: Applied[] = [];
+  const met = new Set<string>();
   for (const document of documents) {
     const { kind, name, origin } = document;
     const say = (message: string): string => (origin ? `${origin}: ${message}` : message);
@@ -43,6 +44,10 @@ export async function applyDocuments(
           message: unknownName(kind, known, `The kinds are: ${known.join(", ")}.`),
         });
       }
+      // Two texts would take turns, and each apply would add two versions.
+      if (met.has(`${kind} ${name}`))
+        throw Refusal.invalid({ field: "name", message: `${quote(name)} is given twice. Remove or rename one.` });
+      met.add(`${kind} ${name}`);
       const result = await applyOne(store, definitions, document, mode);
       const note = NOTES[result];
       results.push({ kind, name, result, message: note && say(note) });
@@ -74,7 +79,8 @@ async function applyOne(
     const latest = await definitions.latest(name);
     const current = fingerprint(definitions.specOf(latest));
     const { appliedBefore, lastApplied } = await store.fileHistory({ kind, name }, textHash);
-    const edited = latest?.source === "api" && current !== fingerprint(definitions.specOf(lastApplied));
+    const unedited = definitions.specOf(lastApplied) ?? definitions.builtInSpec(name);
+    const edited = latest?.source === "api" && current !== fingerprint(unedited);
     const decision = decide({ mode, same: current === fingerprint(spec), appliedBefore, edited });
     const version = latest?.version ?? 0;
 

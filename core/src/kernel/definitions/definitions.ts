@@ -6,13 +6,15 @@ import type { Parts } from "../parts.ts";
 import { parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
 import { DEFINITION_NAME, type Definition, type DefinitionKind } from "./kind.ts";
 
+/** The version that a change is based on; "any" only asks that the definition exists. */
+export type IfVersion = number | "any" | undefined;
+
 /** The definitions of one kind. The database is the truth; this holds the current versions, and keeps them live. */
 export class Definitions<Spec = unknown> {
   readonly kind: DefinitionKind<Spec>;
   readonly #parts: Parts;
-  readonly #current = new Map<string, Definition<Spec>>();
-  /** Deletions included, so that a slow read cannot bring back an older version. */
-  readonly #newestSeen = new Map<string, number>();
+  /** A deleted one stays, without a spec: a slow read cannot bring it back, and defined again it has its old place. */
+  readonly #newest = new Map<string, Definition<Spec | null>>();
 
   constructor(parts: Parts, kind: DefinitionKind<Spec>) {
     this.#parts = parts;
@@ -45,27 +47,45 @@ export class Definitions<Spec = unknown> {
   async load(): Promise<void> {
     const { store } = this.#parts;
     for (const record of await store.latestDefinitions(this.kind.name)) this.#adopt(record);
-    for (const [name, spec] of Object.entries(this.kind.builtIn)) {
-      if (!this.#current.has(name)) await this.write(name, 1, this.kind.schema.parse(spec), "built-in");
+    for (const name of Object.keys(this.kind.builtIn)) {
+      if (!this.find(name)) await this.write(name, 1, this.builtInSpec(name), "built-in");
     }
   }
 
+  builtInSpec(name: string): Spec | null {
+    return Object.hasOwn(this.kind.builtIn, name) ? this.kind.schema.parse(this.kind.builtIn[name]) : null;
+  }
+
   find(name: string): Definition<Spec> | undefined {
-    return this.#current.get(name);
+    const newest = this.#newest.get(name);
+    return newest?.spec === null ? undefined : (newest as Definition<Spec> | undefined);
   }
 
   get(name: string): Definition<Spec> {
     const found = this.find(name);
     if (found) return found;
-    throw new Refusal(
-      "not-found",
-      `the ${this.kind.name} ${unknownName(name, this.#current.keys(), "Check its name.")}`,
-    );
+    throw new Refusal("not-found", `the ${this.kind.name} ${unknownName(name, this.names(), "Check its name.")}`);
+  }
+
+  /** Deleted ones included. */
+  everDefined(name: string): boolean {
+    return this.#newest.has(name);
+  }
+
+  names(): string[] {
+    return this.all().map(({ name }) => name);
   }
 
   /** The first created first. */
   all(): Definition<Spec>[] {
-    return [...this.#current.values()];
+    return this.placed().map(({ definition }) => definition);
+  }
+
+  /** Each with its place in the order of creation, which no later change shifts. */
+  placed(): { place: number; definition: Definition<Spec> }[] {
+    return [...this.#newest.values()].flatMap((definition, place) =>
+      definition.spec === null ? [] : [{ place, definition: definition as Definition<Spec> }],
+    );
   }
 
   /** The spec with its defaults, or a Refusal that says why it cannot work. */
@@ -80,19 +100,20 @@ export class Definitions<Spec = unknown> {
   }
 
   /** With `ifVersion`, refuses if someone else has saved since that version. */
-  async save(name: string, given: unknown, ifVersion?: number | "any"): Promise<Definition<Spec>> {
+  async save(name: string, given: unknown, ifVersion?: IfVersion): Promise<Definition<Spec>> {
     const spec = this.check(name, given);
     return (await this.#change(name, ifVersion, () => spec)) as Definition<Spec>;
   }
 
   /** Changes a part of the current spec, whoever else is saving meanwhile. */
-  async amend(name: string, part: Partial<Spec>): Promise<Definition<Spec>> {
-    return (await this.#change(name, undefined, () => ({ ...this.get(name).spec, ...part }))) as Definition<Spec>;
+  async amend(name: string, part: Partial<Spec>, ifVersion?: IfVersion): Promise<Definition<Spec>> {
+    this.get(name);
+    return (await this.#change(name, ifVersion, () => ({ ...this.get(name).spec, ...part }))) as Definition<Spec>;
   }
 
-  async delete(name: string, ifVersion?: number | "any"): Promise<void> {
+  async delete(name: string, ifVersion?: IfVersion): Promise<void> {
     this.get(name);
-    if (Object.hasOwn(this.kind.builtIn, name)) {
+    if (this.builtInSpec(name)) {
       throw new Refusal("conflict", `the ${this.kind.name} "${name}" is built in, and cannot be deleted`);
     }
     await this.kind.checkDelete?.(name);
@@ -100,11 +121,11 @@ export class Definitions<Spec = unknown> {
   }
 
   async versions(name: string, limit: number, before?: number): Promise<DefinitionRecord[]> {
-    if (!this.#newestSeen.has(name)) this.get(name);
+    if (!this.everDefined(name)) this.get(name);
     return this.#parts.store.definitionVersions({ kind: this.kind.name, name }, limit, before);
   }
 
-  async restore(name: string, version: number, ifVersion?: number | "any"): Promise<Definition<Spec>> {
+  async restore(name: string, version: number, ifVersion?: IfVersion): Promise<Definition<Spec>> {
     const [record] = await this.versions(name, 1, version + 1);
     if (record?.version !== version || record.spec === null) {
       throw new Refusal(
@@ -147,11 +168,7 @@ export class Definitions<Spec = unknown> {
     return record?.spec ? this.kind.schema.parse(JSON.parse(record.spec)) : null;
   }
 
-  async #change(
-    name: string,
-    ifVersion: number | "any" | undefined,
-    next: () => Spec | null,
-  ): Promise<Definition<Spec | null>> {
+  async #change(name: string, ifVersion: IfVersion, next: () => Spec | null): Promise<Definition<Spec | null>> {
     for (;;) {
       const latest = await this.latest(name);
       const version = latest?.version ?? 0;
@@ -167,11 +184,8 @@ export class Definitions<Spec = unknown> {
 
   #adopt(record: DefinitionRecord): void {
     const { name, version } = record;
-    if (version <= (this.#newestSeen.get(name) ?? 0)) return;
-    const spec = this.specOf(record);
-    this.#newestSeen.set(name, version);
-    if (spec === null) this.#current.delete(name);
-    else this.#current.set(name, { name, version, spec });
+    if (version <= (this.#newest.get(name)?.version ?? 0)) return;
+    this.#newest.set(name, { name, version, spec: this.specOf(record) });
     this.#parts.events.emit("definition-live", { kind: this.kind.name, name });
   }
 }

@@ -3,7 +3,7 @@ import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { KeyConflict } from "../../store/jobs/idempotency.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { Settings } from "../definitions/settings.ts";
-import { duration, milliseconds } from "../duration.ts";
+import { duration, LONGEST_WAIT, milliseconds } from "../duration.ts";
 import type { EventBus } from "../events.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
@@ -16,7 +16,12 @@ export const JobOptions = z.strictObject({
   queue: z.string().optional().describe("The default is the activity's own queue if it has one, else `standard`"),
   delay: duration().optional(),
   runAt: z.iso
-    .datetime({ offset: true, error: 'must be an instant with its offset, such as "2027-01-31T08:00:00Z"' })
+    .datetime({
+      offset: true,
+      error: 'must be an instant with its offset, such as "2027-01-31T08:00:00Z"',
+      abort: true,
+    })
+    .refine((text) => Date.parse(text) - Date.now() <= LONGEST_WAIT, "must be at most 100 years ahead")
     .optional(),
   priority: z.int().min(-2).max(2).optional().describe("From -2 (lowest) to 2 (highest); the default is 0"),
   idempotencyKey: key.optional().describe("A repeat with the same activity returns the first job"),
@@ -80,14 +85,7 @@ export class Admission {
 
     const refuse = (message: string): Refusal => Refusal.invalid({ field: "queue", message });
     const spec = this.#queues.find(named)?.spec;
-    if (!spec)
-      throw refuse(
-        unknownName(
-          named,
-          this.#queues.all().map(({ name }) => name),
-          "Define it first, or leave it out.",
-        ),
-      );
+    if (!spec) throw refuse(unknownName(named, this.#queues.names(), "Define it first, or leave it out."));
     if (named === SYSTEM_QUEUE)
       throw refuse(`"${named}" is kept for the built-in activities. Leave it out, or name another.`);
     if (spec.activity !== undefined && spec.activity !== activity)

@@ -22,7 +22,7 @@ export class EndWatch {
 
   /** Resolves once the job has ended, the time is up, the caller has gone or the node stops. */
   until(id: number, milliseconds: number, signal?: AbortSignal): Promise<void> {
-    if (this.#closed) return Promise.resolve();
+    if (this.#closed || signal?.aborted) return Promise.resolve();
     return new Promise((resolve) => {
       const waiters = this.#waiting.get(id) ?? new Set();
       const timer = setTimeout(() => done(), milliseconds);

@@ -7,9 +7,10 @@ import type { Definitions } from "../definitions/definitions.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import type { QueueSpec } from "../queues/spec.ts";
-import { Refusal } from "../refusal.ts";
+import { Refusal, unknownName } from "../refusal.ts";
 import { type Admission, keyConflictFault } from "./admission.ts";
 import { EndWatch } from "./end-watch.ts";
+import { SWEEP } from "./retention.ts";
 
 /** Longer than it takes to stop any job. */
 const CANCEL_WAIT = 4000;
@@ -59,6 +60,12 @@ export class Jobs {
     return job;
   }
 
+  /** Newest first. */
+  async list(filter: JobFilter, limit: number, before?: number): Promise<JobRecord[]> {
+    await this.#checkNames(filter);
+    return this.#parts.store.listJobs(filter, limit, before);
+  }
+
   /** Waits for a running job to stop. If it succeeds first, that stands. */
   async cancel(id: number): Promise<JobRecord> {
     await this.#expect(
@@ -86,6 +93,7 @@ export class Jobs {
   /** Acts on the jobs that match now, a batch to a commit, and counts them. */
   async actOnAll(action: BulkAction, filter: JobFilter & { state: JobState }): Promise<number> {
     const { store } = this.#parts;
+    await this.#checkNames(filter);
     if (action === "retry") {
       const lanes = await store.countLanes({ ...filter, stages: [filter.state as "broken" | "cancelled"] });
       for (const { queue } of lanes) this.#checkQueueExists(queue);
@@ -99,6 +107,15 @@ export class Jobs {
       after = acted.last;
     }
     return count;
+  }
+
+  /** A misspelt name would match nothing, and look like good news. One that is gone may still have jobs. */
+  async #checkNames({ queue, activity }: JobFilter): Promise<void> {
+    if (queue !== undefined && !this.#queues.everDefined(queue)) {
+      throw Refusal.invalid({ field: "queue", message: unknownName(queue, this.#queues.names(), "Check its name.") });
+    }
+    if (activity === undefined || activity === SWEEP) return;
+    if ((await this.#parts.store.countLanes({ activity })).length === 0) this.#catalogue.checkActivity(activity);
   }
 
   #checkQueueExists(queue: string): void {

@@ -92,10 +92,10 @@ async function explainReady(job: JobRecord, { store, spec, nodes }: Circumstance
     const message = `The queue "${queue}" starts at most ${counted(rate.limit, "job")} in ${spec.rate?.per}. It has ${waiting} waiting, and room for more in ${use.left > 0 ? 0 : use.freesIn} ms.`;
     return { reason: "rate-limited", message };
   }
-  if (claimed >= (spec.concurrency ?? Infinity)) {
+  if (spec.concurrency !== undefined && claimed >= spec.concurrency) {
     return {
       reason: "concurrency",
-      message: `The queue "${queue}" runs at most ${counted(claimed, "job")} at once, and is full. It has ${waiting} waiting.`,
+      message: `The queue "${queue}" runs at most ${counted(spec.concurrency, "job")} at once, and is full. It has ${waiting} waiting.`,
     };
   }
   const higher = sum(({ stage, priority }) => stage === "ready" && priority > job.priority);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DEFINITION_NAME } from "../definitions/kind.ts";
 import { duration, milliseconds } from "../duration.ts";
+import { shortList } from "../refusal.ts";
 
 export const STANDARD_QUEUE = "standard";
 export const SYSTEM_QUEUE = "system";
@@ -42,7 +43,7 @@ export const QueueSpec = z.strictObject({
     .strictObject({ retrying: z.boolean().default(true), broken: z.boolean().default(true) })
     .prefault({})
     .describe("Whether a job that failed keeps the later jobs of its `lockKey` waiting"),
-  extensions: z.array(z.string()).max(100).default([]).describe("The first is the outermost"),
+  extensions: shortList(z.string(), 100).default([]).describe("The first is the outermost"),
 });
 export type QueueSpec = z.infer<typeof QueueSpec>;
 

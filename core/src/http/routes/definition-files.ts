@@ -1,0 +1,39 @@
+import { Applied, DefinitionDocument } from "@millrace/sdk/api";
+import { z } from "zod";
+import { applyDocuments } from "../../kernel/definitions/apply.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { parseOrRefuse, shortList } from "../../kernel/refusal.ts";
+import { pageSchema } from "../paging.ts";
+import { json, type Route, route } from "../route.ts";
+
+const Apply = z.strictObject({ documents: shortList(DefinitionDocument, 10_000), force: z.boolean().optional() });
+
+export function definitionFileRoutes({ store, definitions }: Kernel): Route[] {
+  return [
+    route({
+      method: "get",
+      path: "/definitions",
+      id: "exportDefinitions",
+      summary: "Read every definition, as the documents of a definition file",
+      answers: { 200: { description: "All of them, in one page", schema: pageSchema(DefinitionDocument) } },
+      handle() {
+        const items = definitions.flatMap((each) =>
+          each.all().map(({ name, spec }) => ({ kind: each.kind.name, name, spec })),
+        );
+        return json({ items, next: null });
+      },
+    }),
+    route({
+      method: "post",
+      path: "/definitions/apply",
+      id: "applyDefinitions",
+      summary: "Apply the documents of definition files, each on its own",
+      body: Apply,
+      answers: { 200: { description: "What came of each", schema: z.object({ items: z.array(Applied) }) } },
+      async handle({ body }) {
+        const { documents, force } = parseOrRefuse(Apply, body ?? {});
+        return json({ items: await applyDocuments(store, definitions, documents, force ? "force" : "apply") });
+      },
+    }),
+  ];
+}

@@ -1,0 +1,40 @@
+import { DefinitionView } from "@millrace/sdk/api";
+import type { Context } from "hono";
+import type { z } from "zod";
+import type { Definitions, IfVersion } from "../../kernel/definitions/definitions.ts";
+import type { Definition } from "../../kernel/definitions/kind.ts";
+import { quote, Refusal } from "../../kernel/refusal.ts";
+import { json } from "../route.ts";
+
+/** How one kind of definition is served. */
+export interface Served<Spec> {
+  definitions: Definitions<Spec>;
+  /** `/queues`; or, with `only`, the path of the one definition of that name. */
+  path: string;
+  only?: string;
+  status: z.ZodType;
+  statusesOf(names: string[]): Promise<object[]>;
+}
+
+export const IF_MATCH = { "If-Match": 'The version that the change is based on, as in the ETag: "3"' };
+
+export function ifVersion(c: Context): IfVersion {
+  const header = c.req.header("if-match");
+  if (header === undefined || header === "*") return header && "any";
+  const version = /^(?:W\/)?"?(\d{1,15})"?$/.exec(header)?.[1];
+  if (version === undefined)
+    throw new Refusal("unreadable", `If-Match must be a version, such as "3", not ${quote(header)}`);
+  return Number(version);
+}
+
+export async function definitionAnswer<Spec>(
+  { statusesOf }: Served<Spec>,
+  definition: Definition<Spec>,
+): Promise<Response> {
+  const [status] = await statusesOf([definition.name]);
+  return json({ ...definition, status }, 200, { etag: `"${definition.version}"` });
+}
+
+export function viewSchema<Spec>({ definitions, status }: Served<Spec>): z.ZodType {
+  return DefinitionView.extend({ spec: definitions.kind.schema, status });
+}
