@@ -1,0 +1,180 @@
+import { Validator } from "@seriousme/openapi-schema-validator";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
+import { shareNode } from "../../support/node.ts";
+import { files, refusal } from "./trial.ts";
+
+const node = await shareNode(afterAll, { files });
+const document = await node.get("/openapi.json");
+const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
+  Object.entries(methods).map(([method, operation]) => ({
+    path: path.slice("/api/v1".length),
+    method: method.toUpperCase(),
+    ...operation,
+  })),
+);
+const answering = operations.filter(({ operationId }) => operationId !== "streamEvents");
+const ajv = new Ajv2020({ validateFormats: false });
+
+function expectAsDescribed({ responses }, { status, headers, body, text }) {
+  const { content } = status < 400 ? responses[status] : document.components.responses.Problem;
+  if (!content) return expect(text).toBe("");
+  expect(ajv.validate(content[headers.get("content-type")].schema, body) || ajv.errorsText(), text.slice(0, 500)).toBe(
+    true,
+  );
+}
+
+test("the document is valid OpenAPI 3.1, and no two operations share an id", async () => {
+  expect(await new Validator().validate(structuredClone(document))).toEqual({ valid: true });
+  expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
+});
+
+test("every operation refuses a missing or wrong token before it looks at anything else", async () => {
+  const wrong = [
+    "",
+    node.token,
+    `Basic ${node.token}`,
+    `Bearer ${node.token}x`,
+    `Bearer ${"x".repeat(node.token.length)}`,
+  ];
+  for (const { method, path } of [...operations, { method: "GET", path: "/unknown" }]) {
+    for (const authorization of wrong) {
+      const answer = await node.request(method, `${path.replace(/\{\w+\}/g, "1")}?token=${node.token}`, undefined, {
+        authorization,
+      });
+      refusal(answer, 401);
+      expect(answer.headers.get("www-authenticate")).toBe("Bearer");
+    }
+  }
+});
+
+test("every operation takes and answers what the document says", async () => {
+  const { id } = await node.run("trial.flaky", { failures: 0 });
+  const broken = (await node.run("trial.fail")).id;
+  const waiting = await node.enqueue("core.echo", 1, { delay: "1h" });
+  const calls = {
+    enqueueJob: [{}, { activity: "core.echo", priority: 1, delay: "1s" }],
+    enqueueInput: [{ name: "core.echo", query: "?wait=50s" }, [1]],
+    enqueueJobs: [{}, { jobs: [{ activity: "core.echo" }] }],
+    listAttempts: [{ id: broken }],
+    removeJob: [{ id: (await node.run("core.echo")).id }],
+    cancelJob: [{ id: waiting }],
+    retryJob: [{ id: broken }, { input: {} }],
+    retryJobs: [{}, { state: "cancelled" }],
+    cancelJobs: [{}, { state: "scheduled" }],
+    removeJobs: [{}, { state: "cancelled" }],
+    saveQueue: [{}, { rate: { limit: 1, per: "1s" }, extensions: [] }],
+    deleteQueue: [{ name: "spare" }],
+    saveSettings: [{}, {}],
+    applyDefinitions: [
+      {},
+      {
+        documents: [
+          { kind: "queue", name: "filed" },
+          { kind: "none", name: "a" },
+        ],
+      },
+    ],
+  };
+  for (const name of ["described", "spare"]) await node.put(`/queues/${name}`, {});
+  for (const operation of answering) {
+    const [given, body] = calls[operation.operationId] ?? [];
+    const values = { id, name: "described", n: 1, query: "", ...given };
+    const path = operation.path.replace(/\{(\w+)\}/g, (_all, name) => values[name]) + values.query;
+    const answer = await node.request(operation.method, path, body);
+    expect(answer.status, `${operation.operationId}: ${answer.text.slice(0, 500)}`).toBeLessThan(300);
+    expectAsDescribed(operation, answer);
+    if (body) expect(ajv.validate(operation.requestBody.content["application/json"].schema, body)).toBe(true);
+  }
+});
+
+const AWKWARD = [
+  "",
+  " ",
+  "\0",
+  "\ud800",
+  "__proto__",
+  "constructor",
+  "%",
+  "'",
+  "a".repeat(300),
+  "-1",
+  "1e9",
+  "2147483648",
+  "999999999999999",
+  "9".repeat(20),
+  "0ms",
+  "36500d",
+  "0000-01-01T00:00:00+23:59",
+];
+const text = fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: "binary", maxLength: 8 }));
+const junk = fc.oneof(text, fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(2 ** 31, 2 ** 53 - 1, 1e20, -1, 0.5));
+const mostly = (arbitrary, other) => fc.oneof({ arbitrary, weight: 6 }, { arbitrary: other, weight: 1 });
+const LIKELY = {
+  activity: ["core.echo", "trial.divide", "trial.fail"],
+  queue: ["standard", "system", "fuzzed"],
+  name: ["standard", "fuzzed", "core.echo", "settings"],
+  kind: ["queue", "settings"],
+  runAt: ["2001-01-01T00:00:00Z", "2099-01-01T00:00:00.123456789+14:00"],
+  wait: ["1ms"],
+};
+
+/** Values that mostly fit a schema, so that they get past the first check and meet the later ones. */
+function near(schema, name) {
+  const fitting = () => {
+    if (LIKELY[name] ?? schema.enum) return fc.constantFrom(...(LIKELY[name] ?? schema.enum));
+    if (schema.format === "millrace-duration") return fc.constantFrom("1ms", "1.5s", "365d", "36500d");
+    if (schema.properties) {
+      const fields = Object.entries(schema.properties).map(([field, inner]) => [field, near(inner, field)]);
+      return fc.record(Object.fromEntries(fields), { requiredKeys: schema.required ?? [] });
+    }
+    if (schema.type === "array") return fc.array(near(schema.items, ""), { maxLength: 3 });
+    if (schema.type === "boolean") return fc.boolean();
+    // A queue with the greatest `threads.min` would keep all of the node's threads alive.
+    if (name === "min") return fc.constant(0);
+    if (schema.maximum !== undefined) return fc.constantFrom(schema.minimum, 1, schema.maximum);
+    return schema.type === "string" ? fc.oneof(fc.nat(12).map(String), text) : junk;
+  };
+  return mostly(fitting(), junk);
+}
+
+const inUrl = (value) => encodeURIComponent((typeof value === "string" ? value : JSON.stringify(value)).toWellFormed());
+
+test("no caller's mistake is a 500, on any operation", async () => {
+  for (const operation of answering) {
+    const { method, parameters, requestBody } = operation;
+    const among = (place) =>
+      Object.fromEntries(
+        parameters.filter((each) => each.in === place).map(({ name, schema }) => [name, near(schema, name)]),
+      );
+    const requests = fc.record({
+      path: fc.record(among("path")),
+      query: fc.record(among("query"), { requiredKeys: [] }),
+      headers: fc.record(among("header"), { requiredKeys: [] }),
+      body: requestBody
+        ? mostly(
+            near(requestBody.content["application/json"].schema, "").map((value) => JSON.stringify(value)),
+            fc.uint8Array(),
+          )
+        : fc.constant(undefined),
+    });
+    const check = async ({ path, query, headers, body }) => {
+      const filled = operation.path.replace(/\{(\w+)\}/g, (_all, name) => inUrl(path[name]));
+      const search = Object.entries(query)
+        .map(([name, value]) => `${name}=${inUrl(value)}`)
+        .join("&");
+      const sent = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, inUrl(value)]));
+      const answer = await node.request(method, `${filled}?${search}`, body, sent);
+      expect(answer.status, `${method} ${filled}?${search}`).toBeLessThan(500);
+      expectAsDescribed(operation, answer);
+    };
+    await fc.assert(fc.asyncProperty(requests, check), {
+      seed: 7,
+      numRuns: requestBody ? 100 : 30,
+      endOnFailure: true,
+    });
+  }
+  expect(node.printed.stdout).not.toContain('"level":"error"');
+  expect((await fetch(`${node.url}/readyz`)).status).toBe(200);
+});
