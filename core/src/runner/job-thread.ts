@@ -1,5 +1,6 @@
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import type { Piscina } from "piscina";
+import { endPrograms, freezePrograms } from "./end-programs.ts";
 import type { FromRunner, ToThread } from "./messages.ts";
 import { SharedPipe } from "./shared-pipe.ts";
 import { ON_DENO, type OverPort, type Signal, type ThreadTask } from "./thread-link.ts";
@@ -7,25 +8,22 @@ import { ON_DENO, type OverPort, type Signal, type ThreadTask } from "./thread-l
 /** How long a thread gets to end before it counts as stuck: one with a job, and one that may only be short of CPU. */
 const STUCK_AFTER = { busy: 400, idle: 5000 };
 
+type Send = (message: FromRunner, sent?: () => void) => void;
+
 /** The runner's end of one thread of the pool. */
 export class JobThread {
   readonly #id: number;
-  readonly #send: (message: FromRunner) => void;
+  readonly #send: Send;
   readonly #onGone: () => void;
   readonly #pipe = new SharedPipe();
   readonly #port: MessagePort;
   readonly #abort = new AbortController();
+  #programs = new Set<number>();
   #watchingExit = false;
   #stuckTimer: NodeJS.Timeout | undefined;
   #gone = false;
 
-  constructor(
-    pool: Piscina,
-    id: number,
-    task: Omit<ThreadTask, "port" | "memory">,
-    send: (message: FromRunner) => void,
-    onGone: () => void,
-  ) {
+  constructor(pool: Piscina, id: number, task: Omit<ThreadTask, "port" | "memory">, send: Send, onGone: () => void) {
     this.#id = id;
     this.#send = send;
     this.#onGone = onGone;
@@ -35,8 +33,9 @@ export class JobThread {
 
     port1.on("message", (signal: Signal) => {
       if (signal === "read") this.forward();
-      else if (signal === "halted") this.#abort.abort();
-      else this.#watchExit(pool, signal.threadId);
+      else if (signal === "halted") this.#endWorker();
+      else if ("threadId" in signal) this.#watchExit(pool, signal.threadId);
+      else this.#programs[signal.running ? "add" : "delete"](signal.program);
     });
     // A task that can be aborted has its thread to itself.
     pool
@@ -71,7 +70,7 @@ export class JobThread {
 
   forward(): void {
     const lines = this.#pipe.readLines();
-    if (lines) this.#send({ type: "said", thread: this.#id, lines });
+    if (lines) this.#send({ type: "said", thread: this.#id, lines }, this.#pipe.receipt());
   }
 
   takeBack(): void {
@@ -82,10 +81,7 @@ export class JobThread {
   end(): void {
     if (this.#stuckTimer) return;
     const patience = this.busy && this.#watchingExit ? STUCK_AFTER.busy : STUCK_AFTER.idle;
-    this.#stuckTimer = setTimeout(() => {
-      this.forward();
-      this.#send({ type: "thread-stuck", thread: this.#id });
-    }, patience);
+    this.#stuckTimer = setTimeout(() => this.#send({ type: "thread-stuck", thread: this.#id }), patience);
     this.#pipe.withdrawTickets();
     if (this.#watchingExit) this.#terminate();
   }
@@ -93,7 +89,13 @@ export class JobThread {
   #terminate(): void {
     // Deno reports a terminated thread as ended while it goes on looping, so there the thread must first answer.
     if (ON_DENO) this.#port.postMessage({ type: "halt" } satisfies OverPort);
-    else this.#abort.abort();
+    else this.#endWorker();
+  }
+
+  #endWorker(): void {
+    // Deno kills a thread's own programs with it, after which theirs could no longer be found.
+    this.#programs = freezePrograms(this.#programs);
+    this.#abort.abort();
   }
 
   /** Piscina rejects an aborted task at once; only the worker's own event says that its code has stopped. */
@@ -110,6 +112,7 @@ export class JobThread {
     clearTimeout(this.#stuckTimer);
     this.forward();
     this.#port.close();
+    endPrograms(this.#programs);
     this.#send({ type: "thread-ended", thread: this.#id, error });
     this.#onGone();
   }

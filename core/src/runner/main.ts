@@ -26,6 +26,9 @@ function die(): void {
 }
 
 function send(message: FromRunner, then?: () => void): void {
+  // These two are the end of the runner, and the outcomes that other threads have ready should not go with it.
+  if (message.type === "thread-stuck" || message.type === "ending")
+    for (const thread of threads.values()) thread.forward();
   process.send?.(message, undefined, undefined, (error: Error | null) => (error ? die() : then?.()));
 }
 
@@ -43,7 +46,7 @@ function look(): void {
       setTimeout(die, 100);
     }
     const { user, system } = process.cpuUsage();
-    if (lookingOften) send({ type: "usage", cpuMs: (user + system) / 1000 });
+    if (lookingOften) send({ type: "usage", cpuMs: (user + system) / 1000, at: Date.now() });
   }
   lookAgain([...threads.values()].some((thread) => thread.busy));
 }
@@ -59,10 +62,10 @@ let leaseTimer: NodeJS.Timeout | undefined;
 function obey(message: ToRunner): void {
   switch (message.type) {
     case "start-thread": {
-      const { thread, sources, describe } = message;
+      const { thread, sources, purpose } = message;
       threads.set(
         thread,
-        new JobThread(pool, thread, { settings, sources, describe }, send, () => threads.delete(thread)),
+        new JobThread(pool, thread, { settings, sources, purpose }, send, () => threads.delete(thread)),
       );
       break;
     }

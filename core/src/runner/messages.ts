@@ -60,9 +60,14 @@ export type ToThread =
   | { type: "abort"; id: number; reason: string }
   | { type: "answer"; call: number; value?: string; error?: string };
 
+/**
+ * A thread that is to `describe` the plugins sends their schemas and runs no jobs. Only a `shared` one goes on before
+ * the node has what it said: the others are there because a crash is expected, and their last words matter.
+ */
+export type Purpose = "shared" | "solo" | "describe";
+
 export type ToRunner =
-  /** With `describe`, the thread sends manifests with their schemas. */
-  | { type: "start-thread"; thread: number; sources: PluginSource[]; describe: boolean }
+  | { type: "start-thread"; thread: number; sources: PluginSource[]; purpose: Purpose }
   | { type: "tell"; thread: number; message: ToThread }
   | { type: "take-back"; thread: number }
   | { type: "end-thread"; thread: number }
@@ -90,6 +95,7 @@ export type Said =
   /** The short form of a success without children. */
   | ["done", id: number, at: number, output: string]
   | ["end", id: number, at: number, outcome: ThreadOutcome]
+  | ["heard-abort", id: number]
   | ["log", id: number, attempt: number, at: number, level: LogLevel, message: string, fields: string | null]
   | ["print", level: LogLevel, message: string]
   | ["progress", id: number, progress: string]
@@ -107,4 +113,4 @@ export type FromRunner =
   /** The thread was asked to end, and only the end of the runner will do that. */
   | { type: "thread-stuck"; thread: number }
   | { type: "ending"; because: string }
-  | { type: "usage"; cpuMs: number };
+  | { type: "usage"; cpuMs: number; at: number };

@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 
-const [WRITTEN, READ, TICKETS, BUSY] = [0, 1, 2, 3];
-const HEADER_BYTES = 16;
+const [WRITTEN, READ, TICKETS, BUSY, DELIVERED] = [0, 1, 2, 3, 4];
+const HEADER_BYTES = 20;
 /** A power of two, so that the 32-bit counters can wrap around. */
 const CAPACITY = 256 * 1024;
 
@@ -58,6 +58,24 @@ export class SharedPipe {
     const lines = end < 0 ? "" : this.#unfinishedLine + text.slice(0, end);
     this.#unfinishedLine = end < 0 ? this.#unfinishedLine + text : text.slice(end + 1);
     return lines;
+  }
+
+  /** In the runner: a function to call once what has been read so far has left the process. */
+  receipt(): () => void {
+    const read = Atomics.load(this.#header, READ);
+    return () => {
+      Atomics.store(this.#header, DELIVERED, read);
+      Atomics.notify(this.#header, DELIVERED);
+    };
+  }
+
+  /** In the thread: blocks until all that it has written would survive the end of the runner. */
+  awaitDelivery(): void {
+    for (;;) {
+      const delivered = Atomics.load(this.#header, DELIVERED);
+      if (delivered === Atomics.load(this.#header, WRITTEN)) return;
+      Atomics.wait(this.#header, DELIVERED, delivered);
+    }
   }
 
   /** In the runner: allows `count` jobs of a batch to start. The answer names the batch to `takeTicket`. */

@@ -1,5 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import type { PluginSource, RunnerSettings, ToThread } from "./messages.ts";
+import type { PluginSource, Purpose, RunnerSettings, ToThread } from "./messages.ts";
 
 /** The one Piscina task of a job thread, which lasts as long as the thread. */
 export interface ThreadTask {
@@ -7,12 +7,12 @@ export interface ThreadTask {
   memory: SharedArrayBuffer;
   settings: RunnerSettings;
   sources: PluginSource[];
-  describe: boolean;
+  purpose: Purpose;
 }
 
 export type OverPort = (ToThread & { series?: number }) | { type: "halt" };
 
-/** From the thread: its id at first, then only a call to read the pipe. */
-export type Signal = { threadId: number } | "read" | "halted";
+/** From the thread, for the runner itself. What is for the node goes through the pipe, and "read" calls for that. */
+export type Signal = { threadId: number } | { program: number; running: boolean } | "read" | "halted";
 
 export const ON_DENO = "Deno" in globalThis;

@@ -4,7 +4,7 @@ import type { Pool } from "../runners/pool.ts";
 import type { Thread } from "../runners/thread.ts";
 import type { Backlog } from "./backlog.ts";
 import { BATCH_MILLISECONDS } from "./batch-size.ts";
-import { fairest, owedTo, type Share, wantedBy } from "./fair-share.ts";
+import { fairest, isStarved, owedTo, type Share, wantedBy } from "./fair-share.ts";
 
 export interface Table {
   now: number;
@@ -25,7 +25,7 @@ export interface Dealt {
   /** Whether any thread got a new batch. */
   served: boolean;
   orders: Order[];
-  /** Threads that the waiting jobs could use besides, and those of them that are owed. */
+  /** Threads that the waiting jobs could use besides, and those of them that are owed within the node's limit. */
   wanted: number;
   owed: number;
 }
@@ -68,7 +68,8 @@ export function deal(table: Table): Dealt {
     hand.needs = needsOf(hand, now);
   }
   const wanted = all.reduce((sum, hand) => sum + wantedBy(hand), 0);
-  const owed = all.reduce((sum, hand) => sum + owedTo(hand), 0);
+  const owedInAll = all.reduce((sum, hand) => sum + owedTo(hand), 0);
+  const owed = Math.max(all.filter(isStarved).length, Math.min(owedInAll, maxThreads - busy));
 
   // Threads that will be free in a moment are dealt too, so that their next batches are claimed while they work.
   let soonFree = 0;

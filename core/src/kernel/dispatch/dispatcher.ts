@@ -220,7 +220,7 @@ export class Dispatcher {
       if (backlog && thread.jobs.size > 0 && thread.state !== "starting")
         supervise(thread, backlog, this.recorder, now);
     }
-    this.#pool.enforceLoadLimit(now);
+    this.#pool.enforce(now);
     for (const backlog of this.#backlogs)
       if (now - backlog.inHandSince > HAND_BACK_AFTER) this.#backlogs.handBack(backlog);
 

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from "node:os";
 import type { Pool } from "../runners/pool.ts";
-import { IDLE_BEFORE_SHRINK, poolSize } from "./pool-size.ts";
+import type { Usage } from "../runners/runner-process.ts";
+import { IDLE_BEFORE_SHRINK, type PoolReading, poolSize } from "./pool-size.ts";
 
 const PERIOD = 100;
 
@@ -15,7 +16,8 @@ interface Period {
   since: number;
   looks: number;
   saturatedLooks: number;
-  ownCpuMs: number;
+  nodeCpuMs: number;
+  runners: Usage;
   machine: { busy: number; all: number };
 }
 
@@ -25,6 +27,7 @@ export class Scaler {
   #size = 0;
   #period: Period | undefined;
   #stalledSince: number | undefined;
+  #reportedAt = 0;
 
   constructor(pool: Pool) {
     this.#pool = pool;
@@ -45,11 +48,15 @@ export class Scaler {
 
     this.#stalledSince = saturated && starting === 0 ? (this.#stalledSince ?? now) : undefined;
     // The CPU is measured only while it matters, and anew once the threads that were starting are ready.
+    // Periods begin and end with a runner's report: on a busy machine those come late, and none is no sign of rest.
+    const runners = this.#pool.usage();
+    const report = runners.at === this.#reportedAt ? undefined : runners;
+    this.#reportedAt = runners.at;
     if (starting > 0) this.#period = undefined;
-    else if (saturated) this.#period ??= this.#beginPeriod(now);
+    else if (saturated && report) this.#period ??= this.#beginPeriod(now, report);
     const busy = this.#pool.threads().filter(({ jobs }) => jobs.size > 0).length;
     this.#size = poolSize({
-      ...this.#measure(now, saturated),
+      ...this.#measure(now, saturated, report),
       size: this.#size,
       min,
       max,
@@ -65,26 +72,28 @@ export class Scaler {
     this.#pool.resize(this.#size);
   }
 
-  #beginPeriod(now: number): Period {
+  #beginPeriod(now: number, runners: Usage): Period {
     const { user, system } = process.cpuUsage();
     const machine = { busy: 0, all: 0 };
     for (const { times } of cpus()) {
       machine.busy += times.user + times.nice + times.sys + times.irq;
       machine.all += times.user + times.nice + times.sys + times.irq + times.idle;
     }
-    return { since: now, looks: 0, saturatedLooks: 0, ownCpuMs: (user + system) / 1000 + this.#pool.cpuMs, machine };
+    return { since: now, looks: 0, saturatedLooks: 0, nodeCpuMs: (user + system) / 1000, runners, machine };
   }
 
-  #measure(now: number, saturated: boolean): { saturated: number; ownCpu: number; machineCpu: number } {
+  #measure(now: number, saturated: boolean, report?: Usage): Pick<PoolReading, "saturated" | "ownCpu" | "machineCpu"> {
     const period = this.#period;
     if (period) {
       period.looks++;
       period.saturatedLooks += Number(saturated);
     }
-    if (!period || now - period.since < PERIOD) return { saturated: 0, ownCpu: 0, machineCpu: 0 };
-    const next = this.#beginPeriod(now);
+    if (!period || !report || now - period.since < PERIOD) return { saturated: 0, ownCpu: 0, machineCpu: 0 };
+    const next = this.#beginPeriod(now, report);
     this.#period = saturated ? next : undefined;
-    const ownCpu = (next.ownCpuMs - period.ownCpuMs) / (now - period.since) / availableParallelism();
+    const nodeCores = (next.nodeCpuMs - period.nodeCpuMs) / (now - period.since);
+    const runnerCores = (report.cpuMs - period.runners.cpuMs) / Math.max(1, report.at - period.runners.at);
+    const ownCpu = (nodeCores + runnerCores) / availableParallelism();
     const machineCpu = (next.machine.busy - period.machine.busy) / Math.max(1, next.machine.all - period.machine.all);
     return { saturated: period.saturatedLooks / period.looks, ownCpu, machineCpu: Math.max(ownCpu, machineCpu) };
   }

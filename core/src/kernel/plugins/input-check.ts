@@ -1,5 +1,6 @@
 import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
 import { type FieldFault, Refusal } from "../refusal.ts";
+import { chooseByTags } from "./tagged-unions.ts";
 
 /** Patterns come without their flags; only those with Unicode escapes need one. */
 const regExp = Object.assign((pattern: string) => new RegExp(pattern, /\\[pPu]\{/.test(pattern) ? "u" : ""), {
@@ -21,12 +22,19 @@ export function compileInputCheck(schema: Record<string, unknown>): InputCheck {
     formats: { uri: (text: string) => URL.canParse(text) },
     code: { regExp },
   });
-  const validate = ajv.compile(schema);
+  const validate = ajv.compile(chooseByTags(schema));
   return (input, json) => {
     // Ajv knows no bigints, so it gets a copy in which they are rounded.
     if (validate(/\d{16}/.test(json) ? JSON.parse(json) : input)) return;
-    throw Refusal.invalid(...(validate.errors ?? []).slice(0, 10).map(faultOf));
+    throw Refusal.invalid(...deepest((validate.errors ?? []).map(faultOf)).slice(0, 10));
   };
+}
+
+/** There are several faults only when a union fails, and the branch that got furthest is the one that was meant. */
+function deepest(faults: FieldFault[]): FieldFault[] {
+  const depthOf = ({ field }: FieldFault): number => field.split(".").length;
+  const depth = faults.reduce((most, fault) => Math.max(most, depthOf(fault)), 0);
+  return faults.filter((fault) => depthOf(fault) === depth);
 }
 
 function faultOf({ instancePath, keyword, params, message = "is not valid" }: ErrorObject): FieldFault {

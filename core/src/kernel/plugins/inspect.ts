@@ -46,8 +46,11 @@ function inspectUntilFault(setup: RunnerSetup, sources: PluginSource[]): Promise
       switch (said[0]) {
         case "loading": {
           const source = sources[said[1]] as PluginSource;
-          if (!loading)
+          // The time starts anew at the plugin's first statement: compiling it is not its own doing.
+          if (!loading?.at.line) {
+            clearTimeout(timer);
             timer = setTimeout(giveUp, LOAD_SECONDS * 1000, `did not finish loading within ${LOAD_SECONDS} s`);
+          }
           loading = { source, at: said[2] ?? { file: source.specifier, line: null } };
           break;
         }
@@ -65,8 +68,10 @@ function inspectUntilFault(setup: RunnerSetup, sources: PluginSource[]): Promise
           // It may be a plugin that had loaded already; the ones after it are then tried again.
           const index = said[1] && "source" in said[1] ? said[1].source : inspected.length;
           const earlier = inspected[index];
-          if (earlier && "at" in earlier) loading = { source: earlier.source, at: earlier.at };
-          if (earlier && "at" in earlier) inspected.length = index;
+          if (earlier) {
+            loading = "at" in earlier ? earlier : undefined;
+            inspected.length = loading ? index : index + 1;
+          }
           giveUp(`${said[2].message} while loading`);
           break;
         }
@@ -75,6 +80,6 @@ function inspectUntilFault(setup: RunnerSetup, sources: PluginSource[]): Promise
       }
     }
 
-    runner.send({ type: "start-thread", thread: 0, sources, describe: true });
+    runner.send({ type: "start-thread", thread: 0, sources, purpose: "describe" });
   });
 }

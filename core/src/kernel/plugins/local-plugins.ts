@@ -6,10 +6,14 @@ import type { RunnerSetup } from "../runners/runner-process.ts";
 import { type Inspected, inspectPlugins } from "./inspect.ts";
 import { findPluginSources } from "./sources.ts";
 
+/** A single death may have had another cause, such as a kill from outside. */
+const CRASHES_ALLOWED = 2;
+
 /** The plugins of this node: which have loaded, and why the others have not. */
 export class LocalPlugins {
   readonly #parts: Parts;
   readonly #setup: RunnerSetup;
+  readonly #crashes = new Map<PluginSource, number>();
   #plugins: Inspected[] = [];
   activities: ReadonlyMap<string, ActivityManifest> = new Map();
   extensions: ReadonlySet<string> = new Set();
@@ -47,6 +51,13 @@ export class LocalPlugins {
     this.#plugins = this.#plugins.with(this.#plugins.indexOf(plugin), failed);
     this.#report(failed.error);
     this.#changed();
+  }
+
+  /** A job thread died while it was loading this plugin, and no job can have been the cause. */
+  crashedLoading(source: PluginSource, how: string): void {
+    const crashes = (this.#crashes.get(source) ?? 0) + 1;
+    this.#crashes.set(source, crashes);
+    if (crashes > CRASHES_ALLOWED) this.disable(source, { message: `it ${how} while loading in a job thread` });
   }
 
   views(): PluginView[] {

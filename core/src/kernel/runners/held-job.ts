@@ -13,7 +13,7 @@ export interface HeldJob extends ClaimedJob {
   /** That of its queue when it started. */
   timeout?: string;
   stop?: StopCause;
-  aborted?: { at: number; seen: number };
+  aborted?: { at: number; seen: number; heard?: boolean };
   /** Decided already, and given out once the job's thread is really gone. */
   verdict?: Result;
 }
@@ -39,18 +39,4 @@ export function resultOfStop(stop: StopCause): Result {
     case "shutdown":
       return { kind: "interrupted", error: { message: "its node was stopping" } };
   }
-}
-
-/**
- * What a crash means for a job that was in it. Only a job that had the dead thread or runner to itself from the start is
- * charged, since even a job that has ended can leave a timer or a leak behind. The others run again further apart.
- */
-export function blame(job: HeldJob, error: JobError, crash: { of: "thread" | "runner"; onlyJobEver: boolean }): Result {
-  if (crash.onlyJobEver) {
-    const suspicion = crash.of === "runner" ? SUSPICION.newRunner : job.suspicion;
-    return { kind: "failed", error: { ...error, message: `the job ${error.message}` }, final: false, suspicion };
-  }
-  const suspicion =
-    crash.of === "runner" && job.suspicion === SUSPICION.none ? SUSPICION.ownRunner : SUSPICION.newRunner;
-  return { kind: "interrupted", error: { message: `a job in the same ${crash.of} ${error.message}` }, suspicion };
 }

@@ -15,13 +15,18 @@ export interface RunnerListener {
   onExit(how: string): void;
 }
 
+/** The CPU time that had been used `at` an instant. */
+export interface Usage {
+  cpuMs: number;
+  at: number;
+}
+
 /** How long the last messages and output of a dead runner may take to arrive. */
 const LAST_WORDS = 100;
 
 /** The node's end of one runner. */
 export class RunnerProcess {
-  /** CPU time used so far, as last reported. */
-  cpuMs = 0;
+  usage: Usage = { cpuMs: 0, at: 0 };
   readonly #child: ChildProcess;
   #gone = false;
 
@@ -54,7 +59,7 @@ export class RunnerProcess {
       // A JSON text holds no line break of its own.
       if (message.type === "said")
         listener.onSaid(message.thread, JSON.parse(`[${message.lines.replaceAll("\n", ",")}]`));
-      else if (message.type === "usage") this.cpuMs = message.cpuMs;
+      else if (message.type === "usage") this.usage = message;
       else if (message.type === "ending") because = message.because;
       else listener.onMessage(message);
     });

@@ -1,7 +1,9 @@
 import type { JobError } from "@millrace/sdk/api";
 import type { Culprit, JobOrder, Question, Said, ToThread } from "../../runner/messages.ts";
-import { blame, type HeldJob, type Result, resultOfStop, type StopCause } from "./held-job.ts";
+import { resultOfEnd, type ThreadEnd } from "./blame.ts";
+import { type HeldJob, type Result, resultOfStop, type StopCause } from "./held-job.ts";
 import type { RunnerProcess } from "./runner-process.ts";
+import { judgeFault, type Logged } from "./stray-fault.ts";
 
 /** From the abort signal to the end of the thread. With the runner's own patience, a job is gone within 2 s. */
 const GRACE = 1500;
@@ -14,7 +16,7 @@ export interface ThreadListener {
   returned(jobs: HeldJob[]): void;
   /** A batch has run to its end: this many jobs in this many milliseconds. */
   measured(queue: string, jobs: number, milliseconds: number): void;
-  logged(line: Extract<Said, ["log" | "print", ...unknown[]]>): void;
+  logged(line: Logged): void;
   progressed(job: HeldJob, progress: string): void;
   asked(job: HeldJob, question: Question): Promise<string | undefined>;
 }
@@ -26,9 +28,6 @@ export interface Assignment {
   sharing?: { activity: string; room: number };
 }
 
-export type ThreadEnd =
-  { of: "asked" | "lease" } | { of: "thread"; error: JobError } | { of: "runner"; error: JobError; solo: boolean };
-
 /** The node's view of one job thread: what it holds, and what becomes of those jobs whatever happens to it. */
 export class Thread {
   readonly id: number;
@@ -38,6 +37,7 @@ export class Thread {
   /** When it last got jobs or became free, by the monotonic clock. */
   since = performance.now();
   jobsEver = 0;
+  endAskedAt: number | undefined;
   readonly #runner: RunnerProcess;
   readonly #listener: ThreadListener;
   #batch: { startedAt?: number; done: number; takenBack: boolean } = { done: 0, takenBack: false };
@@ -62,7 +62,7 @@ export class Thread {
     if (this.state !== "starting") this.#send(jobs);
   }
 
-  ready(): void {
+  #ready(): void {
     if (this.state !== "starting") return;
     this.state = "serving";
     this.since = performance.now();
@@ -106,6 +106,7 @@ export class Thread {
   end(): void {
     if (this.state === "ending") return;
     this.state = "ending";
+    this.endAskedAt = performance.now();
     this.#runner.send({ type: "end-thread", thread: this.id });
   }
 
@@ -127,6 +128,9 @@ export class Thread {
 
   hear(said: Said): void {
     switch (said[0]) {
+      case "ready":
+        this.#ready();
+        break;
       case "start":
         this.#started(said[1], said[2]);
         break;
@@ -135,6 +139,9 @@ export class Thread {
         break;
       case "end":
         this.#finished(said[1], said[2], said[3]);
+        break;
+      case "heard-abort":
+        Object.assign(this.jobs.get(said[1])?.aborted ?? {}, { heard: true });
         break;
       case "log":
       case "print":
@@ -155,29 +162,22 @@ export class Thread {
   }
 
   /** The thread is really gone. */
-  gone(end: ThreadEnd): void {
+  gone(how: ThreadEnd): void {
+    const end: ThreadEnd = how.of === "thread" && this.#explained ? { of: "asked" } : how;
+    const started = [...this.started()];
+    const blockedForAll = started.length > 1 && started.some(({ aborted }) => aborted && !aborted.heard);
+    const scene = { jobsEver: this.jobsEver, blockedForAll };
     const neverSent = this.state === "starting";
     this.state = "ending";
     const returned: HeldJob[] = [];
     for (const job of this.jobs.values()) {
       // What a thread wrote in its last moments dies with a runner, so there any job that was sent may have started.
       const mayHaveRun = job.startedAt !== undefined || (end.of === "runner" && !neverSent);
-      if (mayHaveRun) this.#listener.ended(job, job.verdict ?? this.#resultOfEnd(job, end), Date.now());
+      if (mayHaveRun) this.#listener.ended(job, resultOfEnd(job, end, scene), Date.now());
       else returned.push(job);
     }
     this.jobs.clear();
     if (returned.length > 0) this.#listener.returned(returned);
-  }
-
-  #resultOfEnd(job: HeldJob, end: ThreadEnd): Result {
-    if (job.stop) return resultOfStop(job.stop);
-    if (end.of === "runner")
-      return blame(job, end.error, { of: "runner", onlyJobEver: end.solo && this.jobsEver === 1 });
-    if (end.of === "thread" && !this.#explained)
-      return blame(job, end.error, { of: "thread", onlyJobEver: this.jobsEver === 1 });
-    const message =
-      end.of === "lease" ? "its node lost touch with the database" : "its thread was ended because of another job";
-    return { kind: "interrupted", error: { message } };
   }
 
   #send(jobs: HeldJob[]): void {
@@ -232,35 +232,11 @@ export class Thread {
 
   #faulted(kind: "uncaught" | "exit", culprit: Culprit, error: JobError): void {
     const started = [...this.started()];
-    const named = culprit && "id" in culprit ? culprit : undefined;
-    const guilty = named && started.find(({ id, attempts }) => id === named.id && attempts + 1 === named.attempt);
+    const line = judgeFault(culprit, error, started, this.jobsEver);
+    if (line) this.#listener.logged(line);
     this.#explained ||= kind === "exit";
-
-    if (guilty)
-      guilty.verdict ??= guilty.stop
-        ? resultOfStop(guilty.stop)
-        : blame(guilty, error, { of: "thread", onlyJobEver: true });
-    else if (named)
-      this.#listener.logged([
-        "log",
-        named.id,
-        named.attempt,
-        Date.now(),
-        "error",
-        `After it had ended, the job ${error.message}`,
-        JSON.stringify({ error }),
-      ]);
-    else
-      this.#listener.logged([
-        "print",
-        "error",
-        `${culprit ? "a plugin" : "a job"} ${error.message}\n${error.stack ?? ""}`,
-      ]);
-    if (!culprit)
-      for (const job of started) job.verdict ??= blame(job, error, { of: "thread", onlyJobEver: this.jobsEver === 1 });
-
     if (kind === "exit" || started.some(({ verdict }) => verdict)) this.end();
-    else if (!culprit || named) this.retire();
+    else if (!culprit || "id" in culprit) this.retire();
   }
 }
 

@@ -19,9 +19,9 @@ export async function runAttempt(job: RunningJob, offers: Offers, listed: string
     }
     const extension = offers.extensions.get(name) as Extension;
     entered[depth] = { name, extension, input: given };
-    const verdict = await extension.before?.({ job, input: given });
-    if (verdict && "veto" in verdict) throw new PermanentError(`vetoed by ${name}: ${verdict.veto}`);
-    const input = verdict && "input" in verdict ? verdict.input : given;
+    const verdict: { veto?: string; input?: unknown } = Object(await extension.before?.({ job, input: given }));
+    if (verdict.veto !== undefined) throw new PermanentError(`vetoed by ${name}: ${verdict.veto}`);
+    const input = "input" in verdict ? verdict.input : given;
     const next = (changed: unknown = input): Promise<unknown> => enter(depth + 1, changed);
     return extension.wrap ? extension.wrap({ job, input }, next) : next();
   }

@@ -20,12 +20,14 @@ export function catchFaults(outlet: Outlet, onFault: (culprit: Culprit) => void)
   process.on("unhandledRejection", uncaught);
 
   const exit = process.exit.bind(process);
-  process.exit = (code) => {
-    report("exit", new Error(`called process.exit(${code ?? ""})`), "");
+  const exitAs = (name: string) => (code?: number | string | null) => {
+    report("exit", new Error(`called ${name}(${code ?? ""})`), "");
     return exit(code);
   };
-
-  if (ON_DENO) catchInTimers(uncaught);
+  process.exit = exitAs("process.exit");
+  if (!ON_DENO) return;
+  Reflect.get(globalThis, "Deno").exit = exitAs("Deno.exit");
+  catchInTimers(uncaught);
 }
 
 /** By the time Deno reports an error thrown in a timer, it has forgotten whose timer that was. */

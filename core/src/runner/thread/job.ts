@@ -3,6 +3,7 @@ import { parseJson } from "@millrace/sdk/json";
 import type { JobOrder, Question } from "../messages.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
+import { owner } from "./owner.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
@@ -111,7 +112,8 @@ export class RunningJob implements Job {
 
   abort(reason: string): void {
     this.#controller ??= new AbortController();
-    this.#controller.abort(new DOMException(reason, "AbortError"));
+    // The signal's listeners are the job's own code.
+    owner.run(this, () => this.#controller?.abort(new DOMException(reason, "AbortError")));
   }
 
   close(): void {

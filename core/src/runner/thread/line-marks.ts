@@ -17,15 +17,13 @@ interface Babel {
   template: { statement: { ast(code: string): Statement } };
 }
 
-/** A Babel plugin that puts a call of the hook before each top-level statement. */
+/** A Babel plugin that puts a call of the hook before each top-level statement. jiti gives Babel no file name. */
 export function markLines({ template }: Babel): object {
   return {
-    post({ path, opts }: { path: { node: { body: Statement[] } }; opts: { filename: string } }): void {
+    post({ path }: { path: { node: { body: Statement[] } } }): void {
       path.node.body = path.node.body.flatMap((statement) => {
         if (!statement.loc) return [statement];
-        const mark = template.statement.ast(
-          `globalThis.${HOOK}?.(${JSON.stringify(opts.filename)}, ${statement.loc.start.line});`,
-        );
+        const mark = template.statement.ast(`globalThis.${HOOK}?.(__filename, ${statement.loc.start.line});`);
         return [Object.assign(mark, { loc: statement.loc }), statement];
       });
     },

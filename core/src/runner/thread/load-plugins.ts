@@ -21,8 +21,9 @@ export interface Offers {
 }
 
 /** Loads each plugin in turn, and says how far it has come, so that the node can tell where one hangs. */
-export async function loadPlugins({ sources, settings, describe }: ThreadTask, outlet: Outlet): Promise<Offers> {
+export async function loadPlugins({ sources, settings, purpose }: ThreadTask, outlet: Outlet): Promise<Offers> {
   const offers: Offers = { activities: new Map(), extensions: new Map(), forAllJobs: [] };
+  const describe = purpose === "describe";
   let jiti: Jiti | undefined;
 
   for (const [index, source] of sources.entries()) {
@@ -82,7 +83,10 @@ async function importPlugin(
     );
   }
   const file = fileURLToPath(url);
-  const module = await jiti.import<{ default?: unknown; name?: unknown }>(file);
+  // Left to itself, jiti runs JavaScript as it is, which marks no lines, and after any error runs it again compiled.
+  const module = (await (kind === "path"
+    ? jiti.evalModule(readFileSync(file, "utf8"), { filename: file, async: true, forceTranspile: true })
+    : jiti.import(file))) as { default?: unknown };
   // jiti answers for a missing default export with the module itself.
   const exported = module.default ?? module;
   return { file, exported: "name" in Object(exported) || Object.hasOwn(module, "default") ? exported : undefined };

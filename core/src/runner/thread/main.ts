@@ -9,9 +9,10 @@ import { RunningJob } from "./job.ts";
 import { loadPlugins } from "./load-plugins.ts";
 import { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
+import { reportPrograms } from "./programs.ts";
 
 export default async function serve(task: ThreadTask): Promise<never> {
-  const outlet = new Outlet(task.port, task.memory);
+  const outlet = new Outlet(task);
   const running = new Map<number, RunningJob>();
   /** After a fault or an abort this thread is about to be ended, and a job that it started would be cut short. */
   let spent = false;
@@ -48,18 +49,20 @@ export default async function serve(task: ThreadTask): Promise<never> {
         break;
       case "abort":
         spent ||= running.has(message.id);
+        outlet.say(["heard-abort", message.id]);
         running.get(message.id)?.abort(message.reason);
         break;
       case "answer":
         outlet.answered(message);
         break;
       case "halt":
-        outlet.halt();
+        outlet.signal("halted");
     }
   });
-  task.port.postMessage({ threadId });
+  outlet.signal({ threadId });
 
   captureConsole(outlet);
+  reportPrograms(outlet);
   catchFaults(outlet, (culprit) => {
     spent ||= !(culprit && "source" in culprit);
   });

@@ -1,5 +1,6 @@
-import { type InputSchema, type Plugin, z } from "@millrace/sdk";
+import { type Plugin, z } from "@millrace/sdk";
 import type { Manifest } from "../messages.ts";
+import { jsonSchemaOf } from "./json-schema.ts";
 
 const NAME = /^[a-zA-Z][\w-]{0,63}$/;
 const name = z.string().regex(NAME, "must start with a letter, and have only letters, digits, - and _ (at most 64)");
@@ -70,37 +71,4 @@ export function manifestOf(plugin: Plugin, withSchemas: boolean): Manifest {
     })),
     extensions: named(plugin.extensions, ({ description, allJobs = false }) => ({ description, allJobs })),
   };
-}
-
-function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {
-  const { jsonSchema, vendor } = schema["~standard"];
-  const libraryOptions = vendor === "zod" ? { unrepresentable: "any", override: neverStricter } : undefined;
-  return jsonSchema.input({ target: "draft-2020-12", libraryOptions });
-}
-
-interface ZodDefinition {
-  type: string;
-  coerce?: boolean;
-  pattern?: RegExp;
-  checks?: { _zod: { def: { check: string; pattern?: RegExp } } }[];
-}
-
-/** The check at enqueue must pass whatever the schema itself would; these are the places where zod's export does not. */
-function neverStricter({
-  zodSchema,
-  jsonSchema,
-}: {
-  zodSchema: { _zod: { def: ZodDefinition } };
-  jsonSchema: Record<string, unknown>;
-}): void {
-  const { type, coerce, pattern, checks = [] } = zodSchema._zod.def;
-  const keepOnly = (...kept: string[]): void => {
-    for (const key of Object.keys(jsonSchema))
-      if (![...kept, "title", "description", "default"].includes(key)) delete jsonSchema[key];
-  };
-  const rules = [{ check: "", pattern }, ...checks.map(({ _zod }) => _zod.def)];
-  if (coerce || type === "catch") keepOnly();
-  else if (type === "bigint") jsonSchema.type = "integer";
-  // `trim` and its like change the value before the other checks see it, and a pattern loses its flags.
-  else if (rules.some((rule) => rule.check === "overwrite" || rule.pattern?.flags)) keepOnly("type");
 }

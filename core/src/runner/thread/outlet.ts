@@ -1,16 +1,18 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Question, Said, ToThread } from "../messages.ts";
 import { SharedPipe } from "../shared-pipe.ts";
-import type { Signal } from "../thread-link.ts";
+import type { Signal, ThreadTask } from "../thread-link.ts";
 
 /** Everything that leaves a job thread. */
 export class Outlet {
   readonly pipe: SharedPipe;
   readonly #port: MessagePort;
   readonly #asked = new Map<number, { resolve(value: string | undefined): void; reject(error: Error): void }>();
+  readonly #careful: boolean;
   #lastCall = 0;
 
-  constructor(port: MessagePort, memory: SharedArrayBuffer) {
+  constructor({ port, memory, purpose }: ThreadTask) {
+    this.#careful = purpose !== "shared";
     this.#port = port;
     this.pipe = new SharedPipe(memory);
   }
@@ -18,9 +20,17 @@ export class Outlet {
   /** The runner reads it within a few milliseconds, or at once after `ring`. */
   say(said: Said): void {
     this.pipe.writeLine(JSON.stringify(said), this.ring);
+    // Loading a plugin may kill the runner, and the node must know which one it was.
+    if (!this.#careful && said[0] !== "loading") return;
+    this.ring();
+    this.pipe.awaitDelivery();
   }
 
-  readonly ring = (): void => this.#port.postMessage("read" satisfies Signal);
+  signal(signal: Signal): void {
+    this.#port.postMessage(signal);
+  }
+
+  readonly ring = (): void => this.signal("read");
 
   finishedWork(): void {
     this.pipe.addBusy(-1);
@@ -39,9 +49,5 @@ export class Outlet {
     this.#asked.delete(call);
     if (error === undefined) asked?.resolve(value);
     else asked?.reject(new Error(error));
-  }
-
-  halt(): void {
-    this.#port.postMessage("halted" satisfies Signal);
   }
 }

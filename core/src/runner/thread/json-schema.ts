@@ -1,0 +1,38 @@
+import type { InputSchema } from "@millrace/sdk";
+
+export function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {
+  const { jsonSchema, vendor } = schema["~standard"];
+  const libraryOptions = vendor === "zod" ? { unrepresentable: "any", override: neverStricter } : undefined;
+  return jsonSchema.input({ target: "draft-2020-12", libraryOptions });
+}
+
+type ZodSchema = { _zod: { def: ZodDefinition } };
+
+interface ZodDefinition {
+  in?: ZodSchema;
+  shape?: Record<string, ZodSchema>;
+  type: string;
+  coerce?: boolean;
+  pattern?: RegExp;
+  checks?: { _zod: { def: { check: string; pattern?: RegExp } } }[];
+}
+
+/** A pipe that begins with a transform is `z.preprocess`. */
+const takesAnything = ({ _zod: { def } }: ZodSchema): boolean =>
+  Boolean(def.coerce) || def.type === "catch" || def.in?._zod.def.type === "transform";
+
+/** The check at enqueue must pass whatever the schema itself would; these are the places where zod's export does not. */
+function neverStricter({ zodSchema, jsonSchema }: { zodSchema: ZodSchema; jsonSchema: Record<string, unknown> }): void {
+  const { type, shape, pattern, checks = [] } = zodSchema._zod.def;
+  const keepOnly = (...kept: string[]): void => {
+    for (const key of Object.keys(jsonSchema))
+      if (![...kept, "title", "description", "default"].includes(key)) delete jsonSchema[key];
+  };
+  const rules = [{ check: "", pattern }, ...checks.map(({ _zod }) => _zod.def)];
+  if (takesAnything(zodSchema)) keepOnly();
+  else if (shape && Array.isArray(jsonSchema.required))
+    jsonSchema.required = jsonSchema.required.filter((key: string) => shape[key]?._zod.def.type !== "catch");
+  else if (type === "bigint") jsonSchema.type = "integer";
+  // `trim` and its like change the value before the other checks see it, and a pattern loses its flags.
+  else if (rules.some((rule) => rule.check === "overwrite" || rule.pattern?.flags)) keepOnly("type");
+}
