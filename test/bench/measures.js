@@ -47,12 +47,27 @@ async function startDelay(subject) {
   return (await subject.outputOf(id)) - sent;
 }
 
+/** Milliseconds for one round of claiming and finishing ten jobs, in a table of which half has ended and half waits. */
+async function claimCost(subject, rows) {
+  const [atOnce, timed] = [10, 3000];
+  await fill(subject, rows / 2);
+  await subject.resume();
+  await untilSucceeded(subject, rows / 2);
+  await subject.configure({ enabled: false });
+  await fill(subject, rows / 2);
+  await subject.configure({ concurrency: atOnce });
+  await untilSucceeded(subject, rows / 2 + 1000);
+  const before = (await subject.counts()).succeeded;
+  return (1000 * atOnce) / (await perSecond(timed, () => untilSucceeded(subject, before + timed)));
+}
+
 /** Each measure gets a subject that has just started and is paused, and gives one or more of report.js's figures. */
 export const measures = {
   async drain(subject, { jobs }) {
     await fill(subject, jobs);
     const { succeeded } = await subject.counts();
     if (succeeded > 0) throw new Error(`${succeeded} jobs ran while the queue was paused`);
+    await subject.prepare?.();
     const drain = await perSecond(jobs, async () => {
       await subject.resume();
       await untilSucceeded(subject, jobs);
@@ -85,6 +100,9 @@ export const measures = {
     const timed = delays.slice(WARM_UP_STARTS);
     return { p50: percentile(timed, 0.5), p99: percentile(timed, 0.99) };
   },
+
+  "claim-small": async (subject) => ({ claimSmall: await claimCost(subject, 10_000) }),
+  "claim-large": async (subject) => ({ claimLarge: await claimCost(subject, 1_000_000) }),
 
   async idle(subject, { idle }) {
     await subject.resume();

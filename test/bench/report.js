@@ -10,6 +10,8 @@ const figures = {
   p50: { title: "enqueue to start, p50, ms", digits: 2 },
   p99: { title: "enqueue to start, p99, ms", digits: 2 },
   coldStart: { title: "enqueue to start after idling, ms", digits: 1 },
+  claimSmall: { title: "claim and finish 10 jobs among 10,000, ms", digits: 2 },
+  claimLarge: { title: "claim and finish 10 jobs among 1,000,000, ms", digits: 2 },
   rss: { title: "idle memory, RSS, MB" },
   pss: { title: "idle memory, PSS, MB" },
 };
@@ -34,13 +36,15 @@ function figureRows(figure, bySubject) {
   ]);
 }
 
-function targetRows({ figure, peer, atLeast, under }, results) {
-  const bySubject = results[figure];
-  if (!bySubject?.millrace || (peer && !bySubject[peer])) return [];
-  const reached = median(bySubject.millrace) / (peer ? median(bySubject[peer]) : 1);
+function targetRows({ figure, subject = "millrace", peer, peerFigure, atLeast, under }, results) {
+  const relative = peer ?? peerFigure;
+  const [own, other] = [results[figure]?.[subject], results[peerFigure ?? figure]?.[peer ?? subject]];
+  if (!own || !other) return [];
+  const reached = median(own) / (relative ? median(other) : 1);
   const [bound, met] = under ? [`under ${under}`, reached < under] : [`at least ${atLeast}`, reached >= atLeast];
-  const [aim, shown] = peer ? [`${bound}× ${peer}`, `${number(reached, 2)}×`] : [bound, number(reached, 1)];
-  return [[figures[figure].title, aim, shown, met ? "met" : "missed"]];
+  const against = peer ?? "the small case";
+  const [aim, shown] = relative ? [`${bound}× ${against}`, `${number(reached, 2)}×`] : [bound, number(reached, 1)];
+  return [[figures[figure].title, subject, aim, shown, met ? "met" : "missed"]];
 }
 
 /** Markdown tables of `{figure: {subject: [a value for each repeat]}}`, and of the targets that those can decide. */
@@ -48,6 +52,6 @@ export function report(results) {
   const measured = Object.keys(results).flatMap((figure) => figureRows(figure, results[figure]));
   const judged = targets.flatMap((target) => targetRows(target, results));
   const tables = [[["figure", "subject", "median", "range", "millrace ÷ subject"], ...measured]];
-  if (judged.length > 0) tables.push([["figure", "target", "reached", "verdict"], ...judged]);
+  if (judged.length > 0) tables.push([["figure", "subject", "target", "reached", "verdict"], ...judged]);
   return tables.map(markdown).join("\n\n");
 }

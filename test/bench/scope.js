@@ -2,12 +2,14 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { startPostgres } from "../support/postgres-server.js";
 
 /** The folder and the processes of one trial. They go when it is closed, or when the benchmark exits. */
 export function openScope() {
   const folder = mkdtempSync(join(tmpdir(), "millrace-bench-"));
   const undo = [() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 })];
   const exits = [];
+  const [first, last] = [[], []];
   const release = () => {
     while (undo.length > 0) undo.pop()();
   };
@@ -32,12 +34,23 @@ export function openScope() {
     });
   }
 
+  /** Starts a PostgreSQL with its default settings, and gives its URL. */
+  async function postgres() {
+    const server = await startPostgres();
+    const kill = () => process.kill(server.pid(), "SIGQUIT");
+    process.once("exit", kill);
+    last.push(() => server.remove().then(() => process.off("exit", kill)));
+    return server.url;
+  }
+
   async function close() {
+    for (const task of first) await task();
     process.off("exit", release);
     while (undo.length > 1) undo.pop()();
     await Promise.all(exits);
+    for (const task of last) await task();
     release();
   }
 
-  return { folder, start, close, defer: (task) => undo.push(task) };
+  return { folder, start, postgres, close, defer: (task) => undo.push(task), deferAsync: (task) => first.push(task) };
 }

@@ -1,9 +1,12 @@
+import { postgresNeed } from "../../scripts/test-needs.js";
 import { startBullmq } from "./subjects/bullmq.js";
 import { startHono } from "./subjects/hono.js";
 import { startMillrace } from "./subjects/millrace.js";
+import { startPgBoss } from "./subjects/pg-boss.js";
 
 const redis = { program: "redis-server", debian: "redis-server" };
 const wrk = { program: "wrk", debian: "wrk", measures: ["single", "single-running"] };
+const ofAQueue = ["drain", "batch", "single", "single-running", "latency", "idle"];
 
 /**
  * What can be measured. `start(scope)` gives the calls that measures.js makes, with no job running until `resume()`.
@@ -11,7 +14,13 @@ const wrk = { program: "wrk", debian: "wrk", measures: ["single", "single-runnin
  */
 export const subjects = {
   millrace: { start: startMillrace, needs: [wrk] },
-  bullmq: { start: (scope) => startBullmq(scope, "in-process"), needs: [redis], peer: true },
-  "bullmq-threads": { start: (scope) => startBullmq(scope, "threads"), needs: [redis], peer: true },
+  "millrace-postgres": {
+    start: async (scope) => startMillrace(scope, await scope.postgres()),
+    needs: [postgresNeed],
+    measures: ["drain", "batch", "latency", "claim-small", "claim-large"],
+  },
+  "pg-boss": { start: startPgBoss, needs: [postgresNeed], peer: true, measures: ["drain", "batch"] },
+  bullmq: { start: (scope) => startBullmq(scope, "in-process"), needs: [redis], peer: true, measures: ofAQueue },
+  "bullmq-threads": { start: (scope) => startBullmq(scope, "threads"), needs: [redis], peer: true, measures: ofAQueue },
   hono: { start: startHono, needs: [wrk], peer: true, measures: wrk.measures },
 };

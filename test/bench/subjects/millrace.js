@@ -22,9 +22,10 @@ function connect(api, headers, agent) {
 }
 
 /** The built product with its default settings, and the queue `standard`. */
-export async function startMillrace(scope) {
+export async function startMillrace(scope, database = undefined) {
   cpSync(new URL("../programs/bench-plugin.ts", import.meta.url), join(scope.folder, "plugins/bench.ts"));
   const args = [join(checkout, "bin/millrace.js"), "start", scope.folder, "--port", "0"];
+  if (database) args.push("--database", database);
   const { child, match } = await scope.start(process.execPath, args, /ready at (\S+)\n/);
 
   const api = `${match[1]}/api/v1`;
@@ -38,6 +39,7 @@ export async function startMillrace(scope) {
   return {
     pids: [child.pid],
     resume: () => call("POST", "/queues/standard/resume", {}),
+    configure: (spec) => call("PUT", "/queues/standard", spec),
     addBatch: (inputs) => call("POST", "/jobs/batch", { jobs: inputs.map(noop) }),
     addSingly: (seconds) => wrk(scope.folder, { url: `${api}/jobs`, headers, body: noop(input(0)) }, seconds),
     addClocked: async (input) => (await call("POST", "/jobs", { activity: "bench.clock", input })).id,
