@@ -11,16 +11,25 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** The request's JSON, or undefined if it has no body. */
 export async function readJson(c: Context): Promise<unknown> {
   const bytes = await readBytes((c.env as HttpBindings).incoming);
+  let text = "";
   try {
-    const text = utf8.decode(bytes);
+    text = utf8.decode(bytes);
     checkNesting(text);
     return text === "" ? undefined : parseJson(text);
   } catch (error) {
     const { message } = error as Error;
     if (!(error instanceof JsonLimitError))
-      throw new Refusal("unreadable", `the body cannot be read as JSON in UTF-8: ${message}`);
+      throw new Refusal("unreadable", `the body cannot be read as JSON in UTF-8: ${withLine(message, text)}`);
     throw new Refusal("unreadable", `the body cannot be read: ${message}. Send that value as a string.`);
   }
+}
+
+/** Node 20 gives only an offset, which is little help in a file. */
+function withLine(message: string, text: string): string {
+  return message.replace(/at position (\d+)$/, (position, offset) => {
+    const lines = text.slice(0, Number(offset)).split("\n");
+    return `${position} (line ${lines.length} column ${(lines.at(-1) as string).length + 1})`;
+  });
 }
 
 /** Refuses as soon as it knows. The rest is read and dropped, since many clients send it all before they listen. */

@@ -53,7 +53,8 @@ export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, value: u
     const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]?.slice(0, 100)] : issue.path;
     return { field: path.join("."), message: issue.message };
   });
-  throw Refusal.invalid(...faults);
+  // One a field: the last check is the narrowest.
+  throw Refusal.invalid(...new Map(faults.map((fault) => [fault.field, fault])).values());
 }
 
 const TYPES: Record<string, string> = {
@@ -95,7 +96,7 @@ function bound(side: string, limit: number | bigint, origin: string): string {
 }
 
 function described(value: unknown): string {
-  if (value === undefined) return "nothing";
+  if (value === undefined) return "an empty body";
   if (typeof value === "string") return quote(value);
   if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
   return String(value).slice(0, 100);

@@ -75,6 +75,7 @@ describe("limits", () => {
 
   test.each([
     ["cut short", '{"activity":', "JSON"],
+    ["a file with a stray comma", '{\n  "a": 1,\n}', "line 3 column 1"],
     ["not UTF-8", new Uint8Array([0x22, 0xe9, 0x22]), "UTF-8"],
     ["a number past a double", "1e999", "too large"],
     ["an endless integer", "9".repeat(1001), "1000 digits"],
