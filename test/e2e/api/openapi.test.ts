@@ -5,7 +5,7 @@ import { afterAll, expect, test } from "vitest";
 import { shareNode } from "../../support/node.ts";
 import { files, refusal } from "./trial.ts";
 
-const node = await shareNode(afterAll, { files });
+const node = await shareNode(afterAll, { files, args: ["--node-name", "described"] });
 const document = await node.get("/openapi.json");
 const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, operation]) => ({
@@ -114,7 +114,7 @@ const mostly = (arbitrary, other) => fc.oneof({ arbitrary, weight: 6 }, { arbitr
 const LIKELY = {
   activity: ["core.echo", "trial.divide", "trial.fail"],
   queue: ["standard", "system", "fuzzed"],
-  name: ["standard", "fuzzed", "core.echo", "settings"],
+  name: ["standard", "fuzzed", "core.echo", "settings", "described"],
   kind: ["queue", "settings"],
   runAt: ["2001-01-01T00:00:00Z", "2099-01-01T00:00:00.123456789+14:00"],
   wait: ["1ms"],
@@ -176,5 +176,5 @@ test("no caller's mistake is a 500, on any operation", async () => {
     });
   }
   expect(node.printed.stdout).not.toContain('"level":"error"');
-  expect((await fetch(`${node.url}/readyz`)).status).toBe(200);
+  expect((await fetch(`${node.url}/healthz`)).status).toBe(200);
 });

@@ -11,6 +11,7 @@ describe("what a queue does", () => {
   test("standard has the documented defaults", async () => {
     expect((await node.get("/queues/standard")).spec).toEqual({
       enabled: true,
+      nodeType: "background",
       threads: { min: 0 },
       retry: { attempts: 3, initialDelay: "1m", factor: 2, maxDelay: "1d" },
       timeout: "15m",
