@@ -99,7 +99,8 @@ export class Membership {
   }
 
   async #beatNow(): Promise<void> {
-    this.#told.at = -Infinity;
+    // Replaced, not changed: a heartbeat that is under way dates the lease by the old one.
+    this.#told = { ...this.#told, at: -Infinity };
     if (this.#timer) await this.#beat();
   }
 
