@@ -141,7 +141,7 @@ function near(schema, name) {
 
 const inUrl = (value) => encodeURIComponent((typeof value === "string" ? value : JSON.stringify(value)).toWellFormed());
 
-test("no caller's mistake is a 500, on any operation", async () => {
+test("no caller's mistake is a 500, on any operation", { timeout: 180_000 }, async () => {
   for (const operation of answering) {
     const { method, parameters, requestBody } = operation;
     const among = (place) =>

@@ -35,12 +35,18 @@ test("an empty folder is a project, whose data is its owner's alone and whose lo
 });
 
 test("a second start on one folder or one port says so, and the first runs on", async () => {
-  const node = await startNode({ env: { MILLRACE_TOKEN: "given-token" } });
+  const env = { MILLRACE_TOKEN: "given-token" };
+  const node = await startNode({ env });
   const [sameFolder, samePort] = await Promise.all([
-    millrace(["start", node.folder, "--port", "0", ...(node.databaseUrl ? ["--database", node.databaseUrl] : [])]),
+    millrace(["start", node.folder, "--port", "0", ...(node.databaseUrl ? ["--database", node.databaseUrl] : [])], {
+      env,
+    }),
     millrace(["start", makeProject(), "--port", new URL(node.url).port]),
   ]);
-  expect(sameFolder).toMatchObject({ code: 1, stderr: expect.stringMatching(/another node|a live node is already named/i) });
+  expect(sameFolder).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/another node|a live node is already named/i),
+  });
   expect(samePort).toMatchObject({ code: 1, stderr: expect.stringContaining("the port is in use") });
   expect(sameFolder.stderr + samePort.stderr).not.toMatch(/^\s+at /m);
   expect((await node.run("core.echo", 1)).output).toBe(1);
