@@ -59,6 +59,24 @@ conforms((open) => {
     expect(await got(400)).toBe(3);
   });
 
+  test("a grant counts from the job's real start, and not at all if the job is handed back", async () => {
+    const { store, add, take, time } = await open();
+    await add(...Array(9).fill({}));
+    const rate = { limit: 2, per: 1000 };
+    const [late, unused] = await take({ rate });
+    time.now += 300;
+    const uses = [
+      { ...late, startedAt: time.now },
+      { ...unused, startedAt: null },
+    ];
+    await store.redateGrants({ queue: "q", rate, uses });
+    expect(await take({ rate })).toHaveLength(1);
+    time.now += 1000;
+    expect(await take({ rate })).toHaveLength(0);
+    time.now += 10;
+    expect(await take({ rate })).toHaveLength(2);
+  });
+
   test("a large input stays out of claims and lists, and can be fetched", async () => {
     const { store, add, take } = await open();
     const input = JSON.stringify("é".repeat(20_000));

@@ -93,7 +93,7 @@ test("on libsql, no routine call scans the jobs", async () => {
     const plan = await subject.database.read(({ db }) => db.session.client(`explain query plan ${text}`, params));
     for (const row of plan.rows) steps.add(row[3]);
   }
-  const ofJobs = [...steps].filter((step) => /^(SCAN|SEARCH) (jobs|found|j|k|idempotency_keys)\b/.test(step));
+  const ofJobs = [...steps].filter((step) => /^(SCAN|SEARCH) (jobs|child|found|j|k|idempotency_keys)\b/.test(step));
   expect(ofJobs.length).toBeGreaterThan(5);
   // The one scan is for the first entry of an index that holds only scheduled jobs.
   expect(ofJobs.filter((step) => step.startsWith("SCAN") || step.includes("AUTOMATIC"))).toEqual([

@@ -27,6 +27,20 @@ conforms((open) => {
     expect(await store.sweep(retention)).toEqual({ jobs: 1, keys: 1 });
   });
 
+  test("a sweep leaves a job for as long as a child of it is unfinished or broken", async () => {
+    const { store, add, job, take, succeed, fail, stage, time } = await open();
+    const [parent] = await add({});
+    await succeed(await take(), { children: [job({ parentId: parent })] });
+    const [child] = await take();
+    await fail([child]);
+    time.now += 10;
+    const retention = { jobs: new Map([["q", 5]]), idempotencyKeys: 5 };
+    expect([await store.hasExpired(retention), await store.sweep(retention)]).toEqual([false, { jobs: 0, keys: 0 }]);
+    await store.cancel({ id: child.id });
+    await store.sweep(retention);
+    expect([await stage(parent), await stage(child.id)]).toEqual([undefined, "cancelled"]);
+  });
+
   test("an action by filter goes in batches, and leaves the jobs that came after it began", async () => {
     const { store, add, counts } = await open();
     await add(...Array(2500).fill({}), { activity: "p.b" });

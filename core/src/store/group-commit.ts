@@ -1,6 +1,5 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import type { Database } from "./database.ts";
-import type { ClaimRequest } from "./jobs/claim.ts";
 import { passKeys } from "./jobs/lock-line.ts";
 import { mergedWrites, reads, urgentWrites, writes } from "./operations.ts";
 import { type Notice, StoreUnavailable } from "./records.ts";
@@ -74,8 +73,9 @@ async function perform(write: Write, calls: Call[]): Promise<{ results: Map<Call
     const answers = (await (mergedWrites as unknown as Table)[same[0].name]?.(write, each)) as unknown[];
     for (const [index, call] of same.entries()) results.set(call, answers[index]);
   }
-  // Claims lock their queues, and every node must take those locks in one order.
-  const queueOf = ({ name, args }: Call): string => (name === "claim" ? (args[0] as ClaimRequest).queue : "");
+  // These lock their queues, and every node must take those locks in one order.
+  const queueOf = ({ name, args }: Call): string =>
+    name === "claim" || name === "redateGrants" ? (args[0] as { queue: string }).queue : "";
   const rest = calls.filter((call) => !results.has(call));
   for (const call of rest.sort((a, b) => Number(queueOf(a) > queueOf(b)) - Number(queueOf(a) < queueOf(b)))) {
     const operation = (writes as unknown as Table)[call.name] ?? (urgentWrites as unknown as Table)[call.name];

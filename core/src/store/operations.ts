@@ -9,7 +9,7 @@ import { endedAmong, getInput, getJob, listJobs, newestJobId } from "./jobs/find
 import { finish } from "./jobs/finish.ts";
 import { keyHolder } from "./jobs/lock-line.ts";
 import { nextDueAt, promote } from "./jobs/promote.ts";
-import { rateUse } from "./jobs/rate.ts";
+import { rateUse, redateGrants } from "./jobs/rate.ts";
 import { remove } from "./jobs/remove.ts";
 import { releaseUnheld, rescue } from "./jobs/rescue.ts";
 import { retry } from "./jobs/retry.ts";
@@ -41,9 +41,10 @@ export const reads = {
   listNodes,
 };
 
-/** Run in the order of their calls, but for claims, which come last. */
+/** Run in the order of their calls, but for those that lock a queue, which come last. */
 export const writes = {
   claim,
+  redateGrants,
   finish,
   markRunning,
   saveProgress,

@@ -35,7 +35,7 @@ export class Backlog {
   }
 
   get batchSize(): number {
-    // A claimed job uses up the rate even if it is handed back, so no more are claimed than a moment's worth.
+    // A claimed job uses up the rate until it is handed back, so no more are claimed than a moment's worth.
     const rate = rateOf(this.spec);
     const size = rate
       ? Math.min(this.#batchSize, Math.ceil((rate.limit * 2 * BATCH_MILLISECONDS) / rate.per))

@@ -13,6 +13,7 @@ import { retryDelay } from "../queues/retry-delay.ts";
 import { DEFAULT_QUEUE_SPEC, type QueueSpec } from "../queues/spec.ts";
 import { Refusal } from "../refusal.ts";
 import type { HeldJob, Result } from "../runners/held-job.ts";
+import { UsedGrants } from "./used-grants.ts";
 
 const RETRY_EVERY = 250;
 
@@ -29,6 +30,7 @@ export class Recorder {
   readonly #admission: Admission;
   readonly #onLost: () => void;
   readonly #underWay = new Map<Promise<void>, Ended[]>();
+  readonly #grants = new UsedGrants();
   #ended: Ended[] = [];
   #logs: NewLogLine[] = [];
   #running: HeldJob[] = [];
@@ -45,10 +47,13 @@ export class Recorder {
 
   ended(job: HeldJob, result: Result, endedAt: number): void {
     this.#ended.push({ job, result, endedAt });
+    // A job that was in a crash may have started unseen.
+    if (job.startedAt !== undefined || !("error" in result)) this.#grants.used(job);
   }
 
   running(job: HeldJob): void {
     this.#running.push(job);
+    this.#grants.used(job);
   }
 
   progressed(job: HeldJob, progress: string): void {
@@ -106,6 +111,8 @@ export class Recorder {
     this.#running = [];
     this.#progress.clear();
 
+    // Not sent again after a failure, since it may have been committed; the grants then stay as they were made.
+    for (const uses of this.#grants.take(this.#queues, clock)) this.#track(store.redateGrants(uses));
     if (logs.length > 0) this.#track(this.#persist(() => store.appendLogs(logs)));
     if (started.length > 0) this.#track(this.#persist(() => store.markRunning(started)));
     if (reports.length > 0) this.#track(this.#persist(() => store.saveProgress(reports)));

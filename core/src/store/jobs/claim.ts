@@ -29,6 +29,8 @@ export interface ClaimedJob extends Fenced, Kind {
   lockKey: string | null;
   /** JSON, or null if it must be fetched by `getInput`. */
   input: string | null;
+  /** In a queue with a rate; for `redateGrants`. */
+  grantedAt?: number;
 }
 
 export interface Claim {
@@ -60,7 +62,10 @@ export async function claim(write: Write, request: ClaimRequest): Promise<Claim>
     if (beforeOther !== 0) claimed = claimed.concat(await take(write, request, level, beforeOther ?? room));
     if (beforeOther !== undefined) break;
   }
-  if (rate && claimed.length > 0) await recordGrant(write, queue, rate, claimed.length);
+  if (rate && claimed.length > 0) {
+    const grantedAt = await recordGrant(write, queue, rate, claimed.length);
+    for (const job of claimed) job.grantedAt = grantedAt;
+  }
 
   const result: Claim = { jobs: claimed, left: Math.max(0, total(ready) - claimed.length) };
   if (use && claimed.length >= use.left) result.heldBy = { limit: "rate", freesIn: use.freesIn };

@@ -14,9 +14,14 @@ export interface Retention {
   idempotencyKeys: number;
 }
 
+/** A job stays while one that it enqueued is unfinished or broken, so that an operator can see where that came from. */
 const expiredJobs = ({ now }: Session, queue: string, keep: number, limit: number): SQL => sql`
   select id from jobs
   where stage || '' in ('succeeded', 'cancelled') and queue = ${queue} and ended_at <= ${now - keep}
+    and not exists (
+      select 1 from jobs as child
+      where child.parent_id = jobs.id and child.parent_id is not null and child.stage || '' not in ('succeeded', 'cancelled')
+    )
   order by ended_at limit ${limit}`;
 
 const expiredKeys = ({ now }: Session, keep: number, limit: number): SQL =>

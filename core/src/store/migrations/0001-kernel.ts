@@ -13,9 +13,11 @@ export const kernel: Migration = ({ identity, ownId, key, prelude }) => [
     created_at bigint not null, run_at bigint not null, started_at bigint, ended_at bigint,
     error text, progress text, input text not null, output text)`,
   "create index jobs_lane on jobs (stage, queue, activity, priority, id)",
-  // A query that repeats one of these two conditions can use only that index, whatever the planner's statistics say.
+  // A query that repeats one of these three conditions can use only that index, whatever the planner's statistics say.
   "create index jobs_due on jobs (run_at, id) where stage || '' = 'scheduled'",
   "create index jobs_expiry on jobs (queue, ended_at) where stage || '' in ('succeeded', 'cancelled')",
+  `create index jobs_open_children on jobs (parent_id)
+    where parent_id is not null and stage || '' not in ('succeeded', 'cancelled')`,
   // Unique, so that the database itself refuses a second holder.
   "create unique index jobs_lock_line on jobs (lock_key, lock_turn) where lock_turn is not null",
 
