@@ -7,7 +7,7 @@ export default defineConfig({
     cli: "src/cli/main.ts",
     runner: "src/runner/main.ts",
     "job-thread": "src/runner/thread/main.ts",
-    "store-thread": "src/store/libsql/thread-main.ts",
+    "store-thread": "src/store-thread.ts",
   },
   tsconfig: "../tsconfig.json",
   format: "esm",

@@ -38,10 +38,11 @@ export function advertiseUrl(data: string, url: string): () => void {
 }
 
 /** The token in `data/admin-token`, which the first start makes. */
-export function adminToken(data: string): { token: string; isNew: boolean } {
+export function adminToken(data: string): string {
   const file = join(data, "admin-token");
   const fresh = randomBytes(32).toString("base64url");
   if (!existsSync(file)) {
+    rmSync(join(data, "link-printed"), { force: true });
     // Linked into place, so that neither a crash nor another node on this folder can see it half written.
     const draft = `${file}.${process.pid}`;
     writeFileSync(draft, `${fresh}\n`, { mode: 0o600, flush: true });
@@ -55,5 +56,13 @@ export function adminToken(data: string): { token: string; isNew: boolean } {
   }
   const token = readFileSync(file, "utf8").trim();
   if (token === "") throw new Error(`${file} is empty. Delete it to get a new token.`);
-  return { token, isNew: token === fresh };
+  return token;
+}
+
+/** True once for each admin token, so that its sign-in link is printed once and not into every day's log. */
+export function isFirstStart(data: string): boolean {
+  const mark = join(data, "link-printed");
+  if (existsSync(mark)) return false;
+  writeFileSync(mark, "", { mode: 0o600 });
+  return true;
 }

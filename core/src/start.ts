@@ -4,13 +4,16 @@ import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { type Logger, pino } from "pino";
 import root from "../../package.json" with { type: "json" };
-import { adminToken, advertiseUrl, locateDatabase, openDataFolder } from "./data-folder.ts";
+import { adminToken, advertiseUrl, isFirstStart, locateDatabase, openDataFolder } from "./data-folder.ts";
+import { createAccess } from "./features/access/index.ts";
+import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
 import { listen } from "./http/listen.ts";
 import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
 import { createKernel, type Kernel } from "./kernel/kernel.ts";
+import type { Deed, Gate } from "./routing/gate.ts";
 import { openStore } from "./store/open.ts";
 
 export interface NodeOptions {
@@ -30,7 +33,7 @@ export interface NodeOptions {
 export interface RunningNode {
   url: string;
   log: Logger;
-  /** Only from the start that made the token. */
+  /** Only from the first start that succeeds. */
   signInLink?: string;
   /** Running jobs may finish until `graceOver`. */
   stop(graceOver: Promise<unknown>): Promise<void>;
@@ -59,6 +62,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     listener(notices) {
       for (const notice of notices) events.emit(notice.type, notice as never);
     },
+    more: async () => (await import("./features/operations.ts")).featureOperations,
     report: (err, what) => log.error({ err }, what),
   });
 
@@ -78,14 +82,12 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       },
       { log, settings: { folder, cacheFolder: join(data, "cache", root.version), maxMemoryMb: options.maxMemory } },
     );
-    await applyDefinitionFiles(kernel, join(folder, "definitions"));
+    const token = options.token ?? adminToken(data);
+    const { gate, routes } = createAccess(kernel, adminGate(token, log));
+    await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();
-    let admin = { token: options.token, isNew: false };
-    const http = await listen(options.host, options.port, () => {
-      if (admin.token === undefined) admin = adminToken(data);
-      return createApp(kernel, admin.token as string, closing.signal);
-    });
+    const http = await listen(options.host, options.port, createApp(kernel, gate, routes, closing.signal));
     await kernel.start();
     const withdrawUrl = advertiseUrl(data, http.url);
     log.info({ url: http.url, version: root.version }, "the node is ready");
@@ -93,7 +95,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     return {
       url: http.url,
       log,
-      signInLink: admin.isNew ? `${http.url}/#token=${admin.token}` : undefined,
+      signInLink: options.token === undefined && isFirstStart(data) ? `${http.url}/#token=${token}` : undefined,
       async stop(graceOver) {
         await kernel.stop(graceOver);
         closing.abort();
@@ -109,12 +111,14 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
 }
 
 /** A bad file is reported and passed over: the database still has the version that worked. */
-async function applyDefinitionFiles({ store, definitions, log }: Kernel, folder: string): Promise<void> {
+async function applyDefinitionFiles({ store, definitions, log }: Kernel, gate: Gate, folder: string): Promise<void> {
   if (!existsSync(folder)) return;
   const { readDefinitionFiles } = await import("./kernel/definitions/files.ts");
   const { documents, problems } = await readDefinitionFiles([folder]);
+  const record = (change: Omit<Deed, "action">): Promise<void> =>
+    gate.record({ id: null, name: "definition files" }, { action: "applyDefinitions", ...change });
   for (const problem of problems) log.error(`a definition file was not applied: ${problem}`);
-  for (const { kind, name, result, message } of await applyDocuments(store, definitions, documents, "start")) {
+  for (const { kind, name, result, message } of await applyDocuments(store, definitions, documents, "start", record)) {
     const level = result === "conflict" || result === "invalid" ? "error" : result === "unchanged" ? "debug" : "info";
     log[level](
       { kind, definition: name, result },

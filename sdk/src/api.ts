@@ -20,9 +20,11 @@ export const JobView = z.object({
   priority: z.int(),
   lockKey: z.string().nullable(),
   parentId: z.string().nullable().describe("The job that enqueued this one"),
+  owner: z.string().nullable().describe("The id of the token or user that enqueued it, such as `token:7`"),
   input: z.unknown(),
   output: z.unknown(),
   truncated: z.literal(true).optional().describe("In a list: an input or output past 32 KB is given as null"),
+  withheld: z.literal(true).optional().describe("For a viewer: input, output, error, progress and lock key are null"),
   error: JobError.nullable().describe("That of the last failed attempt, until the job succeeds"),
   progress: z.unknown(),
   attempts: z.int().describe("Those made so far, less those interrupted through no fault of the job"),
@@ -140,6 +142,32 @@ export const PluginView = z.object({
   error: z.object({ message: z.string(), file: z.string(), line: z.int().nullable() }).nullable(),
 });
 export type PluginView = z.infer<typeof PluginView>;
+
+export const Role = z.enum(["admin", "operator", "viewer", "trigger"]);
+export type Role = z.infer<typeof Role>;
+
+export const TokenView = z.object({
+  id: z.string(),
+  name: z.string(),
+  role: Role,
+  activities: z.array(z.string()),
+  contexts: z.array(z.string()),
+  createdAt: instant,
+  expiresAt: instant.nullable(),
+});
+export type TokenView = z.infer<typeof TokenView>;
+
+export const AuditEntry = z.object({
+  id: z.string(),
+  at: instant,
+  by: z.object({ id: z.string().nullable(), name: z.string() }),
+  action: z.string().describe("The id of an operation in the OpenAPI document"),
+  target: z.string().describe("A path below /api/v1"),
+  before: z.unknown(),
+  after: z.unknown(),
+  node: z.string(),
+});
+export type AuditEntry = z.infer<typeof AuditEntry>;
 
 /** RFC 9457 problem details. */
 export const Problem = z.object({

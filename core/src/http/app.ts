@@ -1,12 +1,12 @@
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { z } from "zod";
 import type { Kernel } from "../kernel/kernel.ts";
-import { parseOrRefuse, quote, Refusal } from "../kernel/refusal.ts";
-import { readJson } from "./body.ts";
+import { quote } from "../kernel/refusal.ts";
+import type { Gate } from "../routing/gate.ts";
+import { EVERY_ROLE, json, type Route, route, VIEWERS } from "../routing/route.ts";
 import { createMetrics } from "./metrics.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problem, problemOf } from "./problem.ts";
-import { json, type Route, route } from "./route.ts";
 import { definitionFileRoutes } from "./routes/definition-files.ts";
 import { enqueueRoutes } from "./routes/enqueue.ts";
 import { eventRoutes } from "./routes/events.ts";
@@ -15,23 +15,12 @@ import { jobRoutes } from "./routes/jobs.ts";
 import { nodeRoutes } from "./routes/nodes.ts";
 import { queueRoutes } from "./routes/queues.ts";
 import { settingsRoutes } from "./routes/settings.ts";
-import { tokenCheck } from "./token.ts";
+import { admit, serveRoute } from "./serve-route.ts";
 import { webPages } from "./web-pages.ts";
 
-const NO_QUERY = z.strictObject({});
-
-function parametersOf(c: Context): Record<string, string | undefined> {
-  const entries = Object.entries(c.req.queries()).map(([name, [value, second]]) => {
-    if (second === undefined) return [name, value];
-    throw Refusal.invalid({ field: name.slice(0, 100), message: "is given more than once. Give one value." });
-  });
-  return Object.fromEntries(entries);
-}
-
-/** `closing` ends the event streams. */
-export function createApp(kernel: Kernel, token: string, closing: AbortSignal): Hono {
+/** `more` are the features' routes. `closing` ends the event streams. */
+export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: AbortSignal): Hono {
   const app = new Hono();
-  const checkToken = tokenCheck(token);
   const metrics = createMetrics(kernel);
   const routes: Route[] = [
     ...enqueueRoutes(kernel),
@@ -42,24 +31,20 @@ export function createApp(kernel: Kernel, token: string, closing: AbortSignal): 
     ...definitionFileRoutes(kernel),
     ...nodeRoutes(kernel),
     ...eventRoutes(kernel, closing),
+    ...more,
     route({
       method: "get",
       path: "/openapi.json",
       id: "getOpenApi",
       summary: "This document",
+      roles: EVERY_ROLE,
       answers: { 200: { description: "OpenAPI 3.1", schema: z.looseObject({}) } },
       handle: () => json(openApiDocument(routes, kernel.identity.version)),
     }),
   ];
 
-  for (const { method, path, query = NO_QUERY, body, handle } of routes) {
-    const defaults = query.parse({});
-    app.on(method, `/api/v1${path.replace(/\{(\w+)\}/g, ":$1")}`, async (c) => {
-      checkToken(c.req.header("authorization"));
-      const given = c.req.url.includes("?") ? parseOrRefuse(query, parametersOf(c)) : defaults;
-      return handle({ c, query: given, body: body && (await readJson(c)) });
-    });
-  }
+  for (const each of routes)
+    app.on(each.method, `/api/v1${each.path.replace(/\{(\w+)\}/g, ":$1")}`, serveRoute(each, gate));
 
   app.get("/healthz", () => json({ status: "ok" }));
   app.get("/readyz", () =>
@@ -67,19 +52,13 @@ export function createApp(kernel: Kernel, token: string, closing: AbortSignal): 
       ? json({ status: "ready" })
       : problem(503, "The node is stopping, or cannot reach its database.", { "retry-after": "1" }),
   );
-  app.get("/metrics", (c) => {
-    checkToken(c.req.header("authorization"));
-    return metrics();
-  });
+  app.get("/metrics", (c) => admit(gate, c, VIEWERS).then(metrics));
 
   app.get("/*", ...webPages());
 
-  app.notFound((c) => {
-    if (c.req.path.startsWith("/api/")) checkToken(c.req.header("authorization"));
-    throw new Refusal(
-      "not-found",
-      `there is no ${c.req.method} ${quote(c.req.path)}. /api/v1/openapi.json lists the API.`,
-    );
+  app.notFound(async (c) => {
+    if (c.req.path.startsWith("/api/")) await gate.identify(c);
+    return problem(404, `there is no ${c.req.method} ${quote(c.req.path)}. /api/v1/openapi.json lists the API.`);
   });
   app.onError((error) => problemOf(error, kernel.log));
   return app;

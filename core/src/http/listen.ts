@@ -8,12 +8,7 @@ import type { Hono } from "hono";
 const LAST_ANSWERS = 1000;
 const LOOPBACK_OF: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
 
-/** The app is made once the port is ours, so that a start which fails there leaves nothing behind. */
-export async function listen(
-  host: string,
-  port: number,
-  makeApp: () => Hono,
-): Promise<{ url: string; close(): Promise<void> }> {
+export async function listen(host: string, port: number, app: Hono): Promise<{ url: string; close(): Promise<void> }> {
   const server = createServer();
   // Longer than clients and proxies keep an idle connection, so that they never reuse one that is just being closed.
   server.keepAliveTimeout = 65_000;
@@ -25,7 +20,7 @@ export async function listen(
     throw new Error(`cannot listen on ${host}:${port}: ${cause}. Choose another with --host and --port.`);
   }
   // Hono's clean-up cuts off a refused body after 500 ms, and a client that is still sending never reads the refusal.
-  server.on("request", getRequestListener(makeApp().fetch, { autoCleanupIncoming: false }));
+  server.on("request", getRequestListener(app.fetch, { autoCleanupIncoming: false }));
   const reachable = LOOPBACK_OF[host] ?? host;
   return {
     url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,

@@ -1,6 +1,6 @@
 import { Problem } from "@millrace/sdk/api";
 import { z } from "zod";
-import type { Route } from "./route.ts";
+import type { Route } from "../routing/route.ts";
 
 type JsonSchema = { properties?: Record<string, object>; required?: string[] };
 
@@ -9,7 +9,7 @@ function schemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   return rest as JsonSchema;
 }
 
-function operationOf({ id, path, summary, query, headers = {}, body, answers }: Route): object {
+function operationOf({ id, path, summary, roles, query, headers = {}, body, answers }: Route): object {
   const text = { type: "string" };
   const inQuery = query && schemaOf(query, "input");
   const responses = Object.entries(answers).map(([status, { description, schema, mediaType = "application/json" }]) => [
@@ -19,6 +19,7 @@ function operationOf({ id, path, summary, query, headers = {}, body, answers }: 
   return {
     operationId: id,
     summary,
+    ...(roles === "open" ? { security: [] } : { "x-roles": roles }),
     tags: [path.split("/")[1]],
     parameters: [
       ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: "path", required: true, schema: text })),
@@ -47,7 +48,7 @@ export function openApiDocument(routes: Route[], version: string): object {
       responses: {
         Problem: {
           description:
-            "400 unreadable, 401 no valid token, 404, 409 wrong state, 412 stale If-Match, 413 too large, 422 invalid, 503 try again",
+            "400 unreadable, 401 no valid token, 403 not for this role, 404, 409 wrong state, 412 stale If-Match, 413 too large, 422 invalid, 503 try again",
           content: { "application/problem+json": { schema: schemaOf(Problem, "output") } },
         },
       },

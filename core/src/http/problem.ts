@@ -2,12 +2,13 @@ import { STATUS_CODES } from "node:http";
 import type { Problem } from "@millrace/sdk/api";
 import type { Logger } from "pino";
 import { Refusal, type RefusalKind } from "../kernel/refusal.ts";
+import { json } from "../routing/route.ts";
 import { StoreUnavailable } from "../store/records.ts";
-import { json } from "./route.ts";
 
 const STATUS: Record<RefusalKind, number> = {
   unreadable: 400,
   unauthorized: 401,
+  forbidden: 403,
   "not-found": 404,
   conflict: 409,
   stale: 412,

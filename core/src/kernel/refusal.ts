@@ -6,7 +6,8 @@ export interface FieldFault {
   message: string;
 }
 
-export type RefusalKind = "unreadable" | "unauthorized" | "not-found" | "conflict" | "stale" | "too-large" | "invalid";
+export type RefusalKind =
+  "unreadable" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "stale" | "too-large" | "invalid";
 
 /** A caller's mistake, as opposed to a failure of ours. */
 export class Refusal extends Error {
@@ -20,15 +21,22 @@ export class Refusal extends Error {
   }
 
   static invalid(...faults: FieldFault[]): Refusal {
+    return Refusal.ofFields("invalid", faults);
+  }
+
+  static forbidden(fault: FieldFault): Refusal {
+    return Refusal.ofFields("forbidden", [fault]);
+  }
+
+  static ofFields(kind: RefusalKind, faults: FieldFault[]): Refusal {
     const sentences = faults.map(({ field, message }) => (field ? `${field}: ${message}` : message));
-    return new Refusal("invalid", sentences.join("; "), faults);
+    return new Refusal(kind, sentences.join("; "), faults);
   }
 
   /** The same faults, for a value that is a part of a larger one. */
   within(field: string): Refusal {
-    return Refusal.invalid(
-      ...this.faults.map((fault) => ({ ...fault, field: fault.field ? `${field}.${fault.field}` : field })),
-    );
+    const faults = this.faults.map((fault) => ({ ...fault, field: fault.field ? `${field}.${fault.field}` : field }));
+    return Refusal.ofFields(this.kind, faults);
   }
 }
 

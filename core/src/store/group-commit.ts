@@ -3,7 +3,7 @@ import type { Database } from "./database.ts";
 import { passKeys } from "./jobs/lock-line.ts";
 import { mergedWrites, reads, urgentWrites, writes } from "./operations.ts";
 import { type Notice, StoreUnavailable } from "./records.ts";
-import type { Invoke, NoticeListener } from "./store.ts";
+import type { Invoke, NoticeListener, Operations } from "./store.ts";
 import { groupBy, Write } from "./write.ts";
 
 interface Call {
@@ -16,7 +16,13 @@ interface Call {
 type Table = Record<string, ((...args: unknown[]) => Promise<unknown>) | undefined>;
 
 /** Runs the store's operations on a database. Writes that arrive while one commit is under way share the next. */
-export function groupCommit(database: Database, listener: NoticeListener): { invoke: Invoke; idle(): Promise<void> } {
+export function groupCommit(
+  database: Database,
+  listener: NoticeListener,
+  more: Operations[] = [],
+): { invoke: Invoke; idle(): Promise<void> } {
+  const allReads: Table = Object.assign({}, reads, ...more.map((each) => each.reads));
+  const allWrites: Table = Object.assign({}, writes, urgentWrites, ...more.map((each) => each.writes));
   let waiting: Call[] = [];
   let flushing: Promise<void> | undefined;
 
@@ -34,7 +40,7 @@ export function groupCommit(database: Database, listener: NoticeListener): { inv
   async function commit(calls: Call[]): Promise<void> {
     let committed: { results: Map<Call, unknown>; notices: Notice[] };
     try {
-      committed = await database.transaction((session) => perform(new Write(session), calls));
+      committed = await database.transaction((session) => perform(new Write(session), calls, allWrites));
     } catch (thrown) {
       const error = withoutValues(thrown);
       if (calls.length === 1 || error instanceof StoreUnavailable) for (const call of calls) call.reject(error);
@@ -48,7 +54,7 @@ export function groupCommit(database: Database, listener: NoticeListener): { inv
 
   return {
     invoke(name, args) {
-      const read = (reads as unknown as Table)[name];
+      const read = allReads[name];
       if (read) {
         return database
           .read((session) => read(session, ...args))
@@ -65,7 +71,11 @@ export function groupCommit(database: Database, listener: NoticeListener): { inv
   };
 }
 
-async function perform(write: Write, calls: Call[]): Promise<{ results: Map<Call, unknown>; notices: Notice[] }> {
+async function perform(
+  write: Write,
+  calls: Call[],
+  allWrites: Table,
+): Promise<{ results: Map<Call, unknown>; notices: Notice[] }> {
   const results = new Map<Call, unknown>();
   const merged = calls.filter(({ name }) => name in mergedWrites);
   for (const same of groupBy(merged, ({ name }) => name)) {
@@ -78,7 +88,7 @@ async function perform(write: Write, calls: Call[]): Promise<{ results: Map<Call
     name === "claim" || name === "redateGrants" ? (args[0] as { queue: string }).queue : "";
   const rest = calls.filter((call) => !results.has(call));
   for (const call of rest.sort((a, b) => Number(queueOf(a) > queueOf(b)) - Number(queueOf(a) < queueOf(b)))) {
-    const operation = (writes as unknown as Table)[call.name] ?? (urgentWrites as unknown as Table)[call.name];
+    const operation = allWrites[call.name];
     if (!operation) throw new Error(`the store has no operation "${call.name}"`);
     results.set(call, await operation(write, ...call.args));
   }

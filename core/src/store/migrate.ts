@@ -1,11 +1,12 @@
 import { sql } from "drizzle-orm";
 import type { Database, Dialect } from "./database.ts";
 import { kernel } from "./migrations/0001-kernel.ts";
+import { access } from "./migrations/0002-access.ts";
 
 export type Migration = (ddl: Dialect["ddl"]) => string[];
 
 /** A released migration never changes; the next one is added at the end. */
-export const MIGRATIONS: Migration[] = [kernel];
+export const MIGRATIONS: Migration[] = [kernel, access];
 
 /** Brings the database up to date in one transaction, or refuses it untouched if a newer release wrote it. */
 export function migrate(database: Database, migrations = MIGRATIONS): Promise<void> {

@@ -51,6 +51,8 @@ export type Notice =
   | { type: "definition"; kind: string; name: string }
   | { type: "catalogue" }
   | { type: "nodes" }
+  /** For whoever keeps a copy of `what`. */
+  | { type: "changed"; what: string }
   | { type: "drain"; node: string }
   /** Not from a commit: the database has gone away, or is back and notices may have been missed. */
   | { type: "connection"; up: boolean };

@@ -27,6 +27,8 @@ export const jobs = table("jobs", {
   /** Its place in the key's line: 0 for the holder, null when it is not in line. */
   lockTurn: integer("lock_turn"),
   parentId: integer("parent_id"),
+  /** The id of the caller that enqueued it. */
+  owner: text("owner"),
   node: text("node"),
   createdAt: integer("created_at").notNull(),
   runAt: integer("run_at").notNull(),

@@ -1,7 +1,7 @@
 import type { MergedWrites, Reads, Writes } from "./operations.ts";
 import type { Notice } from "./records.ts";
 
-type Calls<Table> = {
+export type Calls<Table> = {
   [Name in keyof Table]: Table[Name] extends (session: never, ...args: infer Args) => infer Result
     ? (...args: Args) => Result
     : never;
@@ -15,6 +15,9 @@ type MergedCalls<Table> = {
 
 /** Each function of `operations.ts`, less its first parameter. A write resolves once it is synced to disk. */
 export type Store = Calls<Reads> & Calls<Writes> & MergedCalls<MergedWrites>;
+
+/** More queries for the store to run, by names that no other has. Each takes a Session or a Write first. */
+export type Operations = Record<"reads" | "writes", Record<string, (...args: never[]) => Promise<unknown>>>;
 
 export interface OpenStore {
   store: Store;

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { applyDocuments } from "../../kernel/definitions/apply.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, shortList } from "../../kernel/refusal.ts";
-import { pageSchema } from "../paging.ts";
-import { json, type Route, route } from "../route.ts";
+import { pageSchema } from "../../routing/paging.ts";
+import { ADMINS, json, type Route, route } from "../../routing/route.ts";
 
 const Apply = z.strictObject({ documents: shortList(DefinitionDocument, 10_000), force: z.boolean().optional() });
 
@@ -14,6 +14,7 @@ export function definitionFileRoutes({ store, definitions }: Kernel): Route[] {
       method: "get",
       path: "/definitions",
       id: "exportDefinitions",
+      roles: ADMINS,
       summary: "Read every definition, as the documents of a definition file",
       answers: { 200: { description: "All of them, in one page", schema: pageSchema(DefinitionDocument) } },
       handle() {
@@ -27,12 +28,14 @@ export function definitionFileRoutes({ store, definitions }: Kernel): Route[] {
       method: "post",
       path: "/definitions/apply",
       id: "applyDefinitions",
+      roles: ADMINS,
+      audited: false,
       summary: "Apply the documents of definition files, each on its own",
       body: Apply,
       answers: { 200: { description: "What came of each", schema: z.object({ items: z.array(Applied) }) } },
-      async handle({ body }) {
+      async handle({ body, audit }) {
         const { documents, force } = parseOrRefuse(Apply, body ?? {});
-        return json({ items: await applyDocuments(store, definitions, documents, force ? "force" : "apply") });
+        return json({ items: await applyDocuments(store, definitions, documents, force ? "force" : "apply", audit) });
       },
     }),
   ];

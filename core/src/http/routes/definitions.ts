@@ -2,9 +2,9 @@ import { VersionView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { iso } from "../../kernel/jobs/views.ts";
 import { quote, Refusal } from "../../kernel/refusal.ts";
-import { keysetPage, Paging, pageSchema, ShortPaging } from "../paging.ts";
-import { json, noContent, type Route, route } from "../route.ts";
-import { definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
+import { keysetPage, Paging, pageSchema, ShortPaging } from "../../routing/paging.ts";
+import { ADMINS, json, noContent, type Route, type RouteRequest, route } from "../../routing/route.ts";
+import { changeDefinition, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
 
 /** The routes that every kind has. */
 export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
@@ -13,6 +13,10 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
   const Kind = kind.replace(/^./, (letter) => letter.toUpperCase());
   const path = only ? served.path : `${served.path}/{name}`;
   const nameOf = (c: Context): string => only ?? (c.req.param("name") as string);
+  const changing = <Changed>(
+    { c, audit }: RouteRequest,
+    change: (name: string) => Promise<Changed>,
+  ): Promise<Changed> => changeDefinition(served, nameOf(c), audit, () => change(nameOf(c)));
   const answers = { 200: { description: `The ${kind}`, schema: viewSchema(served) } };
 
   const ofOne = [
@@ -20,6 +24,7 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       method: "get",
       path,
       id: `get${Kind}`,
+      roles: served.readers,
       summary: `Read the ${kind}`,
       answers,
       handle: ({ c }) => definitionAnswer(served, definitions.get(nameOf(c))),
@@ -28,16 +33,22 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       method: "put",
       path,
       id: `save${Kind}`,
+      roles: ADMINS,
       summary: `Save the ${kind}; what the body leaves out takes its default`,
       headers: IF_MATCH,
       body: definitions.kind.schema,
       answers,
-      handle: async ({ c, body }) => definitionAnswer(served, await definitions.save(nameOf(c), body, ifVersion(c))),
+      handle: async (request) =>
+        definitionAnswer(
+          served,
+          await changing(request, (name) => definitions.save(name, request.body, ifVersion(request.c))),
+        ),
     }),
     route({
       method: "get",
       path: `${path}/versions`,
       id: `list${Kind}Versions`,
+      roles: served.readers,
       summary: "List every saved version, newest first",
       query: Paging,
       answers: { 200: { description: "A page of versions", schema: pageSchema(VersionView) } },
@@ -53,14 +64,19 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       method: "post",
       path: `${path}/versions/{n}/restore`,
       id: `restore${Kind}`,
+      roles: ADMINS,
       summary: "Make an earlier version's spec the current one",
       headers: IF_MATCH,
       answers,
-      async handle({ c }) {
+      async handle(request) {
+        const { c } = request;
         const version = c.req.param("n") as string;
         if (!/^\d{1,15}$/.test(version))
           throw new Refusal("not-found", `${quote(version)} is not the number of a version`);
-        return definitionAnswer(served, await definitions.restore(nameOf(c), Number(version), ifVersion(c)));
+        return definitionAnswer(
+          served,
+          await changing(request, (name) => definitions.restore(name, Number(version), ifVersion(c))),
+        );
       },
     }),
   ];
@@ -71,6 +87,7 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       method: "get",
       path: served.path,
       id: `list${Kind}s`,
+      roles: served.readers,
       summary: `List the ${kind}s, newest first`,
       query: ShortPaging,
       answers: { 200: { description: `A page of ${kind}s`, schema: pageSchema(viewSchema(served)) } },
@@ -91,10 +108,11 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       method: "delete",
       path,
       id: `delete${Kind}`,
+      roles: ADMINS,
       summary: `Delete the ${kind}; its versions stay`,
       headers: IF_MATCH,
       answers: { 204: { description: "Deleted" } },
-      handle: ({ c }) => definitions.delete(nameOf(c), ifVersion(c)).then(noContent),
+      handle: (request) => changing(request, (name) => definitions.delete(name, ifVersion(request.c))).then(noContent),
     }),
   ];
 }

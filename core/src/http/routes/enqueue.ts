@@ -6,8 +6,8 @@ import { JobOptions, JobRequest } from "../../kernel/jobs/admission.ts";
 import { jobView } from "../../kernel/jobs/views.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
+import { integerParameter, json, type Route, type RouteRequest, route, STARTERS } from "../../routing/route.ts";
 import { ENDED, stateOf } from "../../store/records.ts";
-import { integerParameter, json, type Route, route } from "../route.ts";
 import { Wait } from "./job-parameters.ts";
 
 export const MAX_BATCH = 10_000;
@@ -26,8 +26,8 @@ function keyInHeader(c: Context): string | undefined {
 }
 
 export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
-  async function enqueue(c: Context, request: unknown, wait: string | undefined): Promise<Response> {
-    const accepted = await jobs.enqueue(withKey(request, keyInHeader(c)));
+  async function enqueue({ c, caller }: RouteRequest, request: unknown, wait: string | undefined): Promise<Response> {
+    const accepted = await jobs.enqueue(withKey(request, keyInHeader(c)), caller);
     if (wait === undefined) return json(accepted, 202);
     await jobs.ends.until(Number(accepted.id), milliseconds(wait), c.req.raw.signal);
     // The job is accepted whatever happens to this read, and an error would make the caller send it again.
@@ -41,17 +41,21 @@ export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
       method: "post",
       path: "/jobs",
       id: "enqueueJob",
+      roles: STARTERS,
+      audited: false,
       summary: "Enqueue a job",
       query: Wait,
       headers,
       body: JobRequest,
       answers,
-      handle: ({ c, query, body }) => enqueue(c, body ?? {}, query.wait),
+      handle: (request) => enqueue(request, request.body ?? {}, request.query.wait),
     }),
     route({
       method: "post",
       path: "/activities/{name}/jobs",
       id: "enqueueInput",
+      roles: STARTERS,
+      audited: false,
       summary: "Enqueue a job whose input is the whole body",
       query: Wait.extend({
         ...JobOptions.shape,
@@ -60,18 +64,22 @@ export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
       headers,
       body: z.unknown(),
       answers,
-      handle: ({ c, query: { wait, ...options }, body }) =>
-        enqueue(c, { ...options, activity: c.req.param("name"), input: body }, wait),
+      handle(request) {
+        const { wait, ...options } = request.query;
+        return enqueue(request, { ...options, activity: request.c.req.param("name"), input: request.body }, wait);
+      },
     }),
     route({
       method: "post",
       path: "/jobs/batch",
       id: "enqueueJobs",
+      roles: STARTERS,
+      audited: false,
       summary: "Enqueue many jobs, all or none",
       headers: { "Idempotency-Key": "Gives each job that has no key of its own the key `<this>:<index>`" },
       body: z.strictObject({ jobs: z.array(JobRequest).max(MAX_BATCH) }),
       answers: { 202: { description: "The jobs are on disk", schema: z.object({ ids: z.array(z.string()) }) } },
-      async handle({ c, body }) {
+      async handle({ c, caller, body }) {
         const requests = parseOrRefuse(Batch, body ?? {}).jobs;
         if (requests.length > MAX_BATCH) {
           const message = `a batch takes at most ${MAX_BATCH} jobs, not ${requests.length}. Split it.`;
@@ -82,7 +90,7 @@ export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
           key === undefined
             ? requests
             : requests.map((job, index) => (isObject(job) ? { idempotencyKey: `${key}:${index}`, ...job } : job));
-        return json({ ids: await jobs.enqueueAll(keyed) }, 202);
+        return json({ ids: await jobs.enqueueAll(keyed, caller) }, 202);
       },
     }),
   ];

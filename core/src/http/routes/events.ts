@@ -4,8 +4,8 @@ import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { z } from "zod";
 import type { Events } from "../../kernel/events.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
+import { type Route, route, VIEWERS } from "../../routing/route.ts";
 import { stateOf } from "../../store/records.ts";
-import { type Route, route } from "../route.ts";
 
 const SEND_EVERY = 100;
 const KEEP_ALIVE = 15_000;
@@ -61,6 +61,7 @@ export function eventRoutes(kernel: Kernel, closing: AbortSignal): Route[] {
       method: "get",
       path: "/events",
       id: "streamEvents",
+      roles: VIEWERS,
       summary: "Follow changes as server-sent events: `ready`, `jobs`, `definition` and `nodes`",
       answers: { 200: { description: "A stream that stays open", schema: z.string(), mediaType: "text/event-stream" } },
       // Nobody reads or closes the stream of a HEAD, so following it would never end.

@@ -3,8 +3,8 @@ import type { Context } from "hono";
 import type { z } from "zod";
 import { nodeView } from "../../kernel/cluster/nodes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { pageSchema, ShortPaging, slicePage } from "../paging.ts";
-import { json, type Route, route } from "../route.ts";
+import { pageSchema, ShortPaging, slicePage } from "../../routing/paging.ts";
+import { json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
 
 function list<Item>(
   path: string,
@@ -17,6 +17,7 @@ function list<Item>(
     method: "get",
     path,
     id,
+    roles: VIEWERS,
     summary,
     query: ShortPaging,
     answers: { 200: { description: "A page of them", schema: pageSchema(schema) } },
@@ -34,6 +35,7 @@ export function nodeRoutes({ membership, plugins, catalogue }: Kernel): Route[] 
       method: "post",
       path: `/nodes/{name}/${action}`,
       id: `${action}Node`,
+      roles: OPERATORS,
       summary,
       answers,
       handle: ({ c }) => membership.setDraining(c.req.param("name") as string, draining).then(() => answer(c)),
@@ -45,6 +47,7 @@ export function nodeRoutes({ membership, plugins, catalogue }: Kernel): Route[] 
       method: "get",
       path: "/nodes/{name}",
       id: "getNode",
+      roles: VIEWERS,
       summary: "Read a node",
       answers,
       handle: ({ c }) => answer(c),

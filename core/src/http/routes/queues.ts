@@ -2,14 +2,15 @@ import { QueueStatus } from "@millrace/sdk/api";
 import { isAlive } from "../../kernel/cluster/nodes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { QueueSpec } from "../../kernel/queues/spec.ts";
-import { type Route, route } from "../route.ts";
+import { OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
 import { definitionRoutes } from "./definitions.ts";
-import { definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
+import { changeDefinition, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
 
 export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
   const served: Served<QueueSpec> = {
     definitions: queues,
     path: "/queues",
+    readers: VIEWERS,
     status: QueueStatus,
     async statusesOf(names) {
       const [counts, nodes] = await Promise.all([store.countJobs(names), membership.nodes()]);
@@ -26,11 +27,17 @@ export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
       method: "post",
       path: `/queues/{name}/${action}`,
       id: `${action}Queue`,
+      roles: OPERATORS,
       summary,
       headers: IF_MATCH,
       answers: { 200: { description: "The queue", schema: viewSchema(served) } },
-      handle: async ({ c }) =>
-        definitionAnswer(served, await queues.amend(c.req.param("name") as string, { enabled }, ifVersion(c))),
+      handle: async ({ c, audit }) => {
+        const name = c.req.param("name") as string;
+        return definitionAnswer(
+          served,
+          await changeDefinition(served, name, audit, () => queues.amend(name, { enabled }, ifVersion(c))),
+        );
+      },
     });
 
   return [

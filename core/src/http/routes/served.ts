@@ -1,10 +1,10 @@
-import { DefinitionView } from "@millrace/sdk/api";
+import { DefinitionView, type Role } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import type { z } from "zod";
 import type { Definitions, IfVersion } from "../../kernel/definitions/definitions.ts";
 import type { Definition } from "../../kernel/definitions/kind.ts";
 import { quote, Refusal } from "../../kernel/refusal.ts";
-import { json } from "../route.ts";
+import { json, type RouteRequest } from "../../routing/route.ts";
 
 /** How one kind of definition is served. */
 export interface Served<Spec> {
@@ -12,6 +12,8 @@ export interface Served<Spec> {
   /** `/queues`; or, with `only`, the path of the one definition of that name. */
   path: string;
   only?: string;
+  /** Who may read it. Only admins change definitions. */
+  readers: readonly Role[];
   status: z.ZodType;
   statusesOf(names: string[]): Promise<object[]>;
 }
@@ -33,6 +35,19 @@ export async function definitionAnswer<Spec>(
 ): Promise<Response> {
   const [status] = await statusesOf([definition.name]);
   return json({ ...definition, status }, 200, { etag: `"${definition.version}"` });
+}
+
+/** Makes a change to a definition, and tells the audit its spec before and after. */
+export async function changeDefinition<Spec, Changed>(
+  { definitions }: Served<Spec>,
+  name: string,
+  audit: RouteRequest["audit"],
+  change: () => Promise<Changed>,
+): Promise<Changed> {
+  const before = definitions.find(name)?.spec;
+  const changed = await change();
+  audit({ before, after: definitions.find(name)?.spec });
+  return changed;
 }
 
 export function viewSchema<Spec>({ definitions, status }: Served<Spec>): z.ZodType {

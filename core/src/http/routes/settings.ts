@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Kernel } from "../../kernel/kernel.ts";
-import type { Route } from "../route.ts";
+import { ADMINS, type Route } from "../../routing/route.ts";
 import { definitionRoutes } from "./definitions.ts";
 
 export function settingsRoutes({ settings }: Kernel): Route[] {
@@ -8,6 +8,7 @@ export function settingsRoutes({ settings }: Kernel): Route[] {
     definitions: settings,
     path: "/settings",
     only: "settings",
+    readers: ADMINS,
     status: z.object({}),
     statusesOf: async () => [{}],
   });

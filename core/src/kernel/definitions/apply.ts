@@ -29,6 +29,7 @@ export async function applyDocuments(
   kinds: Definitions[],
   documents: DefinitionDocument[],
   mode: ApplyMode,
+  onChange: (change: { target: string; before: unknown; after: unknown }) => unknown,
 ): Promise<Applied[]> {
   const results: Applied[] = [];
   const met = new Set<string>();
@@ -48,7 +49,15 @@ export async function applyDocuments(
       if (met.has(`${kind} ${name}`))
         throw Refusal.invalid({ field: "name", message: `${quote(name)} is given twice. Remove or rename one.` });
       met.add(`${kind} ${name}`);
+      const before = definitions.find(name)?.spec;
       const result = await applyOne(store, definitions, document, mode);
+      if (result === "created" || result === "updated") {
+        await onChange({
+          target: name === kind ? `/${kind}` : `/${kind}s/${name}`,
+          before,
+          after: definitions.find(name)?.spec,
+        });
+      }
       const note = NOTES[result];
       results.push({ kind, name, result, message: note && say(note) });
     } catch (error) {

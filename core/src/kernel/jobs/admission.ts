@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { KeyConflict } from "../../store/jobs/idempotency.ts";
+import { type Caller, mayStart } from "../caller.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { Settings } from "../definitions/settings.ts";
 import { duration, LONGEST_WAIT, milliseconds } from "../duration.ts";
@@ -8,7 +9,7 @@ import type { EventBus } from "../events.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { type QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "../queues/spec.ts";
-import { type FieldFault, parseOrRefuse, Refusal, unknownName } from "../refusal.ts";
+import { type FieldFault, parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
 
 const key = z.string().min(1).max(256);
 
@@ -47,8 +48,8 @@ export class Admission {
     });
   }
 
-  /** Throws a Refusal that names the field. */
-  admit(request: unknown): NewJob {
+  /** Throws a Refusal that names the field. A job that another job enqueues has no caller. */
+  admit(request: unknown, caller?: Caller): NewJob {
     const {
       activity,
       input,
@@ -62,8 +63,17 @@ export class Admission {
     if (delay !== undefined && runAt !== undefined)
       throw Refusal.invalid({ field: "runAt", message: "give either delay or runAt, not both" });
 
+    if (caller && !mayStart(caller, activity)) {
+      const granted = caller.activities.join(", ") || "none; an admin names them when making it";
+      throw Refusal.forbidden({
+        field: "activity",
+        message: `"${caller.name}" may not start ${quote(activity)}. Its activities are: ${granted}.`,
+      });
+    }
+
     const json = this.#catalogue.checkedInput(activity, input);
     const job: NewJob = { activity, queue: this.#queueFor(activity, queue), priority, input: json };
+    if (caller?.id) job.owner = caller.id;
     if (delay !== undefined) job.delay = milliseconds(delay);
     if (runAt !== undefined) job.runAt = Date.parse(runAt);
     if (lockKey !== undefined) job.lockKey = lockKey;

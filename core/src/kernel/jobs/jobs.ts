@@ -3,6 +3,7 @@ import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { JobFilter, JobRecord } from "../../store/jobs/find.ts";
 import type { Acted, Selection } from "../../store/jobs/selection.ts";
 import { stateOf } from "../../store/records.ts";
+import { type Caller, confinedTo } from "../caller.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
@@ -34,18 +35,18 @@ export class Jobs {
   }
 
   /** Resolves once the job is on disk. */
-  async enqueue(request: unknown): Promise<Accepted> {
-    const answer = await this.#parts.store.enqueue([this.#admission.admit(request)]);
+  async enqueue(request: unknown, caller: Caller): Promise<Accepted> {
+    const answer = await this.#parts.store.enqueue([this.#admission.admit(request, caller)]);
     if (!Array.isArray(answer)) throw Refusal.invalid(keyConflictFault(answer));
     const job = answer[0] as (typeof answer)[number];
     return { id: String(job.id), state: stateOf(job) };
   }
 
   /** All or none. */
-  async enqueueAll(requests: unknown[]): Promise<string[]> {
+  async enqueueAll(requests: unknown[], caller: Caller): Promise<string[]> {
     const jobs: NewJob[] = [];
     try {
-      for (const request of requests) jobs.push(this.#admission.admit(request));
+      for (const request of requests) jobs.push(this.#admission.admit(request, caller));
     } catch (error) {
       throw error instanceof Refusal ? error.within(`jobs.${jobs.length}`) : error;
     }
@@ -54,16 +55,19 @@ export class Jobs {
     return answer.map(({ id }) => String(id));
   }
 
-  async get(id: number): Promise<JobRecord> {
+  /** To a caller who may see only its own jobs, another's does not exist. */
+  async get(id: number, caller?: Caller): Promise<JobRecord> {
     const job = await this.#parts.store.getJob(id);
-    if (!job) throw noSuchJob(String(id));
+    const owner = caller && confinedTo(caller);
+    if (!job || (owner !== undefined && job.owner !== owner)) throw noSuchJob(String(id));
     return job;
   }
 
   /** Newest first. */
-  async list(filter: JobFilter, limit: number, before?: number): Promise<JobRecord[]> {
-    await this.#checkNames(filter);
-    return this.#parts.store.listJobs(filter, limit, before);
+  async list(caller: Caller, filter: JobFilter, limit: number, before?: number): Promise<JobRecord[]> {
+    const owner = confinedTo(caller);
+    if (owner === undefined) await this.#checkNames(filter);
+    return this.#parts.store.listJobs({ ...filter, owner }, limit, before);
   }
 
   /** Waits for a running job to stop. If it succeeds first, that stands. */

@@ -8,7 +8,21 @@ export const iso = (instant: number): string => new Date(instant).toISOString();
 const isoOrNull = (instant: number | null): string | null => (instant === null ? null : iso(instant));
 const parsed = (json: string | null): unknown => (json === null ? null : parseJson(json));
 
-export function jobView(job: JobRecord): JobView {
+/** A job as one who may not see users' data gets it. */
+export function withoutData(job: JobRecord): JobRecord & { withheld: true } {
+  return {
+    ...job,
+    input: null,
+    output: null,
+    error: null,
+    progress: null,
+    lockKey: null,
+    truncated: 0,
+    withheld: true,
+  };
+}
+
+export function jobView(job: JobRecord & { withheld?: true }): JobView {
   return {
     id: String(job.id),
     activity: job.activity,
@@ -17,9 +31,11 @@ export function jobView(job: JobRecord): JobView {
     priority: job.priority,
     lockKey: parsed(job.lockKey) as string | null,
     parentId: job.parentId === null ? null : String(job.parentId),
+    owner: job.owner,
     input: parsed(job.input),
     output: parsed(job.output),
     truncated: job.truncated ? true : undefined,
+    withheld: job.withheld,
     error: parsed(job.error) as JobError | null,
     progress: parsed(job.progress),
     attempts: job.attempts + job.running,

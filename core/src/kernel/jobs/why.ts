@@ -11,13 +11,16 @@ export interface Circumstances {
   store: Store;
   spec: QueueSpec | undefined;
   nodes: Node[];
+  /** Leave out users' data: errors and lock keys. */
+  discreet?: boolean;
 }
 
-const errorOf = ({ error }: JobRecord): string => (error ? (JSON.parse(error) as JobError).message : "");
+const errorOf = ({ error }: JobRecord): string => (error ? `: ${(JSON.parse(error) as JobError).message}` : ".");
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The first thing that keeps a job from running, in the order in which it would have to change. */
-export async function explain(job: JobRecord, circumstances: Circumstances): Promise<Why> {
+export async function explain(found: JobRecord, circumstances: Circumstances): Promise<Why> {
+  const job = circumstances.discreet ? { ...found, error: null } : found;
   const endedAt = iso(job.endedAt ?? 0);
   switch (job.stage) {
     case "succeeded":
@@ -27,7 +30,7 @@ export async function explain(job: JobRecord, circumstances: Circumstances): Pro
     case "broken":
       return {
         reason: "broken",
-        message: `It broke at ${endedAt} after ${counted(job.attempts, "attempt")}, and stays until it is retried or removed: ${errorOf(job)}`,
+        message: `It broke at ${endedAt} after ${counted(job.attempts, "attempt")}, and stays until it is retried or removed${errorOf(job)}`,
       };
     case "claimed":
       return job.running
@@ -39,7 +42,7 @@ export async function explain(job: JobRecord, circumstances: Circumstances): Pro
     case "scheduled":
       return explainScheduled(job, circumstances.store);
     case "blocked":
-      return explainBlocked(job, circumstances.store);
+      return explainBlocked(job, circumstances);
     case "ready":
       return explainReady(job, circumstances);
   }
@@ -52,17 +55,18 @@ async function explainScheduled(job: JobRecord, store: Store): Promise<Why> {
   if (last.outcome === "snoozed") return { reason: "snoozed", message: `The activity asked to run again at ${due}.` };
   return {
     reason: "retry-wait",
-    message: `Attempt ${job.attempts} failed, and the next is due at ${due}: ${errorOf(job)}`,
+    message: `Attempt ${job.attempts} failed, and the next is due at ${due}${errorOf(job)}`,
   };
 }
 
-async function explainBlocked(job: JobRecord, store: Store): Promise<Why> {
+async function explainBlocked(job: JobRecord, { store, discreet }: Circumstances): Promise<Why> {
   const key = JSON.parse(job.lockKey as string) as string;
+  const named = discreet ? "Its lock key" : `The lock key ${quote(key)}`;
   const holder = await store.keyHolder(key);
-  if (!holder) return { reason: "locked", message: `The lock key ${quote(key)} is being passed on.` };
+  if (!holder) return { reason: "locked", message: `${named} is being passed on.` };
   const mend = holder.stage === "broken" ? " Retry, cancel or remove that job to let this one go on." : "";
   const state = holder.stage === "scheduled" ? "waiting to run again" : stateOf(holder);
-  const message = `The lock key ${quote(key)} is held by job ${holder.id} (${holder.activity}), which is ${state}.${mend}`;
+  const message = `${named} is held by job ${holder.id} (${holder.activity}), which is ${state}.${mend}`;
   return { reason: "locked", message, holder: String(holder.id) };
 }
 

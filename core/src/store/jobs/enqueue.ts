@@ -15,6 +15,8 @@ export interface NewJob {
   lockKey?: string;
   idempotency?: Idempotency;
   parentId?: number;
+  /** It also has idempotency keys of its own. */
+  owner?: string;
 }
 
 export interface Enqueued {
@@ -50,8 +52,8 @@ export async function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueue
     const turn = row.stage === "blocked" ? row.id : null;
     if (lockKey && turn) write.touchedKeys.add(lockKey);
     if (row.stage === "scheduled") write.dueAt(runAt);
-    const { queue, activity, priority, parentId = null, input } = job;
-    return [row.id, row.stage, queue, activity, priority, lockKey, turn, parentId, write.now, runAt, input];
+    const { queue, activity, priority, parentId = null, owner = null, input } = job;
+    return [row.id, row.stage, queue, activity, priority, lockKey, turn, parentId, owner, write.now, runAt, input];
   });
   await write.db.run(sql`
     insert into jobs (${sql.raw(Object.keys(COLUMNS).join())}) select * from ${write.dialect.given(COLUMNS, rows)}`);
@@ -80,6 +82,7 @@ const COLUMNS = {
   lock_key: "text",
   lock_turn: "integer",
   parent_id: "integer",
+  owner: "text",
   created_at: "integer",
   run_at: "integer",
   input: "text",

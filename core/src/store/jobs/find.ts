@@ -1,5 +1,5 @@
 import type { JobState } from "@millrace/sdk/api";
-import { and, desc, eq, getTableColumns, lt, max, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, inArray, lt, max, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { LaneScan, Session } from "../database.ts";
 import { ENDED, type Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
@@ -13,6 +13,8 @@ export interface JobFilter {
   state?: JobState;
   queue?: string;
   activity?: string;
+  /** Only for lists. */
+  owner?: string;
 }
 
 export async function getJob({ db }: Session, id: number): Promise<JobRecord | undefined> {
@@ -52,13 +54,37 @@ export async function listJobs(
     })
     .from(jobs)
     .where(
-      filtered
-        ? await matching(session, filter, { order: "desc", limit, past: before })
-        : and(before === undefined ? undefined : lt(jobs.id, before)),
+      filter.owner !== undefined
+        ? ofOwner(session, filter, limit, before)
+        : filtered
+          ? await matching(session, filter, { order: "desc", limit, past: before })
+          : and(before === undefined ? undefined : lt(jobs.id, before)),
     )
     .orderBy(desc(jobs.id))
     .limit(limit);
 }
+
+/** Its cost follows the number of that owner's jobs. `|| ''` keeps the planner to the index of owners. */
+function ofOwner(
+  { dialect }: Session,
+  { owner, state, queue, activity }: JobFilter,
+  limit: number,
+  before = Number.MAX_SAFE_INTEGER,
+): SQL {
+  const where = and(
+    state && inArray(sql`stage || ''`, stagesOf(state)),
+    runningIn(state),
+    queue === undefined ? undefined : sql`queue || '' = ${queue}`,
+    activity === undefined ? undefined : sql`activity || '' = ${activity}`,
+  );
+  return dialect.among(
+    jobs.id,
+    sql`select id from jobs where owner = ${owner} and id < ${before} and ${where ?? sql`true`} order by id desc limit ${limit}`,
+  );
+}
+
+const runningIn = (state: JobState | undefined): SQL | undefined =>
+  state === "running" ? sql`running = 1` : state === "queued" ? sql`running = 0` : undefined;
 
 /** A condition for the first jobs that match a filter. Its cost follows the number of lanes, not of jobs. */
 export async function matching(
@@ -68,8 +94,7 @@ export async function matching(
 ): Promise<SQL> {
   const lanes = await countLanes(session, { stages: state && stagesOf(state), queue, activity });
   if (lanes.length === 0) return sql`false`;
-  const where = state === "running" ? sql`running = 1` : state === "queued" ? sql`running = 0` : undefined;
-  return session.dialect.among(jobs.id, session.dialect.scan({ lanes, where, ...range }));
+  return session.dialect.among(jobs.id, session.dialect.scan({ lanes, where: runningIn(state), ...range }));
 }
 
 function stagesOf(state: JobState): Stage[] {

@@ -23,7 +23,9 @@ interface Use {
   row: Enqueued;
 }
 
-const nameOf = (activity: string, key: string): string => `${activity} ${JSON.stringify(key)}`;
+/** A key as it is stored. Each owner has its own, and the jobs without an owner share theirs. */
+const keyOf = ({ owner, idempotency }: NewJob): string => (owner ?? "") + JSON.stringify(idempotency?.key);
+const nameOf = (job: NewJob): string => `${job.activity} ${keyOf(job)}`;
 
 /**
  * The idempotency keys that one statement of enqueues meets. It takes no lock: of two nodes that add one key at once,
@@ -40,8 +42,8 @@ export class KeyRegister {
 
   static async load(write: Write, jobs: NewJob[]): Promise<KeyRegister> {
     const register = new KeyRegister(write);
-    const asked = jobs.flatMap(({ activity, idempotency }) =>
-      idempotency ? [[activity, JSON.stringify(idempotency.key), write.now - idempotency.lasts]] : [],
+    const asked = jobs.flatMap((job) =>
+      job.idempotency ? [[job.activity, keyOf(job), write.now - job.idempotency.lasts]] : [],
     );
     if (asked.length === 0) return register;
 
@@ -64,9 +66,10 @@ export class KeyRegister {
 
   conflictIn(jobs: NewJob[]): KeyConflict | undefined {
     const inCall = new Map<string, string>();
-    for (const [index, { activity, idempotency }] of jobs.entries()) {
+    for (const [index, job] of jobs.entries()) {
+      const { idempotency } = job;
       if (!idempotency) continue;
-      const name = nameOf(activity, idempotency.key);
+      const name = nameOf(job);
       const use = this.#uses.get(name);
       const inputHash = use?.inputHash ?? inCall.get(name) ?? idempotency.inputHash;
       if (inputHash !== idempotency.inputHash) return { index, firstId: use?.row.id || undefined };
@@ -75,15 +78,16 @@ export class KeyRegister {
     return undefined;
   }
 
-  firstJob({ activity, idempotency }: NewJob): Enqueued | undefined {
-    return idempotency && this.#uses.get(nameOf(activity, idempotency.key))?.row;
+  firstJob(job: NewJob): Enqueued | undefined {
+    return job.idempotency && this.#uses.get(nameOf(job))?.row;
   }
 
-  add({ activity, idempotency }: NewJob, row: Enqueued): void {
+  add(job: NewJob, row: Enqueued): void {
+    const { activity, idempotency } = job;
     if (!idempotency) return;
     const use = { inputHash: idempotency.inputHash, row };
-    this.#uses.set(nameOf(activity, idempotency.key), use);
-    this.#added.push({ activity, key: idempotency.key, use });
+    this.#uses.set(nameOf(job), use);
+    this.#added.push({ activity, key: keyOf(job), use });
   }
 
   /** Writes the added keys, once their jobs have ids. */
@@ -92,7 +96,7 @@ export class KeyRegister {
     const { db, dialect, now } = this.#write;
     const given = dialect.given(
       { activity: "text", name: "text", input_hash: "text", job_id: "integer", created_at: "integer" },
-      this.#added.map(({ activity, key, use }) => [activity, JSON.stringify(key), use.inputHash, use.row.id, now]),
+      this.#added.map(({ activity, key, use }) => [activity, key, use.inputHash, use.row.id, now]),
     );
     await db.run(sql`
       insert into idempotency_keys (activity, name, input_hash, job_id, created_at)

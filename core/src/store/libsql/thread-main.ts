@@ -3,6 +3,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { groupCommit } from "../group-commit.ts";
 import { migrate } from "../migrate.ts";
 import { StoreUnavailable } from "../records.ts";
+import type { Operations } from "../store.ts";
 import { openLibsql } from "./database.ts";
 import { lockFile } from "./file-lock.ts";
 import type { ThreadCall, ThreadReply } from "./thread-messages.ts";
@@ -27,10 +28,10 @@ function answer(id: number, work: Promise<unknown>): void {
   );
 }
 
-async function serve(file: string): Promise<void> {
+async function serve(file: string, more: Operations[]): Promise<void> {
   const unlock = await lockFile(file);
   const database = openLibsql(file);
-  const { invoke, idle } = groupCommit(database, (notices) => reply([null, "notices", notices]));
+  const { invoke, idle } = groupCommit(database, (notices) => reply([null, "notices", notices]), more);
   const close = async (): Promise<void> => {
     await idle();
     await database.close();
@@ -42,4 +43,6 @@ async function serve(file: string): Promise<void> {
   });
 }
 
-answer(0, serve(workerData as string));
+export function serveStore(more: Operations[]): void {
+  answer(0, serve(workerData as string, more));
+}

@@ -9,7 +9,7 @@ export const kernel: Migration = ({ identity, ownId, key, prelude }) => [
     fence bigint not null default 0, lease bigint, running bigint not null default 0,
     stop_requested bigint not null default 0, attempts bigint not null default 0, failures bigint not null default 0,
     rescues bigint not null default 0, suspicion bigint not null default 0,
-    lock_key ${key}, lock_turn bigint, parent_id bigint, node text,
+    lock_key ${key}, lock_turn bigint, parent_id bigint, owner ${key}, node text,
     created_at bigint not null, run_at bigint not null, started_at bigint, ended_at bigint,
     error text, progress text, input text not null, output text)`,
   "create index jobs_lane on jobs (stage, queue, activity, priority, id)",
@@ -18,6 +18,7 @@ export const kernel: Migration = ({ identity, ownId, key, prelude }) => [
   "create index jobs_expiry on jobs (queue, ended_at) where stage || '' in ('succeeded', 'cancelled')",
   `create index jobs_open_children on jobs (parent_id)
     where parent_id is not null and stage || '' not in ('succeeded', 'cancelled')`,
+  "create index jobs_owner on jobs (owner, id) where owner is not null",
   // Unique, so that the database itself refuses a second holder.
   "create unique index jobs_lock_line on jobs (lock_key, lock_turn) where lock_turn is not null",
 

@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
 import { groupCommit, withoutValues } from "../group-commit.ts";
 import { migrate } from "../migrate.ts";
-import { type NoticeListener, type OpenStore, storeOver } from "../store.ts";
+import { type NoticeListener, type OpenStore, type Operations, storeOver } from "../store.ts";
 import { clientConfig } from "./connections.ts";
 import { openPostgres } from "./database.ts";
 import { unpackNotices } from "./notices.ts";
@@ -14,14 +14,23 @@ export interface PostgresOptions {
   listener: NoticeListener;
   /** For what goes wrong with no caller to tell. */
   report(error: unknown, what: string): void;
+  /** Loads the features' queries. An embedded store has them in its own thread. */
+  more(): Promise<Operations[]>;
   clock?: () => number;
 }
 
 /** The store in the schema `millrace` of a PostgreSQL database, which other nodes may share. */
-export async function openPostgresStore({ url, node, listener, report, clock }: PostgresOptions): Promise<OpenStore> {
+export async function openPostgresStore({
+  url,
+  node,
+  listener,
+  report,
+  more,
+  clock,
+}: PostgresOptions): Promise<OpenStore> {
   const config = clientConfig(url, `millrace ${node}`);
   const database = openPostgres(config, clock);
-  const { invoke, idle } = groupCommit(database, listener);
+  const { invoke, idle } = groupCommit(database, listener, await more());
   try {
     await database.read(checkEncoding);
     await migrate(database);

@@ -1,0 +1,33 @@
+import { Role } from "@millrace/sdk/api";
+import { z } from "zod";
+import type { Caller } from "../../kernel/caller.ts";
+import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { Refusal, shortList, unknownName } from "../../kernel/refusal.ts";
+
+/** What a token or a user may do. */
+export const Grants = z.strictObject({
+  role: Role,
+  activities: shortList(z.string(), 1000)
+    .default([])
+    .describe("For a trigger: what it may start. `shop.*` is all of a plugin's"),
+  contexts: shortList(z.string().regex(DEFINITION_NAME), 1000).default([]).describe("Those that it may name"),
+});
+
+/** Refuses grants that would not do what they seem to. */
+export function checkGrants(
+  { catalogue }: Kernel,
+  { role, activities }: Pick<Caller, "role" | "activities" | "contexts">,
+): void {
+  if (role !== "trigger" && activities.length > 0) {
+    throw Refusal.invalid({
+      field: "activities",
+      message: `limits only a trigger, and would not limit the role ${role}`,
+    });
+  }
+  const known = new Set(catalogue.views().flatMap(({ name }) => [name, `${name.split(".")[0]}.*`]));
+  const unknown = activities.findIndex((name) => !known.has(name));
+  if (unknown < 0) return;
+  const message = unknownName(activities[unknown] as string, known, "GET /api/v1/activities lists them.");
+  throw Refusal.invalid({ field: `activities.${unknown}`, message });
+}

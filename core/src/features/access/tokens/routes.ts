@@ -1,0 +1,78 @@
+import { TokenView } from "@millrace/sdk/api";
+import type { Context } from "hono";
+import { z } from "zod";
+import { quote, Refusal } from "../../../kernel/refusal.ts";
+import { keysetPage, pageSchema, ShortPaging } from "../../../routing/paging.ts";
+import { ADMINS, json, noContent, type Route, route } from "../../../routing/route.ts";
+import { NewToken, type Tokens } from "./tokens.ts";
+
+const Issued = TokenView.extend({ token: z.string().describe("Shown only now") });
+
+async function withId<Found>(c: Context, act: (id: number) => Promise<Found | undefined>): Promise<Found> {
+  const id = c.req.param("id") as string;
+  const found = /^\d{1,15}$/.test(id) ? await act(Number(id)) : undefined;
+  if (found) return found;
+  throw new Refusal("not-found", `there is no token with the id ${quote(id)}. GET /api/v1/tokens lists them.`);
+}
+
+export function tokenRoutes(tokens: Tokens): Route[] {
+  return [
+    route({
+      method: "get",
+      path: "/tokens",
+      id: "listTokens",
+      summary: "List the tokens, without their values",
+      roles: ADMINS,
+      query: ShortPaging,
+      answers: { 200: { description: "A page of tokens", schema: pageSchema(TokenView) } },
+      async handle({ query: { limit, cursor } }) {
+        return json(
+          keysetPage(
+            await tokens.list(limit + 1, cursor),
+            limit,
+            ({ id }) => Number(id),
+            (view) => view,
+          ),
+        );
+      },
+    }),
+    route({
+      method: "post",
+      path: "/tokens",
+      id: "createToken",
+      summary: "Make a token",
+      roles: ADMINS,
+      body: NewToken,
+      answers: { 201: { description: "The token, with its value", schema: Issued } },
+      async handle({ body, audit }) {
+        const { view, token } = await tokens.create(body);
+        audit({ target: `/tokens/${view.id}`, after: view });
+        return json({ ...view, token }, 201);
+      },
+    }),
+    route({
+      method: "post",
+      path: "/tokens/{id}/rotate",
+      id: "rotateToken",
+      summary: "Give a token a new value; it keeps its jobs and idempotency keys",
+      roles: ADMINS,
+      answers: { 200: { description: "The token, with its new value", schema: Issued } },
+      async handle({ c }) {
+        const { view, token } = await withId(c, (id) => tokens.rotate(id));
+        return json({ ...view, token });
+      },
+    }),
+    route({
+      method: "delete",
+      path: "/tokens/{id}",
+      id: "revokeToken",
+      summary: "Revoke a token",
+      roles: ADMINS,
+      answers: { 204: { description: "Revoked" } },
+      async handle({ c, audit }) {
+        audit({ before: await withId(c, (id) => tokens.revoke(id)) });
+        return noContent();
+      },
+    }),
+  ];
+}

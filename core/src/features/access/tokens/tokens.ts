@@ -1,0 +1,115 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { TokenView } from "@millrace/sdk/api";
+import { z } from "zod";
+import type { Caller } from "../../../kernel/caller.ts";
+import { duration, milliseconds } from "../../../kernel/duration.ts";
+import { iso } from "../../../kernel/jobs/views.ts";
+import type { Kernel } from "../../../kernel/kernel.ts";
+import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
+import { checkGrants, Grants } from "../grants.ts";
+import type { AccessStore } from "../operations.ts";
+import type { TokenRecord } from "./queries.ts";
+
+/** Lets secret scanners, and the gate, tell one at sight. */
+export const TOKEN_PREFIX = "mlr_";
+
+export const NewToken = Grants.extend({
+  name: z.string().regex(/^[^\p{C}]{1,100}$/u, "must be 1 to 100 printable characters"),
+  expiresIn: duration({ min: "1ms" }).optional(),
+  expiresAt: z.iso
+    .datetime({ offset: true, error: 'must be an instant with its offset, such as "2027-01-31T08:00:00Z"' })
+    .optional(),
+});
+
+const newSecret = (): string => TOKEN_PREFIX + randomBytes(32).toString("base64url");
+/** A token is 256 random bits, so a quick hash is enough to make a copy of the database useless. */
+const hashOf = (token: string): string => createHash("sha256").update(token).digest("base64url");
+
+function viewOf({ id, name, role, grants, createdAt, expiresAt }: TokenRecord): TokenView {
+  return {
+    id: String(id),
+    name,
+    role,
+    ...JSON.parse(grants),
+    createdAt: iso(createdAt),
+    expiresAt: expiresAt === null ? null : iso(expiresAt),
+  };
+}
+
+export class Tokens {
+  readonly #kernel: Kernel;
+  readonly #store: AccessStore;
+  /** By hash. Replaced whole at any change, so that a lookup under way cannot put back a revoked token. */
+  #known = new Map<string, { caller: Caller; expiresAt: number }>();
+
+  constructor(kernel: Kernel, store: AccessStore) {
+    this.#kernel = kernel;
+    this.#store = store;
+    const forget = (): void => {
+      this.#known = new Map();
+    };
+    kernel.events.on("changed", ({ what }) => what === "tokens" && forget());
+    kernel.events.on("connection", forget);
+  }
+
+  /** Answers at once for a token that it has seen. */
+  identify(token: string, otherwise: () => Caller | Promise<Caller>): Caller | Promise<Caller> {
+    const hash = hashOf(token);
+    const known = this.#known;
+    const found = known.get(hash);
+    if (found) return this.#unlessExpired(found);
+    return this.#store.findToken(hash).then((record) => {
+      if (!record) return otherwise();
+      const { name, role, activities, contexts } = viewOf(record);
+      const entry = {
+        caller: { id: `token:${record.id}`, name, role, activities, contexts },
+        expiresAt: record.expiresAt ?? Infinity,
+      };
+      known.set(hash, entry);
+      return this.#unlessExpired(entry);
+    });
+  }
+
+  async list(limit: number, before?: number): Promise<TokenView[]> {
+    return (await this.#store.listTokens(limit, before)).map(viewOf);
+  }
+
+  async create(request: unknown): Promise<{ view: TokenView; token: string }> {
+    const { name, role, activities, contexts, expiresIn, expiresAt: at } = parseOrRefuse(NewToken, request);
+    checkGrants(this.#kernel, { role, activities, contexts });
+    if (expiresIn !== undefined && at !== undefined)
+      throw Refusal.invalid({ field: "expiresAt", message: "give either expiresIn or expiresAt, not both" });
+    const now = this.#kernel.clock.now();
+    const expiresAt =
+      at !== undefined ? Date.parse(at) : expiresIn !== undefined ? now + milliseconds(expiresIn) : null;
+    if (expiresAt !== null && expiresAt <= now)
+      throw Refusal.invalid({ field: "expiresAt", message: "has passed already" });
+
+    const token = newSecret();
+    const record = await this.#store.createToken({
+      hash: hashOf(token),
+      name,
+      role,
+      grants: JSON.stringify({ activities, contexts }),
+      expiresAt,
+    });
+    return { view: viewOf(record), token };
+  }
+
+  /** A new value for the same token, which keeps its jobs and its idempotency keys. The old value ends at once. */
+  async rotate(id: number): Promise<{ view: TokenView; token: string } | undefined> {
+    const token = newSecret();
+    const record = await this.#store.replaceTokenHash(id, hashOf(token));
+    return record && { view: viewOf(record), token };
+  }
+
+  async revoke(id: number): Promise<TokenView | undefined> {
+    const record = await this.#store.deleteToken(id);
+    return record && viewOf(record);
+  }
+
+  #unlessExpired({ caller, expiresAt }: { caller: Caller; expiresAt: number }): Caller {
+    if (this.#kernel.clock.now() < expiresAt) return caller;
+    throw new Refusal("unauthorized", `the token expired at ${iso(expiresAt)}. Ask an admin for a new one.`);
+  }
+}

@@ -1,0 +1,5 @@
+import type { Operations } from "../store/store.ts";
+import { accessOperations } from "./access/operations.ts";
+
+/** The features' own queries, which the store runs beside the kernel's. */
+export const featureOperations: Operations[] = [accessOperations];

@@ -1,0 +1,27 @@
+import type { Role } from "@millrace/sdk/api";
+
+/** Who asks for something. */
+export interface Caller {
+  /** `token:…` or `user:…`; null for the node's own admin token. It owns the caller's jobs and idempotency keys. */
+  id: string | null;
+  name: string;
+  role: Role;
+  /** What a trigger may start: names of activities, or `plugin.*`. */
+  activities: string[];
+  /** Those that it may name. An admin may name any. */
+  contexts: string[];
+}
+
+export const ADMIN_TOKEN: Caller = { id: null, name: "admin-token", role: "admin", activities: [], contexts: [] };
+
+export function mayStart({ role, activities }: Caller, activity: string): boolean {
+  if (role !== "trigger") return role !== "viewer";
+  return activities.includes(activity) || activities.includes(`${activity.split(".")[0]}.*`);
+}
+
+/** Whether it may see users' data in the jobs that it can see at all. */
+export const seesData = ({ role }: Caller): boolean => role !== "viewer";
+
+/** The owner whose jobs alone it can see, if it is so limited. */
+export const confinedTo = ({ role, id }: Caller): string | undefined =>
+  role === "trigger" ? (id as string) : undefined;

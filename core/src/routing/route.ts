@@ -1,0 +1,60 @@
+import type { Role } from "@millrace/sdk/api";
+import { stringifyJson } from "@millrace/sdk/json";
+import type { Context } from "hono";
+import { z } from "zod";
+import type { Caller } from "../kernel/caller.ts";
+import type { Deed } from "./gate.ts";
+
+/** One operation of the API. The router and the OpenAPI document are both made from these. */
+export interface Route<Query extends z.ZodObject = z.ZodObject> {
+  method: "get" | "post" | "put" | "delete";
+  /** Below /api/v1, with `{parameters}`. */
+  path: string;
+  id: string;
+  summary: string;
+  /** Who may call it. */
+  roles: readonly Role[] | "open";
+  /** Whether each success goes to the audit even if the handler says nothing. The default is all but GET and open routes. */
+  audited?: boolean;
+  query?: Query;
+  /** Descriptions, by name. */
+  headers?: Record<string, string>;
+  /** For the document. The handler gets the body as it came, and the kernel checks it. */
+  body?: z.ZodType;
+  answers: Record<number, { description: string; schema?: z.ZodType; mediaType?: string }>;
+  handle(request: RouteRequest<z.output<Query>>): Response | Promise<Response>;
+}
+
+export interface RouteRequest<Query = unknown> {
+  c: Context;
+  caller: Caller;
+  query: Query;
+  body: unknown;
+  /** Adds an entry to the audit if the request succeeds. The action and the target are the route's unless given. */
+  audit(deed: Partial<Deed>): void;
+}
+
+export const ADMINS: readonly Role[] = ["admin"];
+export const OPERATORS: readonly Role[] = ["admin", "operator"];
+export const VIEWERS: readonly Role[] = ["admin", "operator", "viewer"];
+/** A trigger's handlers must keep it to its own jobs. */
+export const STARTERS: readonly Role[] = ["admin", "operator", "trigger"];
+export const EVERY_ROLE: readonly Role[] = ["admin", "operator", "viewer", "trigger"];
+
+export const route = <Query extends z.ZodObject>(described: Route<Query>): Route => described as unknown as Route;
+
+const JSON_HEADERS = {
+  "content-type": "application/json",
+  "cache-control": "no-store",
+  "x-content-type-options": "nosniff",
+};
+
+export function json(value: unknown, status = 200, headers?: Record<string, string>): Response {
+  return new Response(stringifyJson(value), { status, headers: { ...JSON_HEADERS, ...headers } });
+}
+
+export const noContent = (): Response => new Response(null, { status: 204 });
+
+/** A whole number in a query string. */
+export const integerParameter = (schema: z.ZodNumber = z.int()) =>
+  z.preprocess((text) => (typeof text === "string" && /^-?\d+$/.test(text) ? Number(text) : text), schema);
