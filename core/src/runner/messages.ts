@@ -82,8 +82,8 @@ export type ThreadOutcome =
 
 export type LogLevel = "debug" | "info" | "warn" | "error";
 
-/** Whose code it was: a job's, a plugin's from the time it loaded, or nobody can tell. */
-export type Culprit = { id: number; attempt: number } | { source: number } | null;
+/** Whose code it was: a job's, a plugin's from the time it loaded, some plugin's and no job's, or nobody can tell. */
+export type Culprit = { id: number; attempt: number } | { source: number } | { noJob: true } | null;
 
 /** One line in a thread's pipe. */
 export type Said =

@@ -40,7 +40,13 @@ const node = await shareNode(afterAll, {
       '  throw new Error("outer", { cause: new Error("inner") });\n}',
       `export default ${offer("trace", "fail()")};`,
     ].join("\n"),
-    "plugins/sloppy.ts": plugin("sloppy", 'Promise.reject(new Error("nobody awaits this"));'),
+    "plugins/sloppy.ts": plugin(
+      "sloppy",
+      'import { readFile } from "node:fs";',
+      'Promise.reject(new Error("nobody awaits this"));',
+      'readFile(".", () => { throw new Error("nobody catches this"); });',
+      "await new Promise((resolve) => readFile(__filename, resolve));",
+    ),
 
     "plugins/syntax.ts": plugin("syntax", "", "const = 1;"),
     "plugins/throws.ts": plugin("throws", "function check() {", '  throw new Error("no licence");', "}", "check();"),
@@ -102,9 +108,11 @@ test("a package that is listed and not installed is reported", () => {
   expect(plugins.find(({ name }) => name === "absent").error.message).toMatch(/npm install/);
 });
 
-test("a rejection that a plugin leaves unhandled while loading is logged, and jobs still run", async () => {
+test("errors that a plugin leaves uncaught while loading are logged, and jobs still run", async () => {
   expect(await node.run("sloppy.run")).toMatchObject({ state: "succeeded", attempts: 1 });
-  expect(node.printed.stdout).toContain("nobody awaits this");
+  await eventually(() => {
+    for (const text of ["nobody awaits this", "nobody catches this"]) expect(node.printed.stdout).toContain(text);
+  });
 });
 
 test("a stack trace points at the TypeScript line, and includes the cause", async () => {

@@ -55,8 +55,9 @@ export class Scaler {
     if (starting > 0) this.#period = undefined;
     else if (saturated && report) this.#period ??= this.#beginPeriod(now, report);
     const busy = this.#pool.threads().filter(({ jobs }) => jobs.size > 0).length;
+    const stalled = now - (this.#stalledSince ?? now);
     this.#size = poolSize({
-      ...this.#measure(now, saturated, report),
+      ...this.#measure(now, saturated, busy >= this.#size && stalled >= PERIOD, report),
       size: this.#size,
       min,
       max,
@@ -67,7 +68,7 @@ export class Scaler {
       longIdle: Math.max(0, Math.min(shared.filter(isLongIdle).length, this.#size - busy)),
       wanted,
       owed,
-      stalled: now - (this.#stalledSince ?? now),
+      stalled,
     });
     this.#pool.resize(this.#size);
   }
@@ -82,7 +83,12 @@ export class Scaler {
     return { since: now, looks: 0, saturatedLooks: 0, nodeCpuMs: (user + system) / 1000, runners, machine };
   }
 
-  #measure(now: number, saturated: boolean, report?: Usage): Pick<PoolReading, "saturated" | "ownCpu" | "machineCpu"> {
+  #measure(
+    now: number,
+    saturated: boolean,
+    allAtWork: boolean,
+    report?: Usage,
+  ): Pick<PoolReading, "saturated" | "ownCpu" | "machineCpu"> {
     const period = this.#period;
     if (period) {
       period.looks++;
@@ -91,7 +97,8 @@ export class Scaler {
     if (!period || !report || now - period.since < PERIOD) return { saturated: 0, ownCpu: 0, machineCpu: 0 };
     const next = this.#beginPeriod(now, report);
     this.#period = saturated ? next : undefined;
-    const nodeCores = (next.nodeCpuMs - period.nodeCpuMs) / (now - period.since);
+    // While no thread comes free, what the node itself does is serving its API, and would not grow with the pool.
+    const nodeCores = allAtWork ? 0 : (next.nodeCpuMs - period.nodeCpuMs) / (now - period.since);
     const runnerCores = (report.cpuMs - period.runners.cpuMs) / Math.max(1, report.at - period.runners.at);
     const ownCpu = (nodeCores + runnerCores) / availableParallelism();
     const machineCpu = (next.machine.busy - period.machine.busy) / Math.max(1, next.machine.all - period.machine.all);

@@ -1,3 +1,4 @@
+import type { JobError } from "@millrace/sdk/api";
 import type { Culprit } from "../messages.ts";
 import { ON_DENO } from "../thread-link.ts";
 import { describeError } from "./describe-error.ts";
@@ -6,12 +7,23 @@ import type { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
 
 /** Reports uncaught errors and calls of `process.exit`, each with whose code it was. The kernel decides what follows. */
-export function catchFaults(outlet: Outlet, onFault: (culprit: Culprit) => void): void {
-  function report(kind: "uncaught" | "exit", thrown: unknown, prefix: string): void {
+export function catchFaults(outlet: Outlet, thread: { hasHadJobs(): boolean; spoil(): void }): void {
+  /** Deno loses the owner of an error in a callback. One that came before any job is no job's when it comes again. */
+  const seenBeforeJobs = new Set<string>();
+
+  function culpritOf({ message, stack = message }: JobError): Culprit {
     const owned = owner.getStore();
-    const culprit = owned instanceof RunningJob ? { id: owned.number, attempt: owned.attempt } : (owned ?? null);
-    onFault(culprit);
-    outlet.say([kind, culprit, describeError(thrown, prefix)]);
+    if (owned) return owned instanceof RunningJob ? { id: owned.number, attempt: owned.attempt } : owned;
+    if (thread.hasHadJobs()) return seenBeforeJobs.has(stack) ? { noJob: true } : null;
+    if (seenBeforeJobs.size < 100) seenBeforeJobs.add(stack);
+    return { noJob: true };
+  }
+
+  function report(kind: "uncaught" | "exit", thrown: unknown, prefix: string): void {
+    const error = describeError(thrown, prefix);
+    const culprit = culpritOf(error);
+    if (!culprit || "id" in culprit) thread.spoil();
+    outlet.say([kind, culprit, error]);
     outlet.ring();
   }
 

@@ -16,6 +16,7 @@ export default async function serve(task: ThreadTask): Promise<never> {
   const running = new Map<number, RunningJob>();
   /** After a fault or an abort this thread is about to be ended, and a job that it started would be cut short. */
   let spent = false;
+  let hasHadJobs = false;
 
   async function runOne(batch: Batch, index: number): Promise<void> {
     const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch.queue, outlet);
@@ -45,6 +46,7 @@ export default async function serve(task: ThreadTask): Promise<never> {
   task.port.on("message", (message: OverPort) => {
     switch (message.type) {
       case "run":
+        hasHadJobs = true;
         void runBatch(message.batch, message.series);
         break;
       case "abort":
@@ -63,8 +65,11 @@ export default async function serve(task: ThreadTask): Promise<never> {
 
   captureConsole(outlet);
   reportPrograms(outlet);
-  catchFaults(outlet, (culprit) => {
-    spent ||= !(culprit && "source" in culprit);
+  catchFaults(outlet, {
+    hasHadJobs: () => hasHadJobs,
+    spoil() {
+      spent = true;
+    },
   });
   const offers = await loadPlugins(task, outlet);
   outlet.say(["ready"]);
