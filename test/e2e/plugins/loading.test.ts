@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { eventually } from "../../support/client.ts";
@@ -102,6 +102,10 @@ test.each([
     line,
     message: expect.stringMatching(message),
   });
+});
+
+test("compiled plugins are kept in the data folder, for the next thread and the next start", () => {
+  expect(readdirSync(join(node.folder, "data/cache"), { recursive: true }).join()).toContain("plugins-trace");
 });
 
 test("a package that is listed and not installed is reported", () => {
