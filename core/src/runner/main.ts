@@ -8,6 +8,7 @@ const LOOK_EVERY = { busy: 10, idle: 250 };
 const USAGE_EVERY = 50;
 
 const settings = JSON.parse(process.argv[2] as string) as RunnerSettings;
+const nodePid = Number(process.argv[3]);
 const threads = new Map<number, JobThread>();
 const pool = new Piscina({
   filename: new URL("./job-thread.js", import.meta.url).href,
@@ -37,6 +38,8 @@ let lookingOften = false;
 let usageSentAt = 0;
 
 function look(): void {
+  // No `disconnect` comes if the node died while this process was loading or, on Deno, with a message unread.
+  if (!process.connected || process.ppid !== nodePid) die();
   for (const thread of threads.values()) thread.forward();
   if (performance.now() - usageSentAt >= USAGE_EVERY) {
     usageSentAt = performance.now();
@@ -88,3 +91,4 @@ function obey(message: ToRunner): void {
 
 process.on("message", (message) => obey(message as ToRunner));
 process.on("disconnect", die);
+look();

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
 import { eventually } from "../../support/client.ts";
 import { startNode } from "../../support/node.ts";
 import { begun, enqueueAll, expectUncharged, isAlive, linesOf, open, outcomesOf, probePlugin, times } from "./probe.ts";
@@ -55,6 +56,20 @@ test("jobs that outlast the grace are stopped and handed back uncharged", async 
   const next = await startNode({ folder: node.folder });
   await expectUncharged(next, ids);
   for (const id of ids) expect(await outcomesOf(next, id)).toEqual(["interrupted", "succeeded"]);
+});
+
+test("a runner ends with a node that is killed before it has read the runner's last message", async () => {
+  const node = await startNode({ files });
+  const id = await node.enqueue("probe.hold", { gate: "gate" });
+  const [{ pid }] = await begun(node, "gate");
+  onTestFinished(() => void (isAlive(pid) && process.kill(pid, "SIGKILL")));
+  await node.reach(id, "running");
+  process.kill(node.pid, "SIGSTOP");
+  open(node, "gate");
+  // Nothing outside the runner shows when it has sent the outcome and fallen silent.
+  await setTimeout(500);
+  await node.stop("SIGKILL");
+  await eventually(() => expect(isAlive(pid)).toBe(false), 10_000);
 });
 
 test("kill -9 under load loses no accepted job, and leaves no runner or program behind", async () => {

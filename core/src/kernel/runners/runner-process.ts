@@ -35,14 +35,18 @@ export class RunnerProcess {
     const env = Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !/^MILLRACE_(TOKEN|DATABASE)$/.test(name)),
     );
-    const child = fork(fileURLToPath(new URL("./runner.js", import.meta.url)), [JSON.stringify(settings)], {
-      cwd: settings.folder,
-      env,
-      execArgv: [],
-      // A process group of its own: Ctrl-C reaches only the node, and a kill reaches whatever the jobs started.
-      detached: true,
-      stdio: ["ignore", "pipe", "pipe", "ipc"],
-    });
+    const child = fork(
+      fileURLToPath(new URL("./runner.js", import.meta.url)),
+      [JSON.stringify(settings), String(process.pid)],
+      {
+        cwd: settings.folder,
+        env,
+        execArgv: [],
+        // A process group of its own: Ctrl-C reaches only the node, and a kill reaches whatever the jobs started.
+        detached: true,
+        stdio: ["ignore", "pipe", "pipe", "ipc"],
+      },
+    );
     this.#child = child;
 
     let lastOutput = "";
