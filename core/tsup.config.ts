@@ -8,6 +8,7 @@ export default defineConfig({
     runner: "src/runner/main.ts",
     "job-thread": "src/runner/thread/main.ts",
     "store-thread": "src/store/libsql/thread-main.ts",
+    "dump-process": "src/store/dump/process-main.ts",
   },
   tsconfig: "../tsconfig.json",
   format: "esm",

@@ -11,6 +11,7 @@ import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
 import { createKernel, type Kernel } from "./kernel/kernel.ts";
+import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
 
 export interface NodeOptions {
@@ -50,11 +51,12 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   );
 
   const events = createEventBus();
+  const database = locateDatabase(data, options.database);
   const {
     store,
     shared,
     close: closeStore,
-  } = await openStore(locateDatabase(data, options.database), {
+  } = await openStore(database, {
     node: options.nodeName,
     listener(notices) {
       for (const notice of notices) events.emit(notice.type, notice as never);
@@ -84,7 +86,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     let admin = { token: options.token, isNew: false };
     const http = await listen(options.host, options.port, () => {
       if (admin.token === undefined) admin = adminToken(data);
-      return createApp(kernel, admin.token as string, closing.signal);
+      return createApp(kernel, admin.token as string, closing.signal, (stop) => takeDump(database, stop));
     });
     await kernel.start();
     const withdrawUrl = advertiseUrl(data, http.url);

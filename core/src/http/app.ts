@@ -8,6 +8,7 @@ import { openApiDocument } from "./openapi.ts";
 import { problem, problemOf } from "./problem.ts";
 import { json, type Route, route } from "./route.ts";
 import { definitionFileRoutes } from "./routes/definition-files.ts";
+import { dumpRoutes, type TakeDump } from "./routes/dump.ts";
 import { enqueueRoutes } from "./routes/enqueue.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { jobActionRoutes } from "./routes/job-actions.ts";
@@ -28,8 +29,8 @@ function parametersOf(c: Context): Record<string, string | undefined> {
   return Object.fromEntries(entries);
 }
 
-/** `closing` ends the event streams. */
-export function createApp(kernel: Kernel, token: string, closing: AbortSignal): Hono {
+/** `closing` ends the event streams and the dumps. */
+export function createApp(kernel: Kernel, token: string, closing: AbortSignal, takeDump: TakeDump): Hono {
   const app = new Hono();
   const checkToken = tokenCheck(token);
   const metrics = createMetrics(kernel);
@@ -42,6 +43,7 @@ export function createApp(kernel: Kernel, token: string, closing: AbortSignal): 
     ...definitionFileRoutes(kernel),
     ...nodeRoutes(kernel),
     ...eventRoutes(kernel, closing),
+    ...dumpRoutes(takeDump, kernel.log, closing),
     route({
       method: "get",
       path: "/openapi.json",

@@ -14,7 +14,7 @@ const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     ...operation,
   })),
 );
-const answering = operations.filter(({ operationId }) => operationId !== "streamEvents");
+const answering = operations.filter(({ operationId }) => !operationId.startsWith("stream"));
 const ajv = new Ajv2020({ validateFormats: false });
 
 function expectAsDescribed({ responses }, { status, headers, body, text }) {

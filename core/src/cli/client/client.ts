@@ -5,6 +5,7 @@ import { type Address, findAddress } from "./address.ts";
 import type { ClientOptions } from "./options.ts";
 
 type Query = Record<string, string | number | undefined>;
+type Reply = { status: number; type: string; text: string };
 
 export const LARGEST_PAGE = 1000;
 const SLOW_ANSWER_MS = 5000;
@@ -54,43 +55,73 @@ export class Client {
     return this.#request("DELETE", path);
   }
 
-  async #request<Answer>(method: string, path: string, body?: string): Promise<Answer> {
+  /** A body that may be of any length, and take any time. */
+  async *download(path: string, type: string): AsyncGenerator<Uint8Array> {
     const { url } = this.address;
-    const { status, type, text } = await this.#exchange(method, path, body);
-    if (status === 204) return undefined as Answer;
-    if (!/^application\/(problem\+)?json/.test(type)) {
-      throw new Error(`${url} answered ${status}, but not as a Millrace node does. Check MILLRACE_URL or --url.`);
+    const answer = await this.#exchange("GET", path, {}, async (response) =>
+      response.ok && response.headers.get("content-type") === type ? { body: response.body } : replyOf(response),
+    );
+    if ("type" in answer) {
+      this.#interpret(answer);
+      throw this.#strange(answer);
     }
+    try {
+      yield* answer.body ?? [];
+    } catch (error) {
+      throw new Error(`the answer from ${url} broke off (${causeOf(error)}). The node's log may have the cause.`);
+    }
+  }
+
+  async #request<Answer>(method: string, path: string, body?: string): Promise<Answer> {
+    const signal = AbortSignal.timeout(method === "GET" ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS);
+    return this.#interpret(await this.#exchange(method, path, { body, signal }, replyOf)) as Answer;
+  }
+
+  #interpret(reply: Reply): unknown {
+    const { url } = this.address;
+    const { status, type, text } = reply;
+    if (status === 204) return undefined;
+    if (!/^application\/(problem\+)?json/.test(type)) throw this.#strange(reply);
     if (status === 401) throw new Error(`the node at ${url} refused the token. Check MILLRACE_TOKEN or --token.`);
     const answer = parseJson(text);
     if (status >= 300) throw new Error(describeProblem({ detail: `${url} answered ${status}`, ...(answer as object) }));
-    return answer as Answer;
+    return answer;
   }
 
-  async #exchange(
+  #strange({ status }: Reply): Error {
+    return new Error(
+      `${this.address.url} answered ${status}, but not as a Millrace node does. Check MILLRACE_URL or --url.`,
+    );
+  }
+
+  async #exchange<Result>(
     method: string,
     path: string,
-    body?: string,
-  ): Promise<{ status: number; type: string; text: string }> {
+    { body, signal }: { body?: string; signal?: AbortSignal },
+    read: (response: Response) => Promise<Result>,
+  ): Promise<Result> {
     const { url, token } = this.address;
     const slow = setTimeout(() => note(`Waiting for the node at ${url} to answer…`), SLOW_ANSWER_MS);
     try {
-      const response = await fetch(`${url}/api/v1${path}`, {
-        method,
-        body,
-        headers: { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) },
-        redirect: "manual",
-        signal: AbortSignal.timeout(method === "GET" ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS),
-      });
-      return { status: response.status, type: response.headers.get("content-type") ?? "", text: await response.text() };
+      const headers = { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) };
+      return await read(await fetch(`${url}/api/v1${path}`, { method, body, headers, redirect: "manual", signal }));
     } catch (error) {
-      const failure = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-      const cause = failure.message || failure.code;
-      throw new Error(`no node answers at ${url} (${cause}). Start one with "millrace start", or check the address.`);
+      throw new Error(
+        `no node answers at ${url} (${causeOf(error)}). Start one with "millrace start", or check the address.`,
+      );
     } finally {
       clearTimeout(slow);
     }
   }
+}
+
+async function replyOf(response: Response): Promise<Reply> {
+  return { status: response.status, type: response.headers.get("content-type") ?? "", text: await response.text() };
+}
+
+function causeOf(error: unknown): string | undefined {
+  const failure = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  return failure.message || failure.code;
 }
 
 function describeProblem({ detail, errors = [] }: Pick<Problem, "detail" | "errors">): string {

@@ -58,7 +58,7 @@ export async function openPostgresStore({ url, node, listener, report, clock }: 
   }
 }
 
-async function checkEncoding({ db }: Session): Promise<void> {
+export async function checkEncoding({ db }: Session): Promise<void> {
   const [row] = await db.values<[string]>(sql`select current_setting('server_encoding')`);
   if (row?.[0] === "UTF8" || row?.[0] === "SQL_ASCII") return;
   throw new Error(

@@ -1,0 +1,39 @@
+import { createReadStream } from "node:fs";
+import { resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { DumpProgress } from "./output/dump-progress.ts";
+import { note, oneLine } from "./output/terminal.ts";
+
+export function registerRestore(program: Command): void {
+  program
+    .command("restore")
+    .description("load a dump into an empty database that no node is using")
+    .argument("<file>", "from millrace dump; - for stdin")
+    .argument("[folder]", "the project", ".")
+    .addOption(
+      new Option("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)").env(
+        "MILLRACE_DATABASE",
+      ),
+    )
+    .action(async (file: string, folder: string, { database }: { database?: string }) => {
+      const { locateDatabase, openDataFolder } = await import("../data-folder.ts");
+      const { readDump } = await import("../store/dump/format.ts");
+      const { restore } = await import("../store/dump/restore.ts");
+      // A database that is named needs no project folder.
+      const target = database ? locateDatabase("", database) : locateDatabase(openDataFolder(resolve(folder)));
+      const progress = new DumpProgress();
+      const dump = progress.follow(readDump(chunksOf(file)));
+      // An open stdin would keep the process alive after a refusal.
+      const { takenAt } = await restore(target, dump).finally(() => dump.return(undefined));
+      note(`Restored ${progress.total}, as of ${oneLine(takenAt)}.`);
+    });
+}
+
+async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* file === "-" ? process.stdin : createReadStream(file, { highWaterMark: 2 ** 18 });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new Error(`${file === "-" ? "stdin" : file} cannot be read (${code ?? message}). Name a dump's file.`);
+  }
+}
