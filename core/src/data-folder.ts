@@ -17,7 +17,9 @@ export function openDataFolder(project: string): string {
 }
 
 /** What `--database` names, for `openStore`. A file that is new is made for its owner alone. */
-export function locateDatabase(data: string, database = join(data, "millrace.db")): string {
+export function locateDatabase(data: string, named?: string): string {
+  // A variable that is set and empty names nothing.
+  const database = named || join(data, "millrace.db");
   if (isPostgresUrl(database)) return database;
   // The rest of a URL is not repeated, since it may hold a password.
   const scheme = /^(?!file:)([a-z][\w+.-]+):\/\//i.exec(database)?.[1];
