@@ -25,6 +25,9 @@ export interface Session {
 export type Columns = Record<string, "integer" | "text">;
 export type Cell = string | number | null;
 
+/** An idempotency key as it is stored, with the number of the call that brought it. */
+export type NewKey = [call: number, activity: string, name: string, inputHash: string, jobId: number];
+
 export interface LaneScan {
   lanes: Lane[];
   order: "asc" | "desc";
@@ -39,12 +42,14 @@ export interface LaneScan {
 
 /** Where the databases really differ. */
 export interface Dialect {
-  /** For migrations: a primary key that the database numbers, one that we do, indexed text, and what comes first. */
-  ddl: { identity: string; ownId: string; key: string; prelude: string[] };
+  /** For migrations: a primary key that the database numbers, one that we do, indexed text, and what comes first and last. */
+  ddl: { identity: string; ownId: string; key: string; prelude: string[]; routines: string[] };
   /** The shard of `job_counts` that this node adds to. */
   shard: number;
   /** Ends a select whose rows must stay as they are until the commit. */
   forUpdate: SQL;
+  /** The same, passing over the rows that another transaction has locked. */
+  skipLocked: SQL;
   /** Many rows as one parameter: a table named `given`, for a `from` clause. */
   given(columns: Columns, rows: Cell[][]): SQL;
   /** `column` is among the ids that are listed or selected. */
@@ -55,6 +60,8 @@ export interface Dialect {
   scan(scan: LaneScan): SQL;
   /** Fresh numbers in rising order, never used again. */
   reserveIds(db: Drizzle, count: number): Promise<number[]>;
+  /** Adds all, and answers with null; or none, and answers with those that an open transaction has taken. */
+  addKeys(db: Drizzle, keys: NewKey[], now: number): Promise<NewKey[] | null>;
   /** Keeps every other transaction that names one of these waiting until this one ends. */
   exclude(db: Drizzle, scope: "migration" | "queue" | "lock-key" | "name", names: string[]): Promise<void>;
   /** Tells the other nodes, if and when the transaction commits. */

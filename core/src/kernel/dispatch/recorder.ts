@@ -161,10 +161,15 @@ export class Recorder {
       refused.length === 0 ? endings : endings.filter(({ id }) => !refusedIds.has(id)),
     );
     if (refused.length === 0) return;
+    // A child's key is held by an application's open transaction. The success stands, and is sent until that has ended.
+    if (refused.some(({ conflict }) => conflict.busy)) {
+      if (this.#givenUp) throw new Error("a child's idempotency key is held by a transaction that has not ended");
+      await setTimeout(RETRY_EVERY);
+    }
     await this.#finish(
       refused.map(({ id, conflict }) => ({
         ...(ended.find(({ job }) => job.id === id) as Ended),
-        result: childRefused(conflict.index, Refusal.invalid(keyConflictFault(conflict))),
+        ...(!conflict.busy && { result: childRefused(conflict.index, Refusal.invalid(keyConflictFault(conflict))) }),
       })),
     );
   }

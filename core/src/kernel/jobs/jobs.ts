@@ -1,19 +1,24 @@
+import { setTimeout } from "node:timers/promises";
 import type { Accepted, JobState } from "@millrace/sdk/api";
-import type { NewJob } from "../../store/jobs/enqueue.ts";
+import type { Enqueued, NewJob } from "../../store/jobs/enqueue.ts";
 import type { JobFilter, JobRecord } from "../../store/jobs/find.ts";
+import type { KeyConflict } from "../../store/jobs/idempotency.ts";
 import type { Acted, Selection } from "../../store/jobs/selection.ts";
 import { stateOf } from "../../store/records.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import type { QueueSpec } from "../queues/spec.ts";
-import { Refusal, unknownName } from "../refusal.ts";
+import { quote, Refusal, unknownName } from "../refusal.ts";
 import { type Admission, keyConflictFault } from "./admission.ts";
 import { EndWatch } from "./end-watch.ts";
 import { SWEEP } from "./retention.ts";
 
 /** Longer than it takes to stop any job. */
 const CANCEL_WAIT = 4000;
+
+/** For an idempotency key that an open transaction holds. The waiting is done here, outside the shared commit. */
+const BUSY_KEY = { tries: 8, pause: 125 };
 
 export type BulkAction = "retry" | "cancel" | "remove";
 
@@ -35,7 +40,7 @@ export class Jobs {
 
   /** Resolves once the job is on disk. */
   async enqueue(request: unknown): Promise<Accepted> {
-    const answer = await this.#parts.store.enqueue([this.#admission.admit(request)]);
+    const answer = await this.#store([this.#admission.admit(request)]);
     if (!Array.isArray(answer)) throw Refusal.invalid(keyConflictFault(answer));
     const job = answer[0] as (typeof answer)[number];
     return { id: String(job.id), state: stateOf(job) };
@@ -49,9 +54,22 @@ export class Jobs {
     } catch (error) {
       throw error instanceof Refusal ? error.within(`jobs.${jobs.length}`) : error;
     }
-    const answer = await this.#parts.store.enqueue(jobs);
+    const answer = await this.#store(jobs);
     if (!Array.isArray(answer)) throw Refusal.invalid(keyConflictFault(answer)).within(`jobs.${answer.index}`);
     return answer.map(({ id }) => String(id));
+  }
+
+  async #store(jobs: NewJob[]): Promise<Enqueued[] | KeyConflict> {
+    for (let tries = 1; ; tries++) {
+      const answer = await this.#parts.store.enqueue(jobs);
+      if (Array.isArray(answer) || !answer.busy) return answer;
+      if (tries === BUSY_KEY.tries) {
+        const key = quote(jobs[answer.index]?.idempotency?.key as string);
+        const message = `the idempotencyKey ${key} is in use by a transaction that has not ended. Try again when it has.`;
+        throw new Refusal("conflict", message);
+      }
+      await setTimeout(BUSY_KEY.pause);
+    }
   }
 
   async get(id: number): Promise<JobRecord> {

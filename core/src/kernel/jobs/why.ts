@@ -48,6 +48,8 @@ export async function explain(job: JobRecord, circumstances: Circumstances): Pro
 async function explainScheduled(job: JobRecord, store: Store): Promise<Why> {
   const [last] = await store.listAttempts(job.id, 1);
   const due = iso(job.runAt);
+  if (!last && job.runAt === job.createdAt)
+    return { reason: "backlog", message: "It was enqueued by SQL, and waits for a node to take it into its queue." };
   if (!last) return { reason: "delayed", message: `It is delayed until ${due}.` };
   if (last.outcome === "snoozed") return { reason: "snoozed", message: `The activity asked to run again at ${due}.` };
   return {

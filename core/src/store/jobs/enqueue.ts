@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import type { Stage } from "../records.ts";
 import { groupBy, laneKey, type Write } from "../write.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
+import { promoteAhead } from "./promote.ts";
 
 export interface NewJob {
   activity: string;
@@ -24,11 +25,16 @@ export interface Enqueued {
 }
 
 /** Inserts the jobs of many calls with one statement. Each call's jobs are taken all or none. */
-export async function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueued[] | KeyConflict)[]> {
-  const keys = await KeyRegister.load(write, calls.flat());
+export function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueued[] | KeyConflict)[]> {
+  return enqueueBut(write, calls, []);
+}
+
+/** `busy` are the idempotency keys that open transactions were found to hold. */
+async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Promise<(Enqueued[] | KeyConflict)[]> {
+  const keys = await KeyRegister.load(write, calls.flat(), busy);
   const added: { job: NewJob; row: Enqueued; runAt: number }[] = [];
   const answers = calls.map(
-    (jobs) =>
+    (jobs, call) =>
       keys.conflictIn(jobs) ??
       jobs.map((job) => {
         const first = keys.firstJob(job);
@@ -37,12 +43,14 @@ export async function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueue
         const stage = runAt > write.now ? "scheduled" : job.lockKey === undefined ? "ready" : "blocked";
         const row: Enqueued = { id: 0, stage, running: 0 };
         added.push({ job, row, runAt });
-        keys.add(job, row);
+        keys.add(call, job, row);
         return row;
       }),
   );
   if (added.length === 0) return answers;
 
+  const lines = added.flatMap(({ job, row }) => (row.stage === "blocked" ? [JSON.stringify(job.lockKey)] : []));
+  if (lines.length > 0) await promoteAhead(write, lines);
   const ids = await write.dialect.reserveIds(write.db, added.length);
   const rows = added.map(({ job, row, runAt }, index) => {
     row.id = ids[index] as number;
@@ -53,9 +61,10 @@ export async function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueue
     const { queue, activity, priority, parentId = null, input } = job;
     return [row.id, row.stage, queue, activity, priority, lockKey, turn, parentId, write.now, runAt, input];
   });
+  const met = await keys.save();
+  if (met) return enqueueBut(write, calls, [...busy, ...met]);
   await write.db.run(sql`
     insert into jobs (${sql.raw(Object.keys(COLUMNS).join())}) select * from ${write.dialect.given(COLUMNS, rows)}`);
-  await keys.save();
 
   const placed = added.map(({ job: { queue, activity, priority }, row: { id, stage } }) => {
     return { id, stage, queue, activity, priority };

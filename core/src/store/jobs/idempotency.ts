@@ -1,4 +1,5 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
+import type { NewKey } from "../database.ts";
 import type { Stage } from "../records.ts";
 import { idempotencyKeys } from "../schema.ts";
 import type { Write } from "../write.ts";
@@ -11,11 +12,13 @@ export interface Idempotency {
   lasts: number;
 }
 
-/** The job at `index` of a call brought other input under a key that is in use. */
+/** The job at `index` of a call brought other input under a key that is in use, or met one that is `busy`. */
 export interface KeyConflict {
   index: number;
   /** Absent when the key's first use is in the same commit. */
   firstId?: number;
+  /** A transaction that has not ended holds the key. The same call may go well later. */
+  busy?: true;
 }
 
 interface Use {
@@ -25,21 +28,29 @@ interface Use {
 
 const nameOf = (activity: string, key: string): string => `${activity} ${JSON.stringify(key)}`;
 
+/** The keys of these jobs, but for an expired one that an application's open transaction is replacing. */
+export function unlockedKeys({ dialect }: Write, jobIds: number[] | SQL): SQL {
+  const among = (ids: number[] | SQL): SQL => dialect.among(idempotencyKeys.jobId, ids);
+  return among(sql`select job_id from idempotency_keys where ${among(jobIds)} ${dialect.skipLocked}`);
+}
+
 /**
  * The idempotency keys that one statement of enqueues meets. It takes no lock: of two nodes that add one key at once,
- * the primary key fails one, whose transaction then runs again and finds the key.
+ * the primary key stops one, which then tries again and finds the key.
  */
 export class KeyRegister {
   readonly #write: Write;
   readonly #uses = new Map<string, Use>();
-  readonly #added: { activity: string; key: string; use: Use }[] = [];
+  readonly #busy: string[];
+  readonly #added: { call: number; activity: string; key: string; use: Use }[] = [];
 
-  private constructor(write: Write) {
+  private constructor(write: Write, busy: string[]) {
     this.#write = write;
+    this.#busy = busy;
   }
 
-  static async load(write: Write, jobs: NewJob[]): Promise<KeyRegister> {
-    const register = new KeyRegister(write);
+  static async load(write: Write, jobs: NewJob[], busy: string[]): Promise<KeyRegister> {
+    const register = new KeyRegister(write, busy);
     const asked = jobs.flatMap(({ activity, idempotency }) =>
       idempotency ? [[activity, JSON.stringify(idempotency.key), write.now - idempotency.lasts]] : [],
     );
@@ -57,7 +68,7 @@ export class KeyRegister {
       else register.#uses.set(`${activity} ${name}`, { inputHash, row: { id, stage: stage as Stage, running } });
     }
     if (expired.length > 0) {
-      await write.db.delete(idempotencyKeys).where(write.dialect.among(idempotencyKeys.jobId, expired));
+      await write.db.delete(idempotencyKeys).where(unlockedKeys(write, expired));
     }
     return register;
   }
@@ -67,6 +78,7 @@ export class KeyRegister {
     for (const [index, { activity, idempotency }] of jobs.entries()) {
       if (!idempotency) continue;
       const name = nameOf(activity, idempotency.key);
+      if (this.#busy.includes(name)) return { index, busy: true };
       const use = this.#uses.get(name);
       const inputHash = use?.inputHash ?? inCall.get(name) ?? idempotency.inputHash;
       if (inputHash !== idempotency.inputHash) return { index, firstId: use?.row.id || undefined };
@@ -79,23 +91,20 @@ export class KeyRegister {
     return idempotency && this.#uses.get(nameOf(activity, idempotency.key))?.row;
   }
 
-  add({ activity, idempotency }: NewJob, row: Enqueued): void {
+  add(call: number, { activity, idempotency }: NewJob, row: Enqueued): void {
     if (!idempotency) return;
     const use = { inputHash: idempotency.inputHash, row };
     this.#uses.set(nameOf(activity, idempotency.key), use);
-    this.#added.push({ activity, key: idempotency.key, use });
+    this.#added.push({ call, activity, key: idempotency.key, use });
   }
 
-  /** Writes the added keys, once their jobs have ids. */
-  async save(): Promise<void> {
-    if (this.#added.length === 0) return;
+  /** Writes the added keys, once their jobs have ids. If it cannot, it writes none and answers with the busy ones. */
+  async save(): Promise<string[] | undefined> {
+    if (this.#added.length === 0) return undefined;
     const { db, dialect, now } = this.#write;
-    const given = dialect.given(
-      { activity: "text", name: "text", input_hash: "text", job_id: "integer", created_at: "integer" },
-      this.#added.map(({ activity, key, use }) => [activity, JSON.stringify(key), use.inputHash, use.row.id, now]),
+    const keys = this.#added.map(
+      ({ call, activity, key, use }): NewKey => [call, activity, JSON.stringify(key), use.inputHash, use.row.id],
     );
-    await db.run(sql`
-      insert into idempotency_keys (activity, name, input_hash, job_id, created_at)
-      select * from ${given} order by activity, name`);
+    return (await dialect.addKeys(db, keys, now))?.map(([, activity, name]) => `${activity} ${name}`);
   }
 }

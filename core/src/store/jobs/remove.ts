@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { ENDED } from "../records.ts";
 import { attempts, idempotencyKeys, jobLogs, jobSteps, jobs } from "../schema.ts";
 import type { Write } from "../write.ts";
+import { unlockedKeys } from "./idempotency.ts";
 import { touchKeys } from "./lock-line.ts";
 import { account, idsOf, type Standing } from "./move.ts";
 import { type Acted, actOn, type Selection } from "./selection.ts";
@@ -22,7 +23,7 @@ export async function erase(write: Write, held: Standing[]): Promise<void> {
   await db
     .update(idempotencyKeys)
     .set({ lastStage: sql`(select stage from jobs where id = job_id)` })
-    .where(dialect.among(idempotencyKeys.jobId, ids));
+    .where(unlockedKeys(write, ids));
   for (const table of [attempts, jobLogs, jobSteps]) await db.delete(table).where(dialect.among(table.jobId, ids));
   await db.delete(jobs).where(dialect.among(jobs.id, ids));
   account(write, held, null);

@@ -2,6 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
 import { idempotencyKeys, jobs } from "../schema.ts";
 import type { Write } from "../write.ts";
+import { unlockedKeys } from "./idempotency.ts";
 import { hold } from "./move.ts";
 import { erase } from "./remove.ts";
 
@@ -49,6 +50,6 @@ export async function sweep(write: Write, retention: Retention): Promise<{ jobs:
   }
   const { changed } = await db
     .delete(idempotencyKeys)
-    .where(dialect.among(idempotencyKeys.jobId, expiredKeys(write, retention.idempotencyKeys, BATCH)));
+    .where(unlockedKeys(write, expiredKeys(write, retention.idempotencyKeys, BATCH)));
   return { jobs: removed, keys: changed };
 }

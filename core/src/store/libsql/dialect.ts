@@ -41,9 +41,11 @@ export const libsqlDialect: Dialect = {
     ownId: "integer primary key",
     key: "text",
     prelude: ["create table id_counter as select 0 as last_id"],
+    routines: [],
   },
   shard: 0,
   forUpdate: sql``,
+  skipLocked: sql``,
   given,
   among: (column, ids) =>
     sql`${column} in (${Array.isArray(ids) ? sql`select value from json_each(${JSON.stringify(ids)})` : ids})`,
@@ -53,6 +55,13 @@ export const libsqlDialect: Dialect = {
     const [row] = await db.values<[number]>(sql`update id_counter set last_id = last_id + ${count} returning last_id`);
     const before = (row as [number])[0] - count;
     return Array.from({ length: count }, (_, index) => before + index + 1);
+  },
+  async addKeys(db, keys, now) {
+    const rows = keys.map(([, ...key]) => key);
+    await db.run(sql`
+      insert into idempotency_keys (activity, name, input_hash, job_id, created_at)
+      select *, ${now} from ${given({ activity: "text", name: "text", input_hash: "text", job_id: "integer" }, rows)}`);
+    return null;
   },
   // There is one writer, and no other node.
   exclude: async () => {},

@@ -1,6 +1,6 @@
 import type { Migration } from "../migrate.ts";
 
-export const kernel: Migration = ({ identity, ownId, key, prelude }) => [
+export const kernel: Migration = ({ identity, ownId, key, prelude, routines }) => [
   ...prelude,
 
   // The large columns come last, so that libSQL reads the others without walking past them.
@@ -60,4 +60,6 @@ export const kernel: Migration = ({ identity, ownId, key, prelude }) => [
   `create table nodes (
     name ${key} primary key, lease bigint not null, state text not null, draining bigint not null,
     profile text not null, load text not null, started_at bigint not null, heartbeat_at bigint not null)`,
+
+  ...routines,
 ];

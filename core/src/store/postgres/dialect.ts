@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import { type SQL, sql } from "drizzle-orm";
-import type { Cell, Columns, Dialect, Drizzle, LaneScan } from "../database.ts";
+import type { Cell, Columns, Dialect, Drizzle, LaneScan, NewKey } from "../database.ts";
 import { CHANNEL, packNotices } from "./notices.ts";
+import { ROUTINES } from "./routines/enqueue.ts";
 
 const TYPES = { integer: "bigint", text: "text" } as const;
 
@@ -48,9 +49,11 @@ export function postgresDialect(origin: string): Dialect {
       // Compared byte by byte: quicker in an index, and the same whatever the server's locale.
       key: 'text collate "C"',
       prelude: ["create sequence ids"],
+      routines: ROUTINES,
     },
     shard: randomInt(SHARDS),
     forUpdate: sql`for update`,
+    skipLocked: sql`for update skip locked`,
     given,
     among: (column, ids) => sql`${column} = any(${Array.isArray(ids) ? array(ids, "integer") : sql`array(${ids})`})`,
     pack: (values) => sql`cast(json_build_array(${values}) as text)`,
@@ -60,6 +63,16 @@ export function postgresDialect(origin: string): Dialect {
         sql`select cast(json_agg(nextval('ids')) as text) from generate_series(1, ${count})`,
       );
       return JSON.parse((row as [string])[0]);
+    },
+    async addKeys(db, keys, now) {
+      const columns = (["integer", "text", "text", "text", "integer"] as const).map((type, index) =>
+        array(
+          keys.map((key) => key[index]),
+          type,
+        ),
+      );
+      const [row] = await db.values<[number[] | null]>(sql`select add_keys(${sql.join(columns, sql`, `)}, ${now})`);
+      return row?.[0]?.map((place) => keys[place - 1] as NewKey) ?? null;
     },
     async exclude(db: Drizzle, scope, names) {
       // In one order everywhere, against deadlocks.

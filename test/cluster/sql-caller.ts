@@ -1,0 +1,22 @@
+import pg from "pg";
+import { onTestFinished } from "vitest";
+
+/** Calls `millrace.enqueue` with named arguments, and gives the job's id. */
+async function enqueueOn(client, activity, input = undefined, options = {}) {
+  const given = Object.entries({ activity, input, ...options }).filter(([, value]) => value !== undefined);
+  const named = given.map(([name], index) => `${name} => $${index + 1}`);
+  const values = given.map(([, value]) => value);
+  return (await client.query(`select millrace.enqueue(${named}) as id`, values)).rows[0].id;
+}
+
+/** An application's connection. */
+export async function connectCaller(url, cleanUp = onTestFinished) {
+  const client = new pg.Client(url);
+  await client.connect();
+  cleanUp(() => client.end());
+  return {
+    client,
+    run: async (text, values = undefined) => (await client.query(text, values)).rows,
+    enqueue: (activity, input = undefined, options = {}) => enqueueOn(client, activity, input, options),
+  };
+}
