@@ -14,6 +14,7 @@ import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
 import { createKernel, type Kernel } from "./kernel/kernel.ts";
 import type { Deed, Gate } from "./routing/gate.ts";
+import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
 
 export interface NodeOptions {
@@ -53,11 +54,12 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   );
 
   const events = createEventBus();
+  const database = locateDatabase(data, options.database);
   const {
     store,
     shared,
     close: closeStore,
-  } = await openStore(locateDatabase(data, options.database), {
+  } = await openStore(database, {
     node: options.nodeName,
     listener(notices) {
       for (const notice of notices) events.emit(notice.type, notice as never);
@@ -87,7 +89,8 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();
-    const http = await listen(options.host, options.port, createApp(kernel, gate, routes, closing.signal));
+    const app = createApp(kernel, gate, routes, closing.signal, (stop) => takeDump(database, stop));
+    const http = await listen(options.host, options.port, app);
     await kernel.start();
     const withdrawUrl = advertiseUrl(data, http.url);
     log.info({ url: http.url, version: root.version }, "the node is ready");

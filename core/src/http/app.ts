@@ -8,6 +8,7 @@ import { createMetrics } from "./metrics.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problem, problemOf } from "./problem.ts";
 import { definitionFileRoutes } from "./routes/definition-files.ts";
+import { dumpRoutes, type TakeDump } from "./routes/dump.ts";
 import { enqueueRoutes } from "./routes/enqueue.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { jobActionRoutes } from "./routes/job-actions.ts";
@@ -18,8 +19,8 @@ import { settingsRoutes } from "./routes/settings.ts";
 import { admit, serveRoute } from "./serve-route.ts";
 import { webPages } from "./web-pages.ts";
 
-/** `more` are the features' routes. `closing` ends the event streams. */
-export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: AbortSignal): Hono {
+/** `more` are the features' routes. `closing` ends the event streams and the dumps. */
+export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: AbortSignal, takeDump: TakeDump): Hono {
   const app = new Hono();
   const metrics = createMetrics(kernel);
   const routes: Route[] = [
@@ -32,6 +33,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
     ...nodeRoutes(kernel),
     ...eventRoutes(kernel, closing),
     ...more,
+    ...dumpRoutes(takeDump, kernel.log, closing),
     route({
       method: "get",
       path: "/openapi.json",

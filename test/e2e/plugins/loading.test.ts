@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { eventually } from "../../support/client.ts";
@@ -40,7 +40,13 @@ const node = await shareNode(afterAll, {
       '  throw new Error("outer", { cause: new Error("inner") });\n}',
       `export default ${offer("trace", "fail()")};`,
     ].join("\n"),
-    "plugins/sloppy.ts": plugin("sloppy", 'Promise.reject(new Error("nobody awaits this"));'),
+    "plugins/sloppy.ts": plugin(
+      "sloppy",
+      'import { readFile } from "node:fs";',
+      'Promise.reject(new Error("nobody awaits this"));',
+      'readFile(".", () => { throw new Error("nobody catches this"); });',
+      "await new Promise((resolve) => readFile(__filename, resolve));",
+    ),
 
     "plugins/syntax.ts": plugin("syntax", "", "const = 1;"),
     "plugins/throws.ts": plugin("throws", "function check() {", '  throw new Error("no licence");', "}", "check();"),
@@ -98,13 +104,19 @@ test.each([
   });
 });
 
+test("compiled plugins are kept in the data folder, for the next thread and the next start", () => {
+  expect(readdirSync(join(node.folder, "data/cache"), { recursive: true }).join()).toContain("plugins-trace");
+});
+
 test("a package that is listed and not installed is reported", () => {
   expect(plugins.find(({ name }) => name === "absent").error.message).toMatch(/npm install/);
 });
 
-test("a rejection that a plugin leaves unhandled while loading is logged, and jobs still run", async () => {
+test("errors that a plugin leaves uncaught while loading are logged, and jobs still run", async () => {
   expect(await node.run("sloppy.run")).toMatchObject({ state: "succeeded", attempts: 1 });
-  expect(node.printed.stdout).toContain("nobody awaits this");
+  await eventually(() => {
+    for (const text of ["nobody awaits this", "nobody catches this"]) expect(node.printed.stdout).toContain(text);
+  });
 });
 
 test("a stack trace points at the TypeScript line, and includes the cause", async () => {
