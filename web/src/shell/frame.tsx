@@ -6,12 +6,14 @@ import { JobsPage } from "../pages/jobs/jobs-page.tsx";
 import { OverviewPage } from "../pages/overview/overview-page.tsx";
 import { formatClock } from "../parts/format.ts";
 import { Heading } from "../parts/heading.tsx";
+import { AdminSection } from "./admin.tsx";
 import logo from "./logo.svg";
 import { links, type Route, useRoute } from "./route.ts";
 
 const NAVIGATION: { label: string; href: string; pages: Route["page"][] }[] = [
   { label: "Overview", href: links.overview, pages: ["overview"] },
   { label: "Jobs", href: links.jobs(), pages: ["jobs", "job"] },
+  { label: "Admin", href: links.admin(), pages: ["admin"] },
 ];
 
 const LIVENESS = {
@@ -28,6 +30,8 @@ function pageOf(route: Route): VNode {
       return <JobsPage query={route.query} />;
     case "job":
       return <JobPage key={route.id} id={route.id} />;
+    case "admin":
+      return <AdminSection name={route.name} query={route.query} />;
     case "unknown":
       return <Heading title="There is no page at this address" />;
   }

@@ -3,15 +3,21 @@ import { queryString } from "../api/client.ts";
 import type { JobFilter } from "../live/sources.ts";
 
 export type JobsQuery = JobFilter & { cursor?: string };
+export type AdminQuery = Record<string, string | undefined>;
 
 /** Routes live in the address's fragment, so the node serves one file for all of them. */
 export type Route =
-  { page: "overview" } | { page: "jobs"; query: JobsQuery } | { page: "job"; id: string } | { page: "unknown" };
+  | { page: "overview" }
+  | { page: "jobs"; query: JobsQuery }
+  | { page: "job"; id: string }
+  | { page: "admin"; name?: string; query: AdminQuery }
+  | { page: "unknown" };
 
 export const links = {
   overview: "#/",
   jobs: (query: JobsQuery = {}): string => `#/jobs${queryString(query)}`,
   job: (id: string): string => `#/jobs/${id}`,
+  admin: (name?: string, query: AdminQuery = {}): string => `#/admin${name ? `/${name}` : ""}${queryString(query)}`,
 };
 
 function parseRoute(fragment: string): Route {
@@ -21,6 +27,8 @@ function parseRoute(fragment: string): Route {
     const { state, queue, activity, cursor } = Object.fromEntries(new URLSearchParams(search));
     return { page: "jobs", query: { state, queue, activity, cursor } };
   }
+  const [section, name] = path.split("/");
+  if (section === "admin") return { page: "admin", name, query: Object.fromEntries(new URLSearchParams(search)) };
   const id = /^jobs\/([\w-]+)$/.exec(path)?.[1];
   return id ? { page: "job", id } : { page: "unknown" };
 }

@@ -1,0 +1,29 @@
+import type { VNode } from "preact";
+import { Heading } from "../parts/heading.tsx";
+import { type AdminQuery, links } from "./route.ts";
+
+interface AdminPage {
+  /** Its address is `#/admin/<name>`. */
+  name: string;
+  label: string;
+  Page(props: { query: AdminQuery }): VNode;
+}
+
+/** The pages that only admins see, in the order of their tabs. */
+const PAGES: AdminPage[] = [];
+
+export function AdminSection({ name = PAGES[0]?.name, query }: { name?: string; query: AdminQuery }): VNode {
+  const current = PAGES.find((page) => page.name === name);
+  return (
+    <>
+      <nav class="tabs" aria-label="Admin">
+        {PAGES.map((page) => (
+          <a key={page.name} href={links.admin(page.name)} aria-current={page === current ? "page" : undefined}>
+            {page.label}
+          </a>
+        ))}
+      </nav>
+      {current ? <current.Page query={query} /> : <Heading title="There is no page at this address" />}
+    </>
+  );
+}
