@@ -8,7 +8,7 @@ import { adminToken, advertiseUrl, isFirstStart, locateDatabase, openDataFolder 
 import { createAccess } from "./features/access/index.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
-import { listen } from "./http/listen.ts";
+import { type ListenOptions, listen } from "./http/listen.ts";
 import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
@@ -17,10 +17,8 @@ import type { Deed, Gate } from "./routing/gate.ts";
 import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
 
-export interface NodeOptions {
+export interface NodeOptions extends ListenOptions {
   folder: string;
-  host: string;
-  port: number;
   database?: string;
   token?: string;
   nodeName: string;
@@ -90,7 +88,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
 
     const closing = new AbortController();
     const app = createApp(kernel, gate, routes, closing.signal, (stop) => takeDump(database, stop));
-    const http = await listen(options.host, options.port, app);
+    const http = await listen(options, app);
     await kernel.start();
     const withdrawUrl = advertiseUrl(data, http.url);
     log.info({ url: http.url, version: root.version }, "the node is ready");

@@ -1,6 +1,7 @@
 import { availableParallelism, hostname, totalmem } from "node:os";
 import { parseDuration } from "@millrace/sdk/duration";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { proxyList } from "../routing/client-address.ts";
 import type { NodeOptions } from "../start.ts";
 import { note } from "./output/terminal.ts";
 
@@ -24,6 +25,16 @@ function duration(text: string): number {
   throw new InvalidArgumentError('It must be a duration of up to a day, such as "30s".');
 }
 
+function proxies(text: string): string[] {
+  const ranges = text === "" ? [] : text.split(",").map((range) => range.trim());
+  try {
+    proxyList(ranges);
+    return ranges;
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
 function flag(flags: string, description: string): Option {
   const option = new Option(flags, description);
   return option.env(`MILLRACE_${option.name().toUpperCase().replaceAll("-", "_")}`);
@@ -36,6 +47,9 @@ export function registerStart(program: Command): void {
     .argument("[folder]", "the project", ".")
     .addOption(flag("--host <address>", "where to listen").default("127.0.0.1"))
     .addOption(flag("--port <number>", "0 picks a free one").argParser(integer(0, 65_535)).default(7410))
+    .addOption(
+      flag("--trust-proxy <addresses>", "comma-separated; whose X-Forwarded-For is believed").argParser(proxies),
+    )
     .addOption(flag("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)"))
     .addOption(flag("--node-name <name>", "this node's name").argParser(name).default(hostname(), "the host's name"))
     .addOption(
