@@ -139,7 +139,10 @@ export const PluginView = z.object({
   version: z.string().optional(),
   activities: z.array(z.string()),
   extensions: z.array(z.string()),
-  error: z.object({ message: z.string(), file: z.string(), line: z.int().nullable() }).nullable(),
+  error: z
+    .object({ message: z.string(), file: z.string(), line: z.int().nullable() })
+    .nullable()
+    .describe("Always null for a viewer"),
 });
 export type PluginView = z.infer<typeof PluginView>;
 

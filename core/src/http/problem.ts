@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Problem } from "@millrace/sdk/api";
 import type { Logger } from "pino";
-import { Refusal, type RefusalKind } from "../kernel/refusal.ts";
+import { Refusal, type RefusalKind, TooMany } from "../kernel/refusal.ts";
 import { json } from "../routing/route.ts";
 import { StoreUnavailable } from "../store/records.ts";
 
@@ -14,10 +14,12 @@ const STATUS: Record<RefusalKind, number> = {
   stale: 412,
   "too-large": 413,
   invalid: 422,
+  "too-many": 429,
 };
 
 /** Any error as RFC 9457 problem details. */
 export function problemOf(error: unknown, log: Logger): Response {
+  if (error instanceof TooMany) return problem(429, error.message, { "retry-after": String(error.seconds) });
   if (error instanceof Refusal) {
     const headers = error.kind === "unauthorized" ? { "www-authenticate": "Bearer" } : undefined;
     return problem(STATUS[error.kind], error.message, headers, error.faults.length > 0 ? error.faults : undefined);

@@ -28,29 +28,27 @@ function parametersOf(c: Context): Record<string, string | undefined> {
   return Object.fromEntries(entries);
 }
 
+/** `/jobs/7/retry` is a deed done to `/jobs/7`. */
+function targetOf(c: Context, { path }: Route): string {
+  const [, collection, next = ""] = path.split("/");
+  return next.startsWith("{") ? `/${collection}/${c.req.param(next.slice(1, -1))}` : `/${collection}`;
+}
+
 /** The role is checked before anything is read or looked up, and what was done is recorded before it is answered. */
 export function serveRoute(route: Route, gate: Gate): (c: Context) => Promise<Response> {
   const { id, roles, query = NO_QUERY, body, handle, audited = route.method !== "get" && roles !== "open" } = route;
   const defaults = query.safeParse({}).data;
   return async (c) => {
-    const caller = roles === "open" ? NOBODY : await admit(gate, c, roles);
+    const readmit = (): Promise<Caller> => (roles === "open" ? Promise.resolve(NOBODY) : admit(gate, c, roles));
+    const caller = await readmit();
     const given = defaults && !c.req.url.includes("?") ? defaults : parseOrRefuse(query, parametersOf(c));
-    const deeds: Partial<Deed>[] = [];
-    const response = await handle({
-      c,
-      caller,
-      query: given,
-      body: body && (await readJson(c)),
-      audit: (deed) => deeds.push(deed),
-    });
-    if (audited && deeds.length === 0) deeds.push({});
-    if (deeds.length === 0) return response;
-    // `/jobs/7/retry` is a deed done to `/jobs/7`.
-    const target = c.req.path
-      .split("/")
-      .slice(3, route.path.includes("{") ? 5 : 4)
-      .join("/");
-    await Promise.all(deeds.map((deed) => gate.record(caller, { action: id, target: `/${target}`, ...deed })));
+    const entries: Promise<void>[] = [];
+    // At once, so that a change is on record even if its answer then fails or is long in coming.
+    const audit = (deed: Partial<Deed>): void =>
+      void entries.push(gate.record(caller, { action: id, target: targetOf(c, route), ...deed }));
+    const response = await handle({ c, caller, query: given, body: body && (await readJson(c)), audit, readmit });
+    if (audited && entries.length === 0) audit({});
+    if (entries.length > 0) await Promise.all(entries);
     return response;
   };
 }

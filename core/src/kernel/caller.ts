@@ -10,6 +10,8 @@ export interface Caller {
   activities: string[];
   /** Those that it may name. An admin may name any. */
   contexts: string[];
+  /** It came by a session: a person is at work, and not a program. */
+  signedIn?: true;
 }
 
 export const ADMIN_TOKEN: Caller = { id: null, name: "admin-token", role: "admin", activities: [], contexts: [] };

@@ -7,7 +7,15 @@ export interface FieldFault {
 }
 
 export type RefusalKind =
-  "unreadable" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "stale" | "too-large" | "invalid";
+  | "unreadable"
+  | "unauthorized"
+  | "forbidden"
+  | "not-found"
+  | "conflict"
+  | "stale"
+  | "too-large"
+  | "too-many"
+  | "invalid";
 
 /** A caller's mistake, as opposed to a failure of ours. */
 export class Refusal extends Error {
@@ -37,6 +45,16 @@ export class Refusal extends Error {
   within(field: string): Refusal {
     const faults = this.faults.map((fault) => ({ ...fault, field: fault.field ? `${field}.${fault.field}` : field }));
     return Refusal.ofFields(this.kind, faults);
+  }
+}
+
+/** The same request may succeed after `seconds`. */
+export class TooMany extends Refusal {
+  readonly seconds: number;
+
+  constructor(message: string, seconds: number) {
+    super("too-many", message);
+    this.seconds = seconds;
   }
 }
 

@@ -7,7 +7,7 @@ import type { Deed } from "./gate.ts";
 
 /** One operation of the API. The router and the OpenAPI document are both made from these. */
 export interface Route<Query extends z.ZodObject = z.ZodObject> {
-  method: "get" | "post" | "put" | "delete";
+  method: "get" | "post" | "put" | "patch" | "delete";
   /** Below /api/v1, with `{parameters}`. */
   path: string;
   id: string;
@@ -30,8 +30,10 @@ export interface RouteRequest<Query = unknown> {
   caller: Caller;
   query: Query;
   body: unknown;
-  /** Adds an entry to the audit if the request succeeds. The action and the target are the route's unless given. */
+  /** Tells the audit of what has been done. The action and the target are the route's unless given. */
   audit(deed: Partial<Deed>): void;
+  /** For an answer that comes late: the caller as it is now. Throws a Refusal if it would no longer be let in. */
+  readmit(): Promise<Caller>;
 }
 
 export const ADMINS: readonly Role[] = ["admin"];

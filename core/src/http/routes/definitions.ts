@@ -48,7 +48,7 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       method: "get",
       path: `${path}/versions`,
       id: `list${Kind}Versions`,
-      roles: served.readers,
+      roles: ADMINS,
       summary: "List every saved version, newest first",
       query: Paging,
       answers: { 200: { description: "A page of versions", schema: pageSchema(VersionView) } },

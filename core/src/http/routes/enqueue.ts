@@ -26,12 +26,19 @@ function keyInHeader(c: Context): string | undefined {
 }
 
 export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
-  async function enqueue({ c, caller }: RouteRequest, request: unknown, wait: string | undefined): Promise<Response> {
+  async function enqueue(
+    { c, caller, audit, readmit }: RouteRequest,
+    request: unknown,
+    wait: string | undefined,
+  ): Promise<Response> {
     const accepted = await jobs.enqueue(withKey(request, keyInHeader(c)), caller);
+    if (caller.signedIn) audit({ target: `/jobs/${accepted.id}`, after: { activity: activityOf(request) } });
     if (wait === undefined) return json(accepted, 202);
     await jobs.ends.until(Number(accepted.id), milliseconds(wait), c.req.raw.signal);
     // The job is accepted whatever happens to this read, and an error would make the caller send it again.
-    const job = await store.getJob(Number(accepted.id)).catch(() => undefined);
+    const job = await readmit()
+      .then(() => store.getJob(Number(accepted.id)))
+      .catch(() => undefined);
     if (job && ENDED.includes(job.stage)) return json(jobView(job));
     return json({ id: accepted.id, state: job ? stateOf(job) : accepted.state }, 202);
   }
@@ -79,7 +86,7 @@ export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
       headers: { "Idempotency-Key": "Gives each job that has no key of its own the key `<this>:<index>`" },
       body: z.strictObject({ jobs: z.array(JobRequest).max(MAX_BATCH) }),
       answers: { 202: { description: "The jobs are on disk", schema: z.object({ ids: z.array(z.string()) }) } },
-      async handle({ c, caller, body }) {
+      async handle({ c, caller, body, audit }) {
         const requests = parseOrRefuse(Batch, body ?? {}).jobs;
         if (requests.length > MAX_BATCH) {
           const message = `a batch takes at most ${MAX_BATCH} jobs, not ${requests.length}. Split it.`;
@@ -90,11 +97,15 @@ export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
           key === undefined
             ? requests
             : requests.map((job, index) => (isObject(job) ? { idempotencyKey: `${key}:${index}`, ...job } : job));
-        return json({ ids: await jobs.enqueueAll(keyed, caller) }, 202);
+        const ids = await jobs.enqueueAll(keyed, caller);
+        if (caller.signedIn) audit({ after: { activities: [...new Set(requests.map(activityOf))], ids } });
+        return json({ ids }, 202);
       },
     }),
   ];
 }
+
+const activityOf = (admitted: unknown): string => (admitted as { activity: string }).activity;
 
 const isObject = (value: unknown): value is object =>
   typeof value === "object" && value !== null && !Array.isArray(value);

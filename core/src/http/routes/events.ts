@@ -2,14 +2,19 @@ import { setTimeout } from "node:timers/promises";
 import type { JobChange, ServerEvents } from "@millrace/sdk/api";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { z } from "zod";
+import type { Caller } from "../../kernel/caller.ts";
 import type { Events } from "../../kernel/events.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { type Route, route, VIEWERS } from "../../routing/route.ts";
+import { Refusal } from "../../kernel/refusal.ts";
+import { type Route, type RouteRequest, route, VIEWERS } from "../../routing/route.ts";
 import { stateOf } from "../../store/records.ts";
 
 const SEND_EVERY = 100;
 const KEEP_ALIVE = 15_000;
+const READMIT_EVERY = 1000;
 const MOST_IDS = 100;
+/** Only admins hear of the other kinds of definition. */
+const KINDS_FOR_ALL = ["queue"];
 
 /** What has happened since a client was last written to. It stays small however slowly the client reads. */
 class Unsent {
@@ -27,7 +32,13 @@ class Unsent {
   }
 }
 
-async function follow({ events, identity }: Kernel, stream: SSEStreamingApi, closing: AbortSignal): Promise<void> {
+async function follow(
+  { events, identity }: Kernel,
+  request: RouteRequest,
+  stream: SSEStreamingApi,
+  closing: AbortSignal,
+): Promise<void> {
+  let caller: Caller | undefined = request.caller;
   const send = <Name extends keyof ServerEvents>(event: Name, data: ServerEvents[Name]): Promise<void> =>
     stream.writeSSE({ event, data: JSON.stringify(data) });
   let unsent = new Unsent();
@@ -43,10 +54,16 @@ async function follow({ events, identity }: Kernel, stream: SSEStreamingApi, clo
     await send("ready", { node: identity.name });
     for (let round = 1; !stream.aborted && !closing.aborted; round++) {
       await setTimeout(SEND_EVERY);
+      if (round % (READMIT_EVERY / SEND_EVERY) === 0) {
+        // While the database is away nobody can be shut out, and nothing happens that the stream could tell of.
+        caller = await request.readmit().catch((error) => (error instanceof Refusal ? undefined : caller));
+      }
+      if (!caller) return;
       const { jobs, definitions, nodes } = unsent;
       unsent = new Unsent();
       if (jobs.size > 0) await send("jobs", { changes: [...jobs.values()] });
-      for (const definition of definitions.values()) await send("definition", definition);
+      for (const definition of definitions.values())
+        if (caller.role === "admin" || KINDS_FOR_ALL.includes(definition.kind)) await send("definition", definition);
       if (nodes) await send("nodes", {});
       if (round % (KEEP_ALIVE / SEND_EVERY) === 0) await stream.write(": still here\n\n");
     }
@@ -65,8 +82,10 @@ export function eventRoutes(kernel: Kernel, closing: AbortSignal): Route[] {
       summary: "Follow changes as server-sent events: `ready`, `jobs`, `definition` and `nodes`",
       answers: { 200: { description: "A stream that stays open", schema: z.string(), mediaType: "text/event-stream" } },
       // Nobody reads or closes the stream of a HEAD, so following it would never end.
-      handle: ({ c }) =>
-        streamSSE(c, async (stream) => (c.req.method === "HEAD" ? undefined : follow(kernel, stream, closing))),
+      handle: (request) =>
+        streamSSE(request.c, async (stream) =>
+          request.c.req.method === "HEAD" ? undefined : follow(kernel, request, stream, closing),
+        ),
     }),
   ];
 }

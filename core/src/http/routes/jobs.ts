@@ -1,6 +1,6 @@
 import { AttemptView, JobView, LogLine, Why } from "@millrace/sdk/api";
 import { z } from "zod";
-import { type Caller, seesData } from "../../kernel/caller.ts";
+import { type Caller, confinedTo, seesData } from "../../kernel/caller.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import {
   type AttemptRecord,
@@ -10,7 +10,7 @@ import {
   logLineView,
   withoutData,
 } from "../../kernel/jobs/views.ts";
-import { explain } from "../../kernel/jobs/why.ts";
+import { explain, reasonAlone } from "../../kernel/jobs/why.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "../../routing/paging.ts";
 import { EVERY_ROLE, json, type Route, route, STARTERS } from "../../routing/route.ts";
@@ -46,12 +46,13 @@ export function jobRoutes({ jobs, store, queues, membership }: Kernel): Route[] 
       summary: "Read a job",
       query: Wait,
       answers: { 200: { description: "The job", schema: JobView } },
-      async handle({ c, caller, query: { wait } }) {
+      async handle({ c, caller, readmit, query: { wait } }) {
         // Read first, or the length of the wait would tell of a job that the caller may not see.
         const job = await jobs.get(jobIdOf(c), caller);
         if (wait === undefined) return json(viewFor(caller)(job));
         await jobs.ends.until(job.id, milliseconds(wait), c.req.raw.signal);
-        return json(viewFor(caller)(await jobs.get(jobIdOf(c), caller)));
+        const later = await readmit();
+        return json(viewFor(later)(await jobs.get(job.id, later)));
       },
     }),
     route({
@@ -103,14 +104,13 @@ export function jobRoutes({ jobs, store, queues, membership }: Kernel): Route[] 
       answers: { 200: { description: "The reason, and a sentence with the particulars", schema: Why } },
       async handle({ c, caller }) {
         const job = await jobs.get(jobIdOf(c), caller);
-        return json(
-          await explain(job, {
-            store,
-            spec: queues.find(job.queue)?.spec,
-            nodes: await membership.nodes(),
-            discreet: !seesData(caller),
-          }),
-        );
+        const why = await explain(job, {
+          store,
+          spec: queues.find(job.queue)?.spec,
+          nodes: await membership.nodes(),
+          discreet: !seesData(caller),
+        });
+        return json(confinedTo(caller) === undefined ? why : reasonAlone(why));
       },
     }),
   ];

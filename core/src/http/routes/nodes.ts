@@ -1,6 +1,7 @@
 import { ActivityView, NodeView, PluginView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import type { z } from "zod";
+import { type Caller, seesData } from "../../kernel/caller.ts";
 import { nodeView } from "../../kernel/cluster/nodes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { pageSchema, ShortPaging, slicePage } from "../../routing/paging.ts";
@@ -11,7 +12,7 @@ function list<Item>(
   id: string,
   summary: string,
   schema: z.ZodType<Item>,
-  all: () => Item[] | Promise<Item[]>,
+  all: (caller: Caller) => Item[] | Promise<Item[]>,
 ): Route {
   return route({
     method: "get",
@@ -21,7 +22,7 @@ function list<Item>(
     summary,
     query: ShortPaging,
     answers: { 200: { description: "A page of them", schema: pageSchema(schema) } },
-    handle: async ({ query }) => json(slicePage(await all(), query)),
+    handle: async ({ caller, query }) => json(slicePage(await all(caller), query)),
   });
 }
 
@@ -38,7 +39,14 @@ export function nodeRoutes({ membership, plugins, catalogue }: Kernel): Route[] 
       roles: OPERATORS,
       summary,
       answers,
-      handle: ({ c }) => membership.setDraining(c.req.param("name") as string, draining).then(() => answer(c)),
+      async handle({ c, audit }) {
+        const name = c.req.param("name") as string;
+        const before = nodeView(await membership.node(name));
+        await membership.setDraining(name, draining);
+        const after = nodeView(await membership.node(name));
+        audit({ before: { state: before.state }, after: { state: after.state } });
+        return json(after);
+      },
     });
 
   return [
@@ -59,7 +67,7 @@ export function nodeRoutes({ membership, plugins, catalogue }: Kernel): Route[] 
       "listPlugins",
       "List this node's plugins, with the errors of those that did not load",
       PluginView,
-      () => plugins.views(),
+      (caller) => plugins.views().map((view) => (seesData(caller) ? view : { ...view, error: null })),
     ),
     list(
       "/activities",

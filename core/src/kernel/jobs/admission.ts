@@ -71,6 +71,8 @@ export class Admission {
       });
     }
 
+    if (caller?.role === "trigger") this.#checkWithoutHints(activity, queue);
+
     const json = this.#catalogue.checkedInput(activity, input);
     const job: NewJob = { activity, queue: this.#queueFor(activity, queue), priority, input: json };
     if (caller?.id) job.owner = caller.id;
@@ -82,6 +84,16 @@ export class Admission {
       job.idempotency = { key: idempotencyKey, inputHash: fingerprint(input ?? JSON.parse(json)), lasts };
     }
     return job;
+  }
+
+  /** The usual refusals would tell a trigger what other activities and queues there are. */
+  #checkWithoutHints(activity: string, queue: string | undefined): void {
+    if (!this.#catalogue.has(activity))
+      throw Refusal.invalid({ field: "activity", message: `${quote(activity)} is unknown. Check its name.` });
+    if (queue === undefined) return;
+    const spec = this.#queues.find(queue)?.spec;
+    if (!spec || (spec.activity ?? activity) !== activity)
+      throw Refusal.invalid({ field: "queue", message: `${quote(queue)} is no queue for ${activity}. Leave it out.` });
   }
 
   #queueFor(activity: string, named: string | undefined): string {

@@ -48,6 +48,23 @@ export async function explain(found: JobRecord, circumstances: Circumstances): P
   }
 }
 
+const OF_THE_JOB_ALONE: Why["reason"][] = [
+  "delayed",
+  "retry-wait",
+  "snoozed",
+  "starting",
+  "running",
+  "succeeded",
+  "broken",
+  "cancelled",
+];
+
+/** For one who may see only its own jobs: without what tells of other jobs, of queues and of nodes. */
+export function reasonAlone({ reason, message }: Why): Why {
+  if (OF_THE_JOB_ALONE.includes(reason)) return { reason, message };
+  return { reason, message: `It waits its turn (${reason}). An operator can see the particulars.` };
+}
+
 async function explainScheduled(job: JobRecord, store: Store): Promise<Why> {
   const [last] = await store.listAttempts(job.id, 1);
   const due = iso(job.runAt);

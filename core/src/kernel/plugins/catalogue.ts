@@ -44,6 +44,10 @@ export class Catalogue {
     return [...this.#activities].map(([name, { description, input }]) => ({ name, description, input }));
   }
 
+  has(activity: string): boolean {
+    return this.#activities.has(activity);
+  }
+
   checkActivity(name: string): ActivityManifest & { check?: InputCheck } {
     const activity = this.#activities.get(name);
     if (activity) return activity;
