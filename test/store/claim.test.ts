@@ -16,6 +16,24 @@ conforms((open) => {
     expect(await claim({ limit: 1 })).toMatchObject({ jobs: [{ id: first }], left: 1 });
   });
 
+  test("a claim takes from each context only the activities that it names, and counts only those", async () => {
+    const { add, claim } = await open();
+    const others = [{}, { context: "shop", activity: "p.b" }, { context: "constructor" }];
+    const [, , , a, b] = await add(
+      ...others,
+      { context: "shop", trusted: true },
+      { activity: "p.b" },
+      { context: "shop" },
+    );
+    expect(await claim({ limit: 2, contexts: { system: ["p.b"], shop: ["p.a"] } })).toMatchObject({
+      jobs: [
+        { id: a, context: "shop", trusted: 1 },
+        { id: b, context: "system", trusted: 0 },
+      ],
+      left: 1,
+    });
+  });
+
   test("a claim for shared threads stops at the first job of another activity", async () => {
     const { add, take } = await open();
     const [a, b] = await add({}, {}, { activity: "p.b" }, {}, { priority: -1 });

@@ -93,6 +93,7 @@ conforms((open) => {
     expect(notices).toContainEqual({
       type: "jobs",
       queue: "q",
+      context: "system",
       activity: "p.a",
       stage: "ready",
       count: 150,

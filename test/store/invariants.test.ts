@@ -6,6 +6,7 @@ import { conforms } from "./subject.ts";
 const kind = fc.record({
   queue: fc.constantFrom("q", "r"),
   activity: fc.constantFrom("p.a", "p.b"),
+  context: fc.constantFrom("system", "shop"),
   priority: fc.integer({ min: -1, max: 1 }),
   lockKey: fc.constantFrom(undefined, "x", "y", "z"),
   delay: fc.constantFrom(undefined, undefined, 15),
@@ -60,9 +61,9 @@ const NEVER = {
   "a queue past its concurrency": sql`select queue from jobs where stage = 'claimed' group by queue having count(*) > 6`,
   "a count that differs from the rows": sql`
     select stage from (
-      select stage, queue, activity, priority, jobs from job_counts
-      union all select stage, queue, activity, priority, -1 from jobs
-    ) as sides group by stage, queue, activity, priority having sum(jobs) <> 0`,
+      select stage, queue, activity, context, priority, jobs from job_counts
+      union all select stage, queue, activity, context, priority, -1 from jobs
+    ) as sides group by stage, queue, activity, context, priority having sum(jobs) <> 0`,
 };
 
 conforms((open, database) => {

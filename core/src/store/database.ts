@@ -28,6 +28,21 @@ export type Cell = string | number | null;
 /** An idempotency key as it is stored, with the number of the call that brought it. */
 export type NewKey = [call: number, activity: string, name: string, inputHash: string, jobId: number];
 
+export const LANE_COLUMNS = {
+  stage: "text",
+  queue: "text",
+  activity: "text",
+  context: "text",
+  priority: "integer",
+} as const;
+export const laneCells = ({ stage, queue, activity, context, priority }: Lane): Cell[] => [
+  stage,
+  queue,
+  activity,
+  context,
+  priority,
+];
+
 export interface LaneScan {
   lanes: Lane[];
   order: "asc" | "desc";

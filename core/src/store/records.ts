@@ -11,6 +11,8 @@ export type LogLevel = "debug" | "info" | "warn" | "error";
 export type DefinitionSource = "built-in" | "file" | "api";
 export type NodeState = "up" | "stopping" | "stopped" | "dead";
 
+export const SYSTEM_CONTEXT = "system";
+
 export const ENDED: readonly Stage[] = ["succeeded", "broken", "cancelled"];
 
 export function stateOf({ stage, running }: { stage: Stage; running: number }): JobState {
@@ -22,6 +24,7 @@ export function stateOf({ stage, running }: { stage: Stage; running: number }): 
 export interface Kind {
   queue: string;
   activity: string;
+  context: string;
   priority: number;
 }
 
@@ -42,6 +45,7 @@ export type Notice =
       type: "jobs";
       queue: string;
       activity: string;
+      context: string;
       stage: Stage | "running" | "removed";
       count: number;
       ids: number[];

@@ -10,6 +10,7 @@ export const jobs = table("jobs", {
   stage: text("stage").$type<Stage>().notNull(),
   queue: text("queue").notNull(),
   activity: text("activity").notNull(),
+  context: text("context").notNull(),
   priority: integer("priority").notNull(),
   /** Rises with each claim. An outcome must bring the current value. */
   fence: integer("fence").notNull(),
@@ -29,6 +30,8 @@ export const jobs = table("jobs", {
   parentId: integer("parent_id"),
   /** The id of the caller that enqueued it. */
   owner: text("owner"),
+  /** 1 if only admins have had a say in its input and its ancestors', so that it may enqueue privileged activities. */
+  trusted: integer("trusted").notNull(),
   node: text("node"),
   createdAt: integer("created_at").notNull(),
   runAt: integer("run_at").notNull(),
@@ -45,6 +48,7 @@ export const jobCounts = table("job_counts", {
   stage: text("stage").$type<Stage>().notNull(),
   queue: text("queue").notNull(),
   activity: text("activity").notNull(),
+  context: text("context").notNull(),
   priority: integer("priority").notNull(),
   shard: integer("shard").notNull(),
   jobs: integer("jobs").notNull(),

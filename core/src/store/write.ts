@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
-import type { Session } from "./database.ts";
+import { LANE_COLUMNS, laneCells, type Session } from "./database.ts";
 import type { Kind, Lane, Notice, Stage } from "./records.ts";
 
 type JobsNotice = Extract<Notice, { type: "jobs" }>;
 
 const IDS_IN_A_NOTICE = 100;
 
-export const laneKey = ({ stage, queue, activity, priority }: Lane): string =>
-  `${stage} ${queue} ${activity} ${priority}`;
+export const laneKey = ({ stage, queue, activity, context, priority }: Lane): string =>
+  `${stage} ${queue} ${activity} ${context} ${priority}`;
 
 /** One transaction, with the bookkeeping that it does once at its end instead of once for each job. */
 export class Write implements Session {
@@ -36,16 +36,17 @@ export class Write implements Session {
   }
 
   announce(
-    { queue, activity }: Omit<Kind, "priority">,
+    { queue, activity, context }: Omit<Kind, "priority">,
     stage: JobsNotice["stage"],
     ids: number[],
     count: number,
   ): void {
-    const key = `${stage} ${queue} ${activity}`;
+    const key = `${stage} ${queue} ${activity} ${context}`;
     const notice = (this.#notices.get(key) ?? {
       type: "jobs",
       queue,
       activity,
+      context,
       stage,
       count: 0,
       ids: [],
@@ -75,23 +76,21 @@ export class Write implements Session {
     const rows = [...this.#counts]
       .filter(([, lane]) => lane.jobs !== 0)
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([, lane]) => [lane.stage, lane.queue, lane.activity, lane.priority, this.dialect.shard, lane.jobs]);
+      .map(([, lane]) => [...laneCells(lane), this.dialect.shard, lane.jobs]);
     if (rows.length > 0) {
-      const given = this.dialect.given(
-        { stage: "text", queue: "text", activity: "text", priority: "integer", shard: "integer", jobs: "integer" },
-        rows,
-      );
+      const given = this.dialect.given({ ...LANE_COLUMNS, shard: "integer", jobs: "integer" }, rows);
       await this.db.run(sql`
-        insert into job_counts (stage, queue, activity, priority, shard, jobs) select * from ${given} where true
-        on conflict (stage, queue, activity, priority, shard) do update set jobs = job_counts.jobs + excluded.jobs`);
+        insert into job_counts (stage, queue, activity, context, priority, shard, jobs) select * from ${given} where true
+        on conflict (stage, queue, activity, context, priority, shard)
+        do update set jobs = job_counts.jobs + excluded.jobs`);
     }
     const notices = [...this.#notices.values()];
     if (notices.length > 0) await this.dialect.broadcast(this.db, notices);
     return notices;
   }
 
-  #count({ queue, activity, priority }: Kind, stage: Stage, jobs: number): void {
-    const lane = { stage, queue, activity, priority, jobs: 0 };
+  #count({ queue, activity, context, priority }: Kind, stage: Stage, jobs: number): void {
+    const lane = { stage, queue, activity, context, priority, jobs: 0 };
     const key = laneKey(lane);
     const counted = this.#counts.get(key) ?? lane;
     counted.jobs += jobs;
@@ -111,4 +110,5 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => stri
   return [...groups.values()];
 }
 
-export const kindKey = ({ queue, activity, priority }: Kind): string => `${queue} ${activity} ${priority}`;
+export const kindKey = ({ queue, activity, context, priority }: Kind): string =>
+  `${queue} ${activity} ${context} ${priority}`;

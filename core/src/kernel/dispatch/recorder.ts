@@ -176,13 +176,14 @@ export class Recorder {
 
   #endingOf({ job, result, endedAt }: Ended): Ending {
     const { clock } = this.#parts;
-    const { id, fence, queue, activity, priority, lockKey } = job;
+    const { id, fence, queue, activity, context, priority, lockKey } = job;
     const startedAt = job.startedAt === undefined ? null : clock.fromLocal(job.startedAt);
     return {
       id,
       fence,
       queue,
       activity,
+      context,
       priority,
       lockKey,
       startedAt,

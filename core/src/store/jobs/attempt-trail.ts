@@ -12,10 +12,10 @@ export async function markRunning(write: Write, started: (Fenced & { startedAt: 
     { id: "integer", fence: "integer", started_at: "integer" },
     started.map(({ id, fence, startedAt }) => [id, fence, startedAt]),
   );
-  const marked = await write.db.values<[number, string, string]>(sql`
+  const marked = await write.db.values<[number, string, string, string]>(sql`
     update jobs set running = 1, started_at = given.started_at from ${given} where ${STILL_HELD}
-    returning jobs.id, queue, activity`);
-  for (const [id, queue, activity] of marked) write.announce({ queue, activity }, "running", [id], 1);
+    returning jobs.id, queue, activity, context`);
+  for (const [id, queue, activity, context] of marked) write.announce({ queue, activity, context }, "running", [id], 1);
 }
 
 export async function saveProgress(write: Write, reports: (Fenced & { progress: string })[]): Promise<void> {

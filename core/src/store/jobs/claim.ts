@@ -15,6 +15,8 @@ export interface ClaimRequest {
   limit: number;
   /** Those that the node can run. */
   activities: string[];
+  /** By context, the activities among those that may run in it. A context that is left out has none. */
+  contexts?: Record<string, string[]>;
   /** Stop at the first job whose activity is not among these. */
   whileAmong?: string[];
   concurrency?: number;
@@ -25,6 +27,7 @@ export interface ClaimedJob extends Fenced, Kind {
   attempts: number;
   failures: number;
   suspicion: number;
+  trusted: number;
   /** As stored; it only goes back to `finish`. */
   lockKey: string | null;
   /** JSON, or null if it must be fetched by `getInput`. */
@@ -48,7 +51,7 @@ export async function claim(write: Write, request: ClaimRequest): Promise<Claim>
   if (concurrency !== undefined || rate) await write.dialect.exclude(write.db, "queue", [queue]);
 
   const lanes = await liveLanes(write, queue);
-  const ready = lanes.filter(({ stage, activity }) => stage === "ready" && request.activities.includes(activity));
+  const ready = lanes.filter((lane) => lane.stage === "ready" && mayTake(request, lane));
   const concurrencyRoom = (concurrency ?? Infinity) - total(lanes.filter(({ stage }) => stage === "claimed"));
   const use = rate && (await rateUse(write, queue, rate));
   const limit = Math.min(request.limit, concurrencyRoom, use?.left ?? Infinity);
@@ -71,6 +74,11 @@ export async function claim(write: Write, request: ClaimRequest): Promise<Claim>
   if (use && claimed.length >= use.left) result.heldBy = { limit: "rate", freesIn: use.freesIn };
   else if (claimed.length >= concurrencyRoom) result.heldBy = { limit: "concurrency" };
   return result;
+}
+
+function mayTake({ activities, contexts }: ClaimRequest, { activity, context }: Lane): boolean {
+  if (!activities.includes(activity)) return false;
+  return !contexts || (Object.hasOwn(contexts, context) && (contexts[context] as string[]).includes(activity));
 }
 
 const total = (lanes: { jobs: number }[]): number => lanes.reduce((sum, lane) => sum + lane.jobs, 0);
@@ -113,10 +121,10 @@ async function take(
   const rows = await db.values<[string]>(sql`
     update jobs set stage = 'claimed', fence = fence + 1, lease = ${request.lease}, node = ${request.node}
     where ${dialect.among(jobs.id, dialect.scan({ lanes, order: "asc", limit, skipLocked: true }))}
-    returning ${dialect.pack(sql`id, fence, activity, attempts, failures, suspicion, lock_key, ${input}`)}`);
+    returning ${dialect.pack(sql`id, fence, activity, context, attempts, failures, suspicion, trusted, lock_key, ${input}`)}`);
   const taken = rows.map(([text]): ClaimedJob => {
-    const [id, fence, activity, attempts, failures, suspicion, lockKey, input] = JSON.parse(text);
-    return { id, fence, queue, activity, priority, attempts, failures, suspicion, lockKey, input };
+    const [id, fence, activity, context, attempts, failures, suspicion, trusted, lockKey, input] = JSON.parse(text);
+    return { id, fence, queue, activity, context, priority, attempts, failures, suspicion, trusted, lockKey, input };
   });
   for (const same of lanes.length === 1 ? [taken] : groupBy(taken, kindKey)) {
     write.moved(same[0] ?? lanes[0], "ready", "claimed", [], same.length);

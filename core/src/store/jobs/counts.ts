@@ -8,23 +8,25 @@ export interface LaneFilter {
   stages?: readonly Stage[];
   queue?: string;
   activity?: string;
+  context?: string;
 }
 
 /** The lanes that hold jobs, from the counts that each commit keeps. */
 export function countLanes({ db }: Session, filter: LaneFilter): Promise<(Lane & { jobs: number })[]> {
-  const { stage, queue, activity, priority } = jobCounts;
+  const { stage, queue, activity, context, priority } = jobCounts;
   const total = sql<number>`cast(sum(${jobCounts.jobs}) as bigint)`;
   return db
-    .select({ stage, queue, activity, priority, jobs: total })
+    .select({ stage, queue, activity, context, priority, jobs: total })
     .from(jobCounts)
     .where(
       and(
         filter.stages && inArray(stage, [...filter.stages]),
         filter.queue === undefined ? undefined : eq(queue, filter.queue),
         filter.activity === undefined ? undefined : eq(activity, filter.activity),
+        filter.context === undefined ? undefined : eq(context, filter.context),
       ),
     )
-    .groupBy(stage, queue, activity, priority)
+    .groupBy(stage, queue, activity, context, priority)
     .having(sql`${total} <> 0`);
 }
 

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import type { Stage } from "../records.ts";
+import { type Stage, SYSTEM_CONTEXT } from "../records.ts";
 import { groupBy, laneKey, type Write } from "../write.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
 import { promoteAhead } from "./promote.ts";
@@ -7,6 +7,8 @@ import { promoteAhead } from "./promote.ts";
 export interface NewJob {
   activity: string;
   queue: string;
+  /** The default is `system`. */
+  context?: string;
   priority: number;
   /** JSON. */
   input: string;
@@ -18,6 +20,7 @@ export interface NewJob {
   parentId?: number;
   /** It also has idempotency keys of its own. */
   owner?: string;
+  trusted?: boolean;
 }
 
 export interface Enqueued {
@@ -60,16 +63,17 @@ async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Prom
     const turn = row.stage === "blocked" ? row.id : null;
     if (lockKey && turn) write.touchedKeys.add(lockKey);
     if (row.stage === "scheduled") write.dueAt(runAt);
-    const { queue, activity, priority, parentId = null, owner = null, input } = job;
-    return [row.id, row.stage, queue, activity, priority, lockKey, turn, parentId, owner, write.now, runAt, input];
+    const { queue, activity, context = SYSTEM_CONTEXT, priority, parentId = null, owner = null, input } = job;
+    // biome-ignore format: the columns below, in their order
+    return [row.id, row.stage, queue, activity, context, priority, job.trusted ? 1 : 0, lockKey, turn, parentId, owner, write.now, runAt, input];
   });
   const met = await keys.save();
   if (met) return enqueueBut(write, calls, [...busy, ...met]);
   await write.db.run(sql`
     insert into jobs (${sql.raw(Object.keys(COLUMNS).join())}) select * from ${write.dialect.given(COLUMNS, rows)}`);
 
-  const placed = added.map(({ job: { queue, activity, priority }, row: { id, stage } }) => {
-    return { id, stage, queue, activity, priority };
+  const placed = added.map(({ job: { queue, activity, context = SYSTEM_CONTEXT, priority }, row: { id, stage } }) => {
+    return { id, stage, queue, activity, context, priority };
   });
   for (const lane of groupBy(placed, laneKey)) {
     write.moved(
@@ -87,7 +91,9 @@ const COLUMNS = {
   stage: "text",
   queue: "text",
   activity: "text",
+  context: "text",
   priority: "integer",
+  trusted: "integer",
   lock_key: "text",
   lock_turn: "integer",
   parent_id: "integer",

@@ -43,12 +43,18 @@ async function admitDue(write: Write, limit: SQL, only = sql`true`): Promise<voi
  * to the node's shard, announces their jobs, and answers whether there may be more.
  */
 async function foldCounts(write: Write): Promise<boolean> {
-  const rows = await write.db.values<[string, string, number, number]>(sql`
-    delete from job_counts where (stage, queue, activity, priority, shard) in (
-      select stage, queue, activity, priority, shard from job_counts where stage = 'scheduled' and shard < 0
+  const rows = await write.db.values<[string, string, string, number, number]>(sql`
+    delete from job_counts where (stage, queue, activity, context, priority, shard) in (
+      select stage, queue, activity, context, priority, shard from job_counts where stage = 'scheduled' and shard < 0
       limit ${BATCH} ${write.dialect.skipLocked})
-    returning queue, activity, priority, shard`);
-  const added = rows.map(([queue, activity, priority, shard]) => ({ queue, activity, priority, id: -shard }));
+    returning queue, activity, context, priority, shard`);
+  const added = rows.map(([queue, activity, context, priority, shard]) => ({
+    queue,
+    activity,
+    context,
+    priority,
+    id: -shard,
+  }));
   for (const same of groupBy(added, kindKey)) write.moved(same[0], null, "scheduled", idsOf(same));
   return rows.length === BATCH;
 }

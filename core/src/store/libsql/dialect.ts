@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Cell, Columns, Dialect, LaneScan } from "../database.ts";
+import { laneCells } from "../database.ts";
 
 /** Inserts and updates go five times as fast through one JSON parameter as through a parameter for each value. */
 function given(columns: Columns, rows: Cell[][]): SQL {
@@ -16,22 +17,20 @@ function given(columns: Columns, rows: Cell[][]): SQL {
 
 function scan({ lanes, order, limit, past, where }: LaneScan): SQL {
   const direction = sql.raw(order);
-  const head = (stage: unknown, queue: unknown, activity: unknown, priority: unknown): SQL => sql`
+  const head = ([stage, queue, activity, context, priority]: unknown[]): SQL => sql`
     select id from jobs indexed by jobs_lane
-    where stage = ${stage} and queue = ${queue} and activity = ${activity} and priority = ${priority}
+    where stage = ${stage} and queue = ${queue} and activity = ${activity} and context = ${context}
+      and priority = ${priority}
       and id ${sql.raw(order === "asc" ? ">" : "<")} ${past ?? (order === "asc" ? 0 : Number.MAX_SAFE_INTEGER)}
       and ${where ?? sql`true`}
     order by id ${direction} limit ${limit}`;
 
-  const rows = lanes.map(({ stage, queue, activity, priority }) => [stage, queue, activity, priority] as const);
-  if (rows[0] && rows.length === 1) return head(...rows[0]);
-  const each = given(
-    { s: "text", q: "text", a: "text", p: "integer" },
-    rows.map((row) => [...row]),
-  );
+  const rows = lanes.map(laneCells);
+  if (rows[0] && rows.length === 1) return head(rows[0]);
+  const each = given({ s: "text", q: "text", a: "text", c: "text", p: "integer" }, rows);
   return sql`
     select found.id from ${each} cross join jobs as found
-    where found.id in (${head(sql`given.s`, sql`given.q`, sql`given.a`, sql`given.p`)})
+    where found.id in (${head([sql`given.s`, sql`given.q`, sql`given.a`, sql`given.c`, sql`given.p`])})
     order by found.id ${direction} limit ${limit}`;
 }
 

@@ -5,14 +5,15 @@ export const kernel: Migration = ({ identity, ownId, key, prelude, routines }) =
 
   // The large columns come last, so that libSQL reads the others without walking past them.
   `create table jobs (
-    id ${ownId}, stage ${key} not null, queue ${key} not null, activity ${key} not null, priority bigint not null,
+    id ${ownId}, stage ${key} not null, queue ${key} not null, activity ${key} not null,
+    context ${key} not null default 'system', priority bigint not null, trusted bigint not null default 0,
     fence bigint not null default 0, lease bigint, running bigint not null default 0,
     stop_requested bigint not null default 0, attempts bigint not null default 0, failures bigint not null default 0,
     rescues bigint not null default 0, suspicion bigint not null default 0,
     lock_key ${key}, lock_turn bigint, parent_id bigint, owner ${key}, node text,
     created_at bigint not null, run_at bigint not null, started_at bigint, ended_at bigint,
     error text, progress text, input text not null, output text)`,
-  "create index jobs_lane on jobs (stage, queue, activity, priority, id)",
+  "create index jobs_lane on jobs (stage, queue, activity, context, priority, id)",
   // A query that repeats one of these three conditions can use only that index, whatever the planner's statistics say.
   "create index jobs_due on jobs (run_at, id) where stage || '' = 'scheduled'",
   "create index jobs_expiry on jobs (queue, ended_at) where stage || '' in ('succeeded', 'cancelled')",
@@ -23,8 +24,9 @@ export const kernel: Migration = ({ identity, ownId, key, prelude, routines }) =
   "create unique index jobs_lock_line on jobs (lock_key, lock_turn) where lock_turn is not null",
 
   `create table job_counts (
-    stage ${key} not null, queue ${key} not null, activity ${key} not null, priority bigint not null, shard bigint not null,
-    jobs bigint not null, primary key (stage, queue, activity, priority, shard))`,
+    stage ${key} not null, queue ${key} not null, activity ${key} not null, context ${key} not null default 'system',
+    priority bigint not null, shard bigint not null, jobs bigint not null,
+    primary key (stage, queue, activity, context, priority, shard))`,
 
   `create table attempts (
     job_id bigint not null, fence bigint not null, number bigint not null, outcome text not null, node text,

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { type SQL, sql } from "drizzle-orm";
 import type { Cell, Columns, Dialect, Drizzle, LaneScan, NewKey } from "../database.ts";
+import { laneCells } from "../database.ts";
 import { CHANNEL, packNotices } from "./notices.ts";
 import { ROUTINES } from "./routines/enqueue.ts";
 
@@ -27,13 +28,14 @@ function given(columns: Columns, rows: Cell[][]): SQL {
 
 function scan({ lanes, order, limit, past, where, skipLocked }: LaneScan): SQL {
   const direction = sql.raw(order);
-  const rows = lanes.map(({ stage, queue, activity, priority }) => [stage, queue, activity, priority]);
+  const rows = lanes.map(laneCells);
   // With `priority = …` the order would be that of the primary key too, and the planner walks that through all of
   // history whenever its statistics say that most jobs are in this lane. Only the lane index gives this order.
   return sql`
-    select head.id from ${given({ s: "text", q: "text", a: "text", p: "integer" }, rows)} cross join lateral (
+    select head.id from ${given({ s: "text", q: "text", a: "text", c: "text", p: "integer" }, rows)} cross join lateral (
       select id from jobs
-      where stage = given.s and queue = given.q and activity = given.a and priority between given.p and given.p
+      where stage = given.s and queue = given.q and activity = given.a and context = given.c
+        and priority between given.p and given.p
         and ${past === undefined ? sql`true` : sql`id ${sql.raw(order === "asc" ? ">" : "<")} ${past}`}
         and ${where ?? sql`true`}
       order by priority ${direction}, id ${direction} limit ${limit} ${skipLocked ? sql`for update skip locked` : sql``}
