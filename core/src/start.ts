@@ -13,6 +13,9 @@ import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
 import { createKernel, type Kernel } from "./kernel/kernel.ts";
+import { KeyFile } from "./kernel/secrets/key-file.ts";
+import type { KeysInVariables } from "./kernel/secrets/outside-key.ts";
+import { Secrets } from "./kernel/secrets/secrets.ts";
 import type { Deed, Gate } from "./routing/gate.ts";
 import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
@@ -21,6 +24,7 @@ export interface NodeOptions extends ListenOptions {
   folder: string;
   database?: string;
   token?: string;
+  secretKeys: KeysInVariables;
   nodeName: string;
   nodeTypes: string[];
   maxThreads: number;
@@ -68,8 +72,13 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
 
   try {
     const { deno, node } = process.versions;
+    const parts = { store, events, clock: new Clock(), log };
+    const secrets = await Secrets.unlock(parts, {
+      ...options.secretKeys,
+      file: shared ? undefined : new KeyFile(data),
+    });
     const kernel = await createKernel(
-      { store, events, clock: new Clock(), log },
+      { ...parts, secrets },
       {
         name: options.nodeName,
         types: options.nodeTypes,

@@ -172,6 +172,15 @@ export const AuditEntry = z.object({
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
+export const SecretView = z.object({ name: z.string(), createdAt: instant, updatedAt: instant });
+export type SecretView = z.infer<typeof SecretView>;
+
+export const Rotated = z.object({
+  newOutsideKey: z.boolean().describe("False if the key comes from MILLRACE_SECRET_KEY, and that has not changed"),
+  secrets: z.int().describe("How many were encrypted again"),
+});
+export type Rotated = z.infer<typeof Rotated>;
+
 /** RFC 9457 problem details. */
 export const Problem = z.object({
   type: z.string(),

@@ -4,4 +4,5 @@ export { type Duration, parseDuration } from "./duration.ts";
 export { type Attempt, type AttemptOutcome, defineExtension, type Extension } from "./extension.ts";
 export type { EnqueueOptions, Job, JobLog, PluginState, Priority } from "./job.ts";
 export { definePlugin, type Plugin } from "./plugin.ts";
+export { SECRET_KEYWORD, secret } from "./secret.ts";
 export { PermanentError, Snooze } from "./verdicts.ts";

@@ -1,11 +1,12 @@
 import { availableParallelism, hostname, totalmem } from "node:os";
 import { parseDuration } from "@millrace/sdk/duration";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { keysInVariables } from "../kernel/secrets/outside-key.ts";
 import { proxyList } from "../routing/client-address.ts";
 import type { NodeOptions } from "../start.ts";
 import { note } from "./output/terminal.ts";
 
-type Flags = Omit<NodeOptions, "folder" | "maxMemory"> & { maxMemory?: number; grace: number };
+type Flags = Omit<NodeOptions, "folder" | "secretKeys" | "maxMemory"> & { maxMemory?: number; grace: number };
 
 const NAME = /^[a-zA-Z0-9][\w.-]{0,127}$/;
 
@@ -85,6 +86,7 @@ async function start(folder: string, { grace, maxMemory, ...flags }: Flags): Pro
   const token = process.env.MILLRACE_TOKEN || undefined;
   if (token !== undefined && !/^[!-~]+$/.test(token))
     throw new Error("MILLRACE_TOKEN must be printable ASCII without spaces, to fit an HTTP header");
+  const secretKeys = keysInVariables(process.env);
   const memoryMb = Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 2 ** 20;
   maxMemory ??= Math.floor(Math.min(Math.max(2048, 64 * flags.maxThreads), memoryMb * 0.75));
 
@@ -93,7 +95,7 @@ async function start(folder: string, { grace, maxMemory, ...flags }: Flags): Pro
       for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(signal));
     });
   const { startNode } = await import("../start.ts");
-  const node = await startNode({ ...flags, folder, token, maxMemory }).catch((error: Error) => {
+  const node = await startNode({ ...flags, folder, token, secretKeys, maxMemory }).catch((error: Error) => {
     // What had started by then would keep the process alive.
     note(`error: ${error.message}`);
     return process.exit(1);

@@ -15,6 +15,7 @@ import { jobActionRoutes } from "./routes/job-actions.ts";
 import { jobRoutes } from "./routes/jobs.ts";
 import { nodeRoutes } from "./routes/nodes.ts";
 import { queueRoutes } from "./routes/queues.ts";
+import { secretRoutes } from "./routes/secrets.ts";
 import { settingsRoutes } from "./routes/settings.ts";
 import { admit, serveRoute } from "./serve-route.ts";
 import { webPages } from "./web-pages.ts";
@@ -29,6 +30,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
     ...jobActionRoutes(kernel),
     ...queueRoutes(kernel),
     ...settingsRoutes(kernel),
+    ...secretRoutes(kernel),
     ...definitionFileRoutes(kernel),
     ...nodeRoutes(kernel),
     ...eventRoutes(kernel, closing),

@@ -73,7 +73,12 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     ...parts,
     lease,
     shared,
-    profile: () => ({ ...fixed, activities: [...plugins.activities.keys()], extensions: [...plugins.extensions] }),
+    profile: () => ({
+      ...fixed,
+      secretKeyId: parts.secrets.keys.id,
+      activities: [...plugins.activities.keys()],
+      extensions: [...plugins.extensions],
+    }),
     load: () => dispatcher.load(),
   });
   const stops: (() => unknown)[] = [];

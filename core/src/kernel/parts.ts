@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Store } from "../store/store.ts";
 import type { Clock } from "./clock.ts";
 import type { EventBus } from "./events.ts";
+import type { Secrets } from "./secrets/secrets.ts";
 
 /** What every part of the kernel is given. */
 export interface Parts {
@@ -9,4 +10,5 @@ export interface Parts {
   events: EventBus;
   clock: Clock;
   log: Logger;
+  secrets: Secrets;
 }

@@ -16,6 +16,16 @@ import { retry } from "./jobs/retry.ts";
 import { getPluginState, getStep, saveStep, setPluginState } from "./jobs/saved-values.ts";
 import { hasExpired, sweep } from "./jobs/sweep.ts";
 import { heartbeat, join, listNodes, setDraining } from "./nodes.ts";
+import {
+  deleteSecret,
+  getJobSecrets,
+  getKeyring,
+  getSecret,
+  listSecrets,
+  resealSecret,
+  saveKeyring,
+  saveSecret,
+} from "./secrets.ts";
 
 export const reads = {
   getJob,
@@ -39,6 +49,10 @@ export const reads = {
   fileHistory,
   listCatalogue,
   listNodes,
+  getKeyring,
+  getSecret,
+  listSecrets,
+  getJobSecrets,
 };
 
 /** Run in the order of their calls, but for those that lock a queue, which come last. */
@@ -63,6 +77,10 @@ export const writes = {
   publishPlugins,
   join,
   setDraining,
+  saveKeyring,
+  saveSecret,
+  resealSecret,
+  deleteSecret,
 };
 
 /** Each has a transaction of its own, so that it waits for no other write's locks. */

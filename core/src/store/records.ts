@@ -15,6 +15,9 @@ export const SYSTEM_CONTEXT = "system";
 
 export const ENDED: readonly Stage[] = ["succeeded", "broken", "cancelled"];
 
+/** How ciphertext starts. */
+export const SEALED = "sealed:";
+
 export function stateOf({ stage, running }: { stage: Stage; running: number }): JobState {
   if (stage === "claimed" && running) return "running";
   return stage === "claimed" || stage === "ready" || stage === "blocked" ? "queued" : stage;

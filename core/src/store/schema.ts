@@ -140,3 +140,26 @@ export const nodes = table("nodes", {
   startedAt: integer("started_at").notNull(),
   heartbeatAt: integer("heartbeat_at").notNull(),
 });
+
+/** One row: the keys that encrypt secrets, wrapped by the key that is kept outside. */
+export const keyring = table("keyring", {
+  id: integer("id").primaryKey(),
+  version: integer("version").notNull(),
+  salt: text("salt").notNull(),
+  wrapped: text("wrapped").notNull(),
+  /** Whether anything was ever encrypted with it. */
+  used: integer("used").notNull(),
+});
+
+export const secrets = table("secrets", {
+  name: text("name").primaryKey(),
+  sealed: text("sealed").notNull(),
+  createdAt: integer("created_at").notNull(),
+  updatedAt: integer("updated_at").notNull(),
+});
+
+/** The values that a job's input has placeholders for. */
+export const jobSecrets = table("job_secrets", {
+  jobId: integer("job_id").primaryKey(),
+  sealed: text("sealed").notNull(),
+});

@@ -5,7 +5,11 @@ import { afterAll, expect, test } from "vitest";
 import { shareNode } from "../../support/node.ts";
 import { files, refusal } from "./trial.ts";
 
-const node = await shareNode(afterAll, { files, args: ["--node-name", "described"] });
+const node = await shareNode(afterAll, {
+  files,
+  args: ["--node-name", "described"],
+  env: { MILLRACE_SECRET_KEY: "k".repeat(32) },
+});
 const document = await node.get("/openapi.json");
 const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, operation]) => ({
@@ -67,6 +71,7 @@ test("every operation takes and answers what the document says", async () => {
     saveQueue: [{}, { rate: { limit: 1, per: "1s" }, extensions: [] }],
     deleteQueue: [{ name: "spare" }],
     saveSettings: [{}, {}],
+    saveSecret: [{}, { value: "described" }],
     applyDefinitions: [
       {},
       {
@@ -78,6 +83,7 @@ test("every operation takes and answers what the document says", async () => {
     ],
   };
   for (const name of ["described", "spare"]) await node.put(`/queues/${name}`, {});
+  await node.put("/secrets/described", { value: "described" });
   for (const operation of answering) {
     const [given, body] = calls[operation.operationId] ?? [];
     const values = { id, name: "described", n: 1, query: "", ...given };

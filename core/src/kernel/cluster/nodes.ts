@@ -14,6 +14,7 @@ export interface Profile {
   pid: number;
   activities: string[];
   extensions: string[];
+  secretKeyId?: string;
 }
 
 export interface Load {

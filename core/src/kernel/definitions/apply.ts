@@ -83,7 +83,7 @@ async function applyOne(
 ): Promise<Applied["result"]> {
   const { kind, name } = document;
   const spec = definitions.check(name, document.spec ?? {});
-  const textHash = fingerprint(document.spec ?? {});
+  const textHash = definitions.textHash(document.spec ?? {}, spec);
   for (;;) {
     const latest = await definitions.latest(name);
     const current = fingerprint(definitions.specOf(latest));

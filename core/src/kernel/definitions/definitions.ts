@@ -4,6 +4,7 @@ import { coalesce } from "../coalesce.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Parts } from "../parts.ts";
 import { parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
+import { nameTypedIn, typedInto } from "../secrets/field.ts";
 import { DEFINITION_NAME, type Definition, type DefinitionKind } from "./kind.ts";
 
 /** The version that a change is based on; "any" only asks that the definition exists. */
@@ -95,8 +96,16 @@ export class Definitions<Spec = unknown> {
       throw Refusal.invalid({ field: "name", message });
     }
     const spec = parseOrRefuse(this.kind.schema, given);
+    for (const { field, path } of typedInto(spec))
+      field.secret = nameTypedIn(this.#parts.secrets.keys.keyring, [this.kind.name, name, ...path], field.value);
     this.kind.check?.(name, spec);
     return spec;
+  }
+
+  /** Knows a file's text again. `spec` is that text, checked. */
+  textHash(text: unknown, spec: Spec): string {
+    const hash = fingerprint(text);
+    return typedInto(spec).length === 0 ? hash : this.#parts.secrets.keys.keyring.digest(hash);
   }
 
   /** With `ifVersion`, refuses if someone else has saved since that version. */
@@ -151,6 +160,7 @@ export class Definitions<Spec = unknown> {
     source: DefinitionSource,
     textHash?: string,
   ): Promise<boolean> {
+    await this.#storeTypedIn(spec);
     const text = spec === null ? null : JSON.stringify(spec);
     const saved = await this.#parts.store.saveDefinition({
       kind: this.kind.name,
@@ -177,9 +187,19 @@ export class Definitions<Spec = unknown> {
         throw new Refusal("stale", `the ${this.kind.name} "${name}" ${now}. Read it again, and redo the change.`);
       }
       const spec = next();
-      if (fingerprint(spec) === fingerprint(this.specOf(latest))) return { name, version, spec };
+      if (fingerprint(spec) === fingerprint(this.specOf(latest))) {
+        // Its secret may have been changed or deleted since.
+        await this.#storeTypedIn(spec);
+        return { name, version, spec };
+      }
       if (await this.write(name, version + 1, spec, "api")) return { name, version: version + 1, spec };
     }
+  }
+
+  async #storeTypedIn(spec: Spec | null): Promise<void> {
+    await Promise.all(
+      typedInto(spec).map(({ field }) => this.#parts.secrets.save(field.secret, { value: field.value })),
+    );
   }
 
   #adopt(record: DefinitionRecord): void {

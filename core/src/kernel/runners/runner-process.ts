@@ -31,9 +31,9 @@ export class RunnerProcess {
   #gone = false;
 
   constructor({ settings, log }: RunnerSetup, listener: RunnerListener) {
-    // The node's own settings hold its token and the database's password.
+    // The node's own settings hold its token, the database's password and the key for secrets.
     const env = Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !/^MILLRACE_(TOKEN|DATABASE)$/.test(name)),
+      Object.entries(process.env).filter(([name]) => !/^MILLRACE_(TOKEN|DATABASE|SECRET_KEY.*)$/.test(name)),
     );
     const child = fork(
       fileURLToPath(new URL("./runner.js", import.meta.url)),

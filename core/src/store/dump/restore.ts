@@ -16,6 +16,7 @@ const MOST_PARAMETERS = 5000;
 const LEFT_BY_A_START: Record<string, string | undefined> = {
   nodes: "true",
   catalogue: "true",
+  keyring: "used = 0",
   job_counts: "jobs = 0",
   definitions: "source = 'built-in'",
 };

@@ -39,6 +39,10 @@ export const kernel: Migration = ({ identity, ownId, key, prelude, routines }) =
 
   `create table job_steps (job_id bigint not null, name ${key} not null, result text not null, primary key (job_id, name))`,
 
+  `create table keyring (id ${ownId}, version bigint not null, salt text not null, wrapped text not null, used integer not null)`,
+  `create table secrets (name ${key} primary key, sealed text not null, created_at bigint not null, updated_at bigint not null)`,
+  `create table job_secrets (job_id ${ownId}, sealed text not null)`,
+
   `create table idempotency_keys (
     activity ${key} not null, name ${key} not null, input_hash text not null, job_id bigint not null, last_stage text,
     created_at bigint not null, primary key (activity, name))`,

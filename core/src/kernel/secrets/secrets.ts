@@ -1,0 +1,117 @@
+import type { Rotated, SecretView } from "@millrace/sdk/api";
+import type { SecretRecord } from "../../store/secrets.ts";
+import { coalesce } from "../coalesce.ts";
+import { iso } from "../jobs/views.ts";
+import type { Parts } from "../parts.ts";
+import { parseOrRefuse, quote, Refusal } from "../refusal.ts";
+import { NewSecret, SECRET_NAME } from "./field.ts";
+import { type KeySource, Keys } from "./keys.ts";
+
+const RESEAL_AT_ONCE = 200;
+
+const placeOf = (name: string): string => `secret ${name}`;
+
+function viewOf({ name, createdAt, updatedAt }: SecretRecord): SecretView {
+  return { name, createdAt: iso(createdAt), updatedAt: iso(updatedAt) };
+}
+
+/** The named secrets, and encryption for whatever else holds one. No value is cached, so a change counts at once. */
+export class Secrets {
+  readonly keys: Keys;
+  readonly #store: Parts["store"];
+  #rotating = false;
+
+  private constructor(store: Parts["store"], keys: Keys) {
+    this.#store = store;
+    this.keys = keys;
+  }
+
+  /** Throws unless the node has the key that the database needs. */
+  static async unlock({ store, events, log }: Omit<Parts, "secrets">, source: KeySource): Promise<Secrets> {
+    const keys = new Keys(store, source);
+    await keys.unlock();
+    const refresh = coalesce(log, "read the rotated keys", async () => void (keys.id && (await keys.refresh())));
+    events.on("changed", ({ what }) => what === "keyring" && void refresh());
+    events.on("connection", ({ up }) => up && void refresh());
+    return new Secrets(store, keys);
+  }
+
+  /** The value, for the node's own use. It must reach no log and no answer. */
+  async read(name: string): Promise<string> {
+    return this.open<string>((await this.#get(name)).sealed, placeOf(name));
+  }
+
+  async view(name: string): Promise<SecretView> {
+    return viewOf(await this.#get(name));
+  }
+
+  async find(name: string): Promise<SecretView | undefined> {
+    const record = SECRET_NAME.test(name) ? await this.#store.getSecret(name) : undefined;
+    return record && viewOf(record);
+  }
+
+  async list(limit: number, after?: string): Promise<SecretView[]> {
+    return (await this.#store.listSecrets(limit, after)).map(viewOf);
+  }
+
+  async save(name: string, given: unknown): Promise<SecretView> {
+    if (!SECRET_NAME.test(name)) {
+      const message = `${quote(name)} must be 1 to 128 letters, digits, ".", "-" and "_", and start with a letter or digit`;
+      throw Refusal.invalid({ field: "name", message });
+    }
+    const { value } = parseOrRefuse(NewSecret, given);
+    const keyring = await this.keys.refresh();
+    return viewOf(await this.#store.saveSecret(name, keyring.seal(value, placeOf(name))));
+  }
+
+  async delete(name: string): Promise<SecretView> {
+    const deleted = SECRET_NAME.test(name) && (await this.#store.deleteSecret(name));
+    if (!deleted) throw noSuchSecret(name);
+    return viewOf(deleted);
+  }
+
+  /** Reads what `keys.keyring.seal` made, on this node or another. */
+  async open<Value>(sealed: string, place: string): Promise<Value> {
+    const value =
+      this.keys.keyring.open<Value>(sealed, place) ?? (await this.keys.refresh()).open<Value>(sealed, place);
+    if (value !== undefined) return value;
+    throw new Error(`the ${place} cannot be decrypted: it is damaged, or was copied from elsewhere. Store it again.`);
+  }
+
+  async rotate(): Promise<Rotated> {
+    if (this.#rotating) throw new Refusal("conflict", "the key is being rotated just now. Wait for that to end.");
+    this.#rotating = true;
+    try {
+      return { newOutsideKey: await this.keys.rotate(), secrets: await this.#resealAll() };
+    } finally {
+      this.#rotating = false;
+    }
+  }
+
+  async #resealAll(): Promise<number> {
+    const { keyring } = this.keys;
+    let count = 0;
+    for (let page = await this.#store.listSecrets(RESEAL_AT_ONCE); page.length > 0; ) {
+      const writes = page.flatMap(({ name, sealed }) => {
+        const value = keyring.open(sealed, placeOf(name));
+        return value === undefined ? [] : [this.#store.resealSecret(name, sealed, keyring.seal(value, placeOf(name)))];
+      });
+      count += (await Promise.all(writes)).length;
+      page = await this.#store.listSecrets(RESEAL_AT_ONCE, page.at(-1)?.name);
+    }
+    return count;
+  }
+
+  async #get(name: string): Promise<SecretRecord> {
+    const record = SECRET_NAME.test(name) && (await this.#store.getSecret(name));
+    if (!record) throw noSuchSecret(name);
+    return record;
+  }
+}
+
+export function noSuchSecret(name: string): Refusal {
+  return new Refusal(
+    "not-found",
+    `there is no secret ${quote(name)}. An admin stores one with \`millrace secrets set\`.`,
+  );
+}
