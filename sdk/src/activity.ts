@@ -12,6 +12,11 @@ export interface Activity<Input = unknown, Output = unknown> {
   jobsPerThread?: number;
   /** For risky native code: each job runs in a process that holds no other. */
   ownRunner?: boolean;
+  /**
+   * For one whose input says what program or SQL to run: only an admin may enqueue it or change its input, unless the
+   * job's context grants it by name.
+   */
+  privileged?: boolean;
   /** Does the work. What it returns is the job's output; what it throws fails the attempt. */
   run(input: Input, job: Job): Output | Promise<Output>;
 }

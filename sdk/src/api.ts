@@ -16,6 +16,7 @@ export const JobView = z.object({
   id: z.string(),
   activity: z.string(),
   queue: z.string(),
+  context: z.string(),
   state: JobState,
   priority: z.int(),
   lockKey: z.string().nullable(),
@@ -59,6 +60,7 @@ export type LogLine = z.infer<typeof LogLine>;
 export const Why = z.object({
   reason: z.enum([
     ...(["delayed", "retry-wait", "snoozed", "locked", "queue-paused", "queue-missing", "no-node"] as const),
+    ...(["context-missing", "plugin-not-in-context", "plugin-switched-off"] as const),
     ...(["rate-limited", "concurrency", "backlog", "starting", "running", "succeeded", "broken", "cancelled"] as const),
   ]),
   message: z.string(),
@@ -80,6 +82,19 @@ export const QueueStatus = z.object({
 });
 export type QueueStatus = z.infer<typeof QueueStatus>;
 export type QueueView = Omit<DefinitionView, "status"> & { status: QueueStatus };
+
+export const ContextStatus = z.object({
+  queues: z.array(z.string()).describe("Those that name it"),
+  unfinishedJobs: z.int().describe("Broken ones included"),
+});
+export type ContextStatus = z.infer<typeof ContextStatus>;
+export type ContextView = Omit<DefinitionView, "spec" | "status"> & {
+  spec: Record<"secrets" | "folders" | "readOnlyFolders" | "privileged", string[]> & {
+    plugins?: string[];
+    hosts?: string[];
+  };
+  status: ContextStatus;
+};
 
 export const VersionView = z.object({
   version: z.int(),
@@ -128,6 +143,7 @@ export const ActivityView = z.object({
   name: z.string(),
   description: z.string().optional(),
   input: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema"),
+  privileged: z.boolean().optional().describe("It needs an admin, or a context that grants it"),
 });
 export type ActivityView = z.infer<typeof ActivityView>;
 
@@ -135,6 +151,7 @@ export const PluginView = z.object({
   name: z.string().describe("That of its file, if it did not load"),
   file: z.string(),
   state: z.enum(["loaded", "failed"]),
+  background: z.boolean().describe("Whether it is included in background processing"),
   description: z.string().optional(),
   version: z.string().optional(),
   activities: z.array(z.string()),
@@ -145,6 +162,8 @@ export const PluginView = z.object({
     .describe("Always null for a viewer"),
 });
 export type PluginView = z.infer<typeof PluginView>;
+
+export const PluginSwitchView = PluginView.pick({ name: true, background: true });
 
 export const Role = z.enum(["admin", "operator", "viewer", "trigger"]);
 export type Role = z.infer<typeof Role>;

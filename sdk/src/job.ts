@@ -11,6 +11,8 @@ export interface EnqueueOptions {
   priority?: Priority;
   idempotencyKey?: string;
   lockKey?: string;
+  /** Only a job in `system` can name another than its own. */
+  context?: string;
 }
 
 /** Lines that are kept with the attempt. `console.log` and its siblings write here too. */
@@ -31,6 +33,8 @@ export interface Job {
   readonly id: string;
   readonly activity: string;
   readonly queue: string;
+  /** The name of the context that says what it may use. */
+  readonly context: string;
   /** This attempt's number, from 1. Interruptions and snoozes do not raise it. */
   readonly attempt: number;
   /** Aborted on cancel, timeout and shutdown. A job that ignores it loses its thread 1.5 s later. */

@@ -7,6 +7,7 @@ import { EVERY_ROLE, json, type Route, route, VIEWERS } from "../routing/route.t
 import { createMetrics } from "./metrics.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problem, problemOf } from "./problem.ts";
+import { contextRoutes } from "./routes/contexts.ts";
 import { definitionFileRoutes } from "./routes/definition-files.ts";
 import { dumpRoutes, type TakeDump } from "./routes/dump.ts";
 import { enqueueRoutes } from "./routes/enqueue.ts";
@@ -29,6 +30,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
     ...jobRoutes(kernel),
     ...jobActionRoutes(kernel),
     ...queueRoutes(kernel),
+    ...contextRoutes(kernel),
     ...settingsRoutes(kernel),
     ...secretRoutes(kernel),
     ...definitionFileRoutes(kernel),

@@ -1,5 +1,7 @@
 import { Lease } from "./cluster/lease.ts";
 import { Membership } from "./cluster/membership.ts";
+import { Contexts } from "./contexts/contexts.ts";
+import { contextKind, switchKind } from "./contexts/kinds.ts";
 import { Definitions } from "./definitions/definitions.ts";
 import { type Settings, settingsKind } from "./definitions/settings.ts";
 import { startBuiltIns } from "./dispatch/built-in.ts";
@@ -35,8 +37,9 @@ export interface Kernel extends Parts {
   identity: NodeIdentity;
   jobs: Jobs;
   queues: Definitions<QueueSpec>;
+  contexts: Contexts;
   settings: Definitions<Settings>;
-  /** Every kind, in the order in which an export lists them. */
+  /** Every kind, in the order in which they are applied and exported. */
   definitions: Definitions[];
   catalogue: Catalogue;
   plugins: LocalPlugins;
@@ -51,19 +54,28 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
   const { name, shared, ...fixed } = identity;
   const catalogue = new Catalogue(parts);
   const plugins = new LocalPlugins(parts, runners);
-  const queues = new Definitions(parts, queueKind(parts.store, catalogue));
+  const contexts = new Contexts(
+    new Definitions(
+      parts,
+      contextKind(parts.store, catalogue, () => queues),
+    ),
+    new Definitions(parts, switchKind(catalogue)),
+  );
+  const queues: Definitions<QueueSpec> = new Definitions(parts, queueKind(parts.store, catalogue, contexts));
   const settings = new Definitions(parts, settingsKind);
-  await Promise.all([plugins.load(name), queues.load(), settings.load()]);
+  const definitions = [settings, contexts.switches, contexts.definitions, queues] as Definitions[];
+  await Promise.all([plugins.load(name), ...definitions.map((kind) => kind.load())]);
   await catalogue.load();
 
   const lease = new Lease(name);
-  const admission = new Admission(parts.events, catalogue, queues, settings);
+  const admission = new Admission(parts.events, catalogue, queues, settings, contexts);
   const jobs = new Jobs(parts, admission, catalogue, queues);
   const dispatcher = new Dispatcher({
     ...parts,
     runners,
     plugins,
     queues,
+    contexts,
     admission,
     lease,
     types: identity.types,
@@ -89,7 +101,8 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     jobs,
     queues,
     settings,
-    definitions: [settings, queues] as Definitions[],
+    contexts,
+    definitions,
     catalogue,
     plugins,
     membership,

@@ -19,6 +19,7 @@ export interface ActivityManifest {
   input?: Record<string, unknown>;
   jobsPerThread: number;
   ownRunner: boolean;
+  privileged?: boolean;
 }
 
 /** What a plugin offers, by full names. */
@@ -37,12 +38,39 @@ export interface Place {
 
 export type LoadError = Place & { message: string };
 
-/** `input` is null when it is large, and the thread asks for it. `resumed` says that it may have saved steps. */
-export type JobOrder = [id: number, activity: string, attempt: number, resumed: 0 | 1, input: string | null];
+/** A name, `*.domain` or `*`; or an address, which with `bits` is the start of a range. */
+export type HostRule = ({ name: string } | { address: string; bits?: number }) & { port?: number };
+
+/** A relative path starts at the project's folder. */
+export interface FolderRule {
+  path: string;
+  write: boolean;
+}
+
+/** Where the jobs of a context may go. */
+export interface Reach {
+  context: string;
+  hosts: HostRule[];
+  folders: FolderRule[];
+}
+
+/**
+ * `input` is null when it is large, and the thread asks for it. `resumed` says that it may have saved steps. `reach` is
+ * a place in the batch's `reaches`.
+ */
+export type JobOrder = [
+  id: number,
+  activity: string,
+  attempt: number,
+  resumed: 0 | 1,
+  input: string | null,
+  reach: number,
+];
 
 export interface Batch {
   queue: string;
   extensions: string[];
+  reaches: Reach[];
   jobs: JobOrder[];
   /** All at once instead of one after another. */
   together: boolean;

@@ -70,6 +70,9 @@ test("every operation takes and answers what the document says", async () => {
     removeJobs: [{}, { state: "cancelled" }],
     saveQueue: [{}, { rate: { limit: 1, per: "1s" }, extensions: [] }],
     deleteQueue: [{ name: "spare" }],
+    saveContext: [{}, { plugins: ["core"], hosts: ["*"] }],
+    deleteContext: [{ name: "spare" }],
+    switchPlugin: [{ name: "trial" }, { background: true }],
     saveSettings: [{}, {}],
     saveSecret: [{}, { value: "described" }],
     applyDefinitions: [
@@ -84,6 +87,7 @@ test("every operation takes and answers what the document says", async () => {
   };
   for (const name of ["described", "spare"]) await node.put(`/queues/${name}`, {});
   await node.put("/secrets/described", { value: "described" });
+  for (const name of ["described", "spare"]) await node.put(`/contexts/${name}`, {});
   for (const operation of answering) {
     const [given, body] = calls[operation.operationId] ?? [];
     const values = { id, name: "described", n: 1, query: "", ...given };

@@ -16,8 +16,8 @@ export const Grants = z.strictObject({
 
 /** Refuses grants that would not do what they seem to. */
 export function checkGrants(
-  { catalogue }: Kernel,
-  { role, activities }: Pick<Caller, "role" | "activities" | "contexts">,
+  { catalogue, contexts: known }: Kernel,
+  { role, activities, contexts }: Pick<Caller, "role" | "activities" | "contexts">,
 ): void {
   if (role !== "trigger" && activities.length > 0) {
     throw Refusal.invalid({
@@ -25,9 +25,10 @@ export function checkGrants(
       message: `limits only a trigger, and would not limit the role ${role}`,
     });
   }
-  const known = new Set(catalogue.views().flatMap(({ name }) => [name, `${name.split(".")[0]}.*`]));
-  const unknown = activities.findIndex((name) => !known.has(name));
+  for (const [index, context] of contexts.entries()) known.checkName(context, `contexts.${index}`);
+  const offered = new Set(catalogue.views().flatMap(({ name }) => [name, `${name.split(".")[0]}.*`]));
+  const unknown = activities.findIndex((name) => !offered.has(name));
   if (unknown < 0) return;
-  const message = unknownName(activities[unknown] as string, known, "GET /api/v1/activities lists them.");
+  const message = unknownName(activities[unknown] as string, offered, "GET /api/v1/activities lists them.");
   throw Refusal.invalid({ field: `activities.${unknown}`, message });
 }

@@ -68,7 +68,8 @@ export function jobActionRoutes({ jobs }: Kernel): Route[] {
       summary: "Run a job again that is broken, cancelled or awaiting a retry",
       body: Correction,
       answers: { 200: { description: "The job", schema: JobView } },
-      handle: (request) => onJob(request, (id) => jobs.retry(id, parseOrRefuse(Correction, request.body))),
+      handle: (request) =>
+        onJob(request, (id) => jobs.retry(id, parseOrRefuse(Correction, request.body), request.caller)),
     }),
     route({
       method: "delete",

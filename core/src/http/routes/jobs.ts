@@ -22,7 +22,7 @@ const viewFor =
   (job: JobRecord): JobView =>
     jobView(seesData(caller) ? job : withoutData(job));
 
-export function jobRoutes({ jobs, store, queues, membership }: Kernel): Route[] {
+export function jobRoutes({ jobs, store, queues, contexts, membership }: Kernel): Route[] {
   return [
     route({
       method: "get",
@@ -107,6 +107,7 @@ export function jobRoutes({ jobs, store, queues, membership }: Kernel): Route[] 
         const why = await explain(job, {
           store,
           spec: queues.find(job.queue)?.spec,
+          contexts,
           nodes: await membership.nodes(),
           discreet: !seesData(caller),
         });

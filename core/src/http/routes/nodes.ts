@@ -27,7 +27,7 @@ function list<Item>(
 }
 
 /** The nodes, and what they offer. */
-export function nodeRoutes({ membership, plugins, catalogue }: Kernel): Route[] {
+export function nodeRoutes({ membership, plugins, catalogue, contexts }: Kernel): Route[] {
   const answers = { 200: { description: "The node", schema: NodeView } };
   const answer = async (c: Context): Promise<Response> =>
     json(nodeView(await membership.node(c.req.param("name") as string)));
@@ -67,7 +67,14 @@ export function nodeRoutes({ membership, plugins, catalogue }: Kernel): Route[] 
       "listPlugins",
       "List this node's plugins, with the errors of those that did not load",
       PluginView,
-      (caller) => plugins.views().map((view) => (seesData(caller) ? view : { ...view, error: null })),
+      (caller) =>
+        plugins
+          .views()
+          .map((view) => ({
+            ...view,
+            background: contexts.inBackground(view.name),
+            error: seesData(caller) ? view.error : null,
+          })),
     ),
     list(
       "/activities",

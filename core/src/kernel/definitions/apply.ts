@@ -23,7 +23,7 @@ export function decide({ mode, same, appliedBefore, edited }: Situation): "uncha
   return edited ? "conflict" : "write";
 }
 
-/** Applies the documents of definition files, each on its own. */
+/** Applies the documents of definition files, each on its own, and kind by kind: a queue may name a later context. */
 export async function applyDocuments(
   store: Store,
   kinds: Definitions[],
@@ -33,7 +33,8 @@ export async function applyDocuments(
 ): Promise<Applied[]> {
   const results: Applied[] = [];
   const met = new Set<string>();
-  for (const document of documents) {
+  const turnOf = ({ kind }: DefinitionDocument): number => kinds.findIndex((each) => each.kind.name === kind);
+  for (const [index, document] of [...documents.entries()].sort(([, a], [, b]) => turnOf(a) - turnOf(b))) {
     const { kind, name, origin } = document;
     const say = (message: string): string => (origin ? `${origin}: ${message}` : message);
     try {
@@ -59,10 +60,10 @@ export async function applyDocuments(
         });
       }
       const note = NOTES[result];
-      results.push({ kind, name, result, message: note && say(note) });
+      results[index] = { kind, name, result, message: note && say(note) };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      results.push({ kind, name, result: "invalid", message: say(error.message) });
+      results[index] = { kind, name, result: "invalid", message: say(error.message) };
     }
   }
   return results;

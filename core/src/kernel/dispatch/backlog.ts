@@ -1,4 +1,5 @@
 import type { Claim } from "../../store/jobs/claim.ts";
+import type { Contexts } from "../contexts/contexts.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
 import type { HeldJob } from "../runners/held-job.ts";
 import { BATCH_MILLISECONDS, nextBatchSize } from "./batch-size.ts";
@@ -12,6 +13,8 @@ export class Backlog {
   spec: QueueSpec;
   /** The activities that this node can run for the queue just now; none if it is paused. */
   activities: string[] = [];
+  /** For each context that its jobs have been seen to have, those of the activities that may run in it. */
+  readonly byContext: Record<string, string[]> = Object.create(null);
   /** In the order in which they should run. */
   inHand: HeldJob[] = [];
   inHandSince = 0;
@@ -29,9 +32,28 @@ export class Backlog {
   #claim: { stirred: boolean; fed: boolean } | undefined;
   #waitsUntil = 0;
 
-  constructor(queue: string, spec: QueueSpec) {
+  readonly #contexts: Contexts;
+
+  constructor(queue: string, spec: QueueSpec, contexts: Contexts) {
     this.queue = queue;
     this.spec = spec;
+    this.#contexts = contexts;
+  }
+
+  /** Also to be called when a context or a plugin's switch has changed. */
+  setActivities(activities: string[]): void {
+    this.activities = activities;
+    for (const context in this.byContext) this.byContext[context] = this.#allowedIn(context);
+  }
+
+  /** Whether this node can run such a job just now. From here on, claims look into the job's context. */
+  canRun({ activity, context }: { activity: string; context: string }): boolean {
+    this.byContext[context] ??= this.#allowedIn(context);
+    return this.byContext[context].includes(activity);
+  }
+
+  #allowedIn(context: string): string[] {
+    return this.activities.filter((activity) => !this.#contexts.barOf(context, activity));
   }
 
   get batchSize(): number {

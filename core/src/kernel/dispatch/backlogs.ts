@@ -1,4 +1,5 @@
 import { takes } from "../cluster/nodes.ts";
+import type { Contexts } from "../contexts/contexts.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { LocalPlugins } from "../plugins/local-plugins.ts";
 import { type QueueSpec, SYSTEM_QUEUE } from "../queues/spec.ts";
@@ -9,6 +10,7 @@ import type { Recorder } from "./recorder.ts";
 export interface BacklogsSetup {
   queues: Definitions<QueueSpec>;
   plugins: LocalPlugins;
+  contexts: Contexts;
   types: string[];
   maxThreads: number;
 }
@@ -33,17 +35,17 @@ export class Backlogs {
   }
 
   configure(runs: (spec: QueueSpec) => boolean): void {
-    const { queues, plugins } = this.#setup;
+    const { queues, plugins, contexts } = this.#setup;
     const activities = [...plugins.activities.keys()];
     for (const { name, spec } of queues.all()) {
-      if (name !== SYSTEM_QUEUE && !this.#byQueue.has(name)) this.#byQueue.set(name, new Backlog(name, spec));
+      if (name !== SYSTEM_QUEUE && !this.#byQueue.has(name)) this.#byQueue.set(name, new Backlog(name, spec, contexts));
     }
     for (const backlog of this) {
       const spec = queues.find(backlog.queue)?.spec;
       if (spec && spec !== backlog.spec) backlog.forgetWait();
       backlog.spec = spec ?? backlog.spec;
       const runnable = spec && runs(spec) && spec.extensions.every((name) => plugins.extensions.has(name));
-      backlog.activities = runnable ? activities : [];
+      backlog.setActivities(runnable ? activities : []);
       this.dropUnrunnable(backlog);
     }
   }
@@ -58,11 +60,11 @@ export class Backlogs {
   }
 
   /** Raises the estimates to what the store has counted. */
-  counted(ready: { queue: string; activity: string; jobs: number }[]): void {
+  counted(ready: { queue: string; activity: string; context: string; jobs: number }[]): void {
     const runnable = new Map<Backlog, number>();
-    for (const { queue, activity, jobs } of ready) {
+    for (const { queue, activity, context, jobs } of ready) {
       const backlog = this.of(queue);
-      if (backlog?.activities.includes(activity)) runnable.set(backlog, (runnable.get(backlog) ?? 0) + jobs);
+      if (backlog?.canRun({ activity, context })) runnable.set(backlog, (runnable.get(backlog) ?? 0) + jobs);
     }
     for (const [backlog, jobs] of runnable) backlog.stir(Math.max(0, jobs - backlog.inStore));
   }
@@ -75,11 +77,7 @@ export class Backlogs {
   }
 
   dropUnrunnable(backlog: Backlog): void {
-    const { activities } = this.#setup.plugins;
-    this.handBack(
-      backlog,
-      (job) => job.stop !== undefined || backlog.activities.length === 0 || !activities.has(job.activity),
-    );
+    this.handBack(backlog, (job) => job.stop !== undefined || !backlog.canRun(job));
   }
 
   /** Gives jobs in hand back to the store. */

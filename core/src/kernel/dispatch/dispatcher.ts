@@ -17,6 +17,7 @@ import { supervise } from "./supervise.ts";
 const TICK = { busy: 15, idle: 500 };
 /** Claimed jobs that no thread has taken for this long go back to the store. */
 const HAND_BACK_AFTER = 100;
+const DECIDE_WHAT_RUNS = ["queue", "context", "plugin"];
 
 type State = "new" | "working" | "draining" | "closing" | "closed";
 
@@ -59,6 +60,7 @@ export class Dispatcher {
       logged: (line) => this.recorder.logged(line),
       progressed: (job, progress) => this.recorder.progressed(job, progress),
       asked: (job, question) => this.recorder.asked(job, question),
+      reachOf: (context) => setup.contexts.reachOf(context),
       changed: () => this.#wake(),
       leaseLeft: () => lease.left(),
     });
@@ -111,13 +113,13 @@ export class Dispatcher {
       const ids = new Set(await store.stopRequests(lease.id));
       if (ids.size > 0) this.#stopJobs(({ id }) => ids.has(id), { cause: "cancel" });
     });
-    events.on("jobs", ({ queue, activity, stage, count }) => {
+    events.on("jobs", ({ queue, activity, context, stage, count }) => {
       const backlog = this.#backlogs.of(queue);
       if (!backlog?.activities.length) return;
-      backlog.stir(stage === "ready" && backlog.activities.includes(activity) ? count : 0);
+      backlog.stir(stage === "ready" && backlog.canRun({ activity, context }) ? count : 0);
       this.#wake();
     });
-    events.on("definition-live", ({ kind }) => kind === "queue" && this.#enter(this.#state));
+    events.on("definition-live", ({ kind }) => DECIDE_WHAT_RUNS.includes(kind) && this.#enter(this.#state));
     events.on("plugins-changed", () => this.#enter(this.#state));
     events.on("draining", (draining) => {
       if (this.#state === "working" || this.#state === "draining") this.#enter(draining ? "draining" : "working");
@@ -140,7 +142,8 @@ export class Dispatcher {
     this.#state = state;
     this.#backlogs.configure((spec) => this.runs(spec));
     for (const thread of this.#pool.threads()) {
-      if (!this.#backlogs.of(thread.assignment?.queue)?.activities.length) thread.takeBack();
+      const backlog = this.#backlogs.of(thread.assignment?.queue);
+      if ([...thread.jobs.values()].some((job) => !backlog?.canRun(job))) thread.takeBack();
     }
     if (state === "working") void this.#recount();
     this.#wake();
@@ -195,7 +198,8 @@ export class Dispatcher {
 
   #claim({ backlog, limit, whileAmong }: Order): void {
     backlog.beginClaim();
-    this.claims.claim(backlog.queue, backlog.spec, { activities: backlog.activities, limit, whileAmong }, (claim) => {
+    const { activities, byContext: contexts } = backlog;
+    this.claims.claim(backlog.queue, backlog.spec, { activities, contexts, limit, whileAmong }, (claim) => {
       backlog.endClaim(performance.now(), claim, whileAmong !== undefined);
       this.#backlogs.dropUnrunnable(backlog);
       this.#wake();

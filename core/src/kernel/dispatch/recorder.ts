@@ -199,7 +199,7 @@ export class Recorder {
         const children: NewJob[] = [];
         try {
           for (const child of result.children)
-            children.push({ ...this.#admission.admit(parseJson(child)), parentId: job.id });
+            children.push({ ...this.#admission.admit(parseJson(child), job), parentId: job.id });
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
           return this.#outcomeOf(job, childRefused(children.length, error));

@@ -1,7 +1,10 @@
 import { z } from "zod";
 import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { KeyConflict } from "../../store/jobs/idempotency.ts";
+import { SYSTEM_CONTEXT } from "../../store/records.ts";
 import { type Caller, mayStart } from "../caller.ts";
+import { checkGranted, contextForCaller, contextForChild, type Parent } from "../contexts/choose.ts";
+import type { Contexts } from "../contexts/contexts.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { Settings } from "../definitions/settings.ts";
 import { duration, LONGEST_WAIT, milliseconds } from "../duration.ts";
@@ -27,6 +30,7 @@ export const JobOptions = z.strictObject({
   priority: z.int().min(-2).max(2).optional().describe("From -2 (lowest) to 2 (highest); the default is 0"),
   idempotencyKey: key.optional().describe("A repeat with the same activity returns the first job"),
   lockKey: key.optional().describe("Jobs with one key run one at a time, in the order in which they were enqueued"),
+  context: z.string().optional().describe("One that the caller was granted. The default is the queue's, else `system`"),
 });
 
 export const JobRequest = z.strictObject({ activity: z.string(), input: z.unknown().optional(), ...JobOptions.shape });
@@ -36,20 +40,29 @@ export class Admission {
   readonly #catalogue: Catalogue;
   readonly #queues: Definitions<QueueSpec>;
   readonly #settings: Definitions<Settings>;
+  readonly #contexts: Contexts;
   /** By activity: the first queue that was defined for it. */
   #ownQueues: Map<string | undefined, string> | undefined;
 
-  constructor(events: EventBus, catalogue: Catalogue, queues: Definitions<QueueSpec>, settings: Definitions<Settings>) {
+  constructor(
+    events: EventBus,
+    catalogue: Catalogue,
+    queues: Definitions<QueueSpec>,
+    settings: Definitions<Settings>,
+    contexts: Contexts,
+  ) {
     this.#catalogue = catalogue;
     this.#queues = queues;
     this.#settings = settings;
+    this.#contexts = contexts;
     events.on("definition-live", () => {
       this.#ownQueues = undefined;
     });
   }
 
-  /** Throws a Refusal that names the field. A job that another job enqueues has no caller. */
-  admit(request: unknown, caller?: Caller): NewJob {
+  /** Throws a Refusal that names the field. */
+  admit(request: unknown, by: Caller | Parent): NewJob {
+    const caller = "role" in by ? by : undefined;
     const {
       activity,
       input,
@@ -59,6 +72,7 @@ export class Admission {
       priority = 0,
       idempotencyKey,
       lockKey,
+      context: named,
     } = parseOrRefuse(JobRequest, request);
     if (delay !== undefined && runAt !== undefined)
       throw Refusal.invalid({ field: "runAt", message: "give either delay or runAt, not both" });
@@ -75,6 +89,17 @@ export class Admission {
 
     const json = this.#catalogue.checkedInput(activity, input);
     const job: NewJob = { activity, queue: this.#queueFor(activity, queue), priority, input: json };
+    const ofQueue = this.#contextOf(job.queue);
+    const context =
+      "role" in by
+        ? contextForCaller(by, named, ofQueue, queue === undefined ? ofQueue : this.#usualContext(activity))
+        : contextForChild(by, named, ofQueue);
+    if (context !== SYSTEM_CONTEXT) {
+      this.#contexts.checkActivity(context, activity);
+      job.context = context;
+    }
+    if ("role" in by ? by.role === "admin" : by.trusted) job.trusted = true;
+    else this.#checkUnprivileged(activity, context, "activity");
     if (caller?.id) job.owner = caller.id;
     if (delay !== undefined) job.delay = milliseconds(delay);
     if (runAt !== undefined) job.runAt = Date.parse(runAt);
@@ -94,6 +119,40 @@ export class Admission {
     const spec = this.#queues.find(queue)?.spec;
     if (!spec || (spec.activity ?? activity) !== activity)
       throw Refusal.invalid({ field: "queue", message: `${quote(queue)} is no queue for ${activity}. Leave it out.` });
+  }
+
+  /** A job's new input, as JSON. Only one who could have enqueued the job in its context may give it. */
+  admitCorrection(
+    { activity, context }: { activity: string; context: string },
+    input: unknown,
+    caller: Caller,
+  ): string {
+    if (context !== this.#usualContext(activity)) checkGranted(caller, context, "input", "cannot be changed, since ");
+    if (caller.role !== "admin") this.#checkUnprivileged(activity, context, "input");
+    return this.#catalogue.checkedInput(activity, input);
+  }
+
+  /** Refuses to retry a job that could never run. */
+  checkContextExists(context: string): void {
+    if (!this.#contexts.definitions.find(context))
+      throw new Refusal("conflict", `the context "${context}" has been deleted. Define it again to retry its jobs.`);
+  }
+
+  #checkUnprivileged(activity: string, context: string, field: string): void {
+    if (!this.#catalogue.checkActivity(activity).privileged || this.#contexts.grantsPrivileged(context, activity))
+      return;
+    throw Refusal.forbidden({
+      field,
+      message: `${activity} is privileged: only an admin, or a job that an admin started, may give it input. An admin can grant it under \`privileged\` in the job's context, which is "${context}".`,
+    });
+  }
+
+  #contextOf(queue: string): string {
+    return this.#queues.find(queue)?.spec.context ?? SYSTEM_CONTEXT;
+  }
+
+  #usualContext(activity: string): string {
+    return this.#contextOf(this.#queueFor(activity, undefined));
   }
 
   #queueFor(activity: string, named: string | undefined): string {

@@ -99,11 +99,17 @@ export class Jobs {
     return this.get(id);
   }
 
-  async retry(id: number, { input, forgetSteps }: { input?: unknown; forgetSteps?: boolean }): Promise<JobRecord> {
-    const { activity, queue } = await this.get(id);
-    this.#checkQueueExists(queue);
-    const corrected = input === undefined ? undefined : this.#catalogue.checkedInput(activity, input);
-    const retried = this.#parts.store.retry({ id }, { input: corrected, forgetSteps });
+  async retry(
+    id: number,
+    { input, forgetSteps }: { input?: unknown; forgetSteps?: boolean },
+    caller: Caller,
+  ): Promise<JobRecord> {
+    const job = await this.get(id);
+    this.#checkQueueExists(job.queue);
+    this.#admission.checkContextExists(job.context);
+    const corrected = input === undefined ? undefined : this.#admission.admitCorrection(job, input, caller);
+    const distrust = corrected !== undefined && caller.role !== "admin";
+    const retried = this.#parts.store.retry({ id }, { input: corrected, forgetSteps, distrust });
     await this.#expect(id, retried, "only one that is broken, cancelled or awaiting a retry can be retried");
     return this.get(id);
   }
@@ -118,7 +124,10 @@ export class Jobs {
     await this.#checkNames(filter);
     if (action === "retry") {
       const lanes = await store.countLanes({ ...filter, stages: [filter.state as "broken" | "cancelled"] });
-      for (const { queue } of lanes) this.#checkQueueExists(queue);
+      for (const { queue, context } of lanes) {
+        this.#checkQueueExists(queue);
+        this.#admission.checkContextExists(context);
+      }
     }
     const upTo = await store.newestJobId();
     let count = 0;

@@ -27,6 +27,7 @@ export function jobView(job: JobRecord & { withheld?: true }): JobView {
     id: String(job.id),
     activity: job.activity,
     queue: job.queue,
+    context: job.context,
     state: stateOf(job),
     priority: job.priority,
     lockKey: parsed(job.lockKey) as string | null,

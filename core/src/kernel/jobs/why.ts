@@ -3,6 +3,8 @@ import type { JobRecord } from "../../store/jobs/find.ts";
 import { stateOf } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import { isAlive, type Node, stateOfNode, takes } from "../cluster/nodes.ts";
+import type { Contexts } from "../contexts/contexts.ts";
+import { explainBar } from "../contexts/explain.ts";
 import { type QueueSpec, rateOf, SYSTEM_QUEUE } from "../queues/spec.ts";
 import { quote } from "../refusal.ts";
 import { iso } from "./views.ts";
@@ -11,6 +13,7 @@ export interface Circumstances {
   store: Store;
   spec: QueueSpec | undefined;
   nodes: Node[];
+  contexts: Contexts;
   /** Leave out users' data: errors and lock keys. */
   discreet?: boolean;
 }
@@ -89,7 +92,7 @@ async function explainBlocked(job: JobRecord, { store, discreet }: Circumstances
   return { reason: "locked", message, holder: String(holder.id) };
 }
 
-async function explainReady(job: JobRecord, { store, spec, nodes }: Circumstances): Promise<Why> {
+async function explainReady(job: JobRecord, { store, spec, nodes, contexts }: Circumstances): Promise<Why> {
   const { queue } = job;
   if (!spec)
     return {
@@ -101,10 +104,13 @@ async function explainReady(job: JobRecord, { store, spec, nodes }: Circumstance
       reason: "queue-paused",
       message: `The queue "${queue}" is paused. \`millrace queues resume ${queue}\` lets it go on.`,
     };
+  const bar = contexts.barOf(job.context, job.activity);
+  if (bar) return explainBar(bar, job);
   const missing = whatNoNodeHas(job, spec, nodes);
   if (missing) return { reason: "no-node", message: missing };
 
-  const lanes = await store.countLanes({ queue, stages: ["ready", "claimed"] });
+  const all = await store.countLanes({ queue, stages: ["ready", "claimed"] });
+  const lanes = all.filter((lane) => lane.stage === "claimed" || !contexts.barOf(lane.context, lane.activity));
   const sum = (which: (lane: (typeof lanes)[number]) => boolean): number =>
     lanes.filter(which).reduce((sum, { jobs }) => sum + jobs, 0);
   const waiting = sum(({ stage }) => stage === "ready");

@@ -13,6 +13,7 @@ export class Catalogue {
   readonly #parts: Parts;
   #activities = new Map<string, ActivityManifest & { check?: InputCheck }>();
   #extensions = new Set<string>();
+  plugins: ReadonlySet<string> = new Set();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -38,10 +39,16 @@ export class Catalogue {
     const manifests = (await this.#parts.store.listCatalogue()).map(({ manifest }) => JSON.parse(manifest) as Manifest);
     this.#activities = new Map(manifests.flatMap(({ activities }) => Object.entries(activities)));
     this.#extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
+    this.plugins = new Set(manifests.map(({ name }) => name));
   }
 
   views(): ActivityView[] {
-    return [...this.#activities].map(([name, { description, input }]) => ({ name, description, input }));
+    return [...this.#activities].map(([name, { description, input, privileged }]) => ({
+      name,
+      description,
+      input,
+      privileged,
+    }));
   }
 
   has(activity: string): boolean {
@@ -52,6 +59,11 @@ export class Catalogue {
     const activity = this.#activities.get(name);
     if (activity) return activity;
     throw Refusal.invalid({ field: "activity", message: unknownName(name, this.#activities.keys(), WHERE_TO_LOOK) });
+  }
+
+  checkPlugin(name: string, field: string): void {
+    if (!this.plugins.has(name))
+      throw Refusal.invalid({ field, message: unknownName(name, this.plugins, WHERE_TO_LOOK) });
   }
 
   checkExtension(name: string, field: string): void {

@@ -60,8 +60,8 @@ export class LocalPlugins {
     if (crashes > CRASHES_ALLOWED) this.disable(source, { message: `it ${how} while loading in a job thread` });
   }
 
-  views(): PluginView[] {
-    return this.#plugins.map((plugin): PluginView => {
+  views(): Omit<PluginView, "background">[] {
+    return this.#plugins.map((plugin): Omit<PluginView, "background"> => {
       const file = this.#shortPath("at" in plugin ? plugin.at.file : plugin.source.specifier);
       if ("error" in plugin) {
         const name = plugin.source.kind === "path" ? basename(file).replace(/\.\w+$/, "") : plugin.source.specifier;

@@ -1,16 +1,17 @@
 import type { Store } from "../../store/store.ts";
+import type { Contexts } from "../contexts/contexts.ts";
 import type { DefinitionKind } from "../definitions/kind.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { Refusal } from "../refusal.ts";
 import { QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "./spec.ts";
 
-export function queueKind(store: Store, catalogue: Catalogue): DefinitionKind<QueueSpec> {
+export function queueKind(store: Store, catalogue: Catalogue, contexts: Contexts): DefinitionKind<QueueSpec> {
   return {
     name: "queue",
     schema: QueueSpec,
     builtIn: { [STANDARD_QUEUE]: {}, [SYSTEM_QUEUE]: { keep: "1h" } },
 
-    check(name, { activity, extensions }) {
+    check(name, { activity, context, extensions }) {
       if (activity !== undefined && (name === STANDARD_QUEUE || name === SYSTEM_QUEUE)) {
         throw Refusal.invalid({
           field: "activity",
@@ -23,7 +24,15 @@ export function queueKind(store: Store, catalogue: Catalogue): DefinitionKind<Qu
           message: "the built-in activities run no plugin code, so this queue takes none",
         });
       }
+      if (name === SYSTEM_QUEUE && context !== undefined) {
+        throw Refusal.invalid({
+          field: "context",
+          message: "the built-in activities run no plugin code, so this queue takes none",
+        });
+      }
       if (activity !== undefined) catalogue.checkActivity(activity);
+      if (context !== undefined) contexts.checkName(context, "context");
+      if (context !== undefined && activity !== undefined) contexts.checkActivity(context, activity);
       for (const [index, extension] of extensions.entries()) catalogue.checkExtension(extension, `extensions.${index}`);
     },
 

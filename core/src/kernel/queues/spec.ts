@@ -10,6 +10,7 @@ const MOST_THREADS = 1024;
 
 export const QueueSpec = z.strictObject({
   activity: z.string().optional().describe("The only activity that it takes, and then the default queue of its jobs"),
+  context: z.string().optional().describe("That of its jobs, unless they name or inherit one. Absent: `system`"),
   enabled: z.boolean().default(true).describe("False pauses it: jobs are accepted and wait"),
   nodeType: z
     .string()

@@ -1,5 +1,5 @@
 import type { JobError } from "@millrace/sdk/api";
-import type { Culprit, JobOrder, Question, Said, ToThread } from "../../runner/messages.ts";
+import type { Culprit, JobOrder, Question, Reach, Said, ToThread } from "../../runner/messages.ts";
 import { resultOfEnd, type ThreadEnd } from "./blame.ts";
 import { type HeldJob, type Result, resultOfStop, type StopCause } from "./held-job.ts";
 import type { RunnerProcess } from "./runner-process.ts";
@@ -19,6 +19,7 @@ export interface ThreadListener {
   logged(line: Logged): void;
   progressed(job: HeldJob, progress: string): void;
   asked(job: HeldJob, question: Question): Promise<string | undefined>;
+  reachOf(context: string): Reach;
 }
 
 export interface Assignment {
@@ -182,12 +183,15 @@ export class Thread {
 
   #send(jobs: HeldJob[]): void {
     const { queue, extensions, sharing } = this.assignment as Assignment;
-    const orders = jobs.map(
-      ({ id, activity, attempts, fence, input }): JobOrder => [id, activity, attempts + 1, fence > 1 ? 1 : 0, input],
-    );
+    const contexts: string[] = [];
+    const orders = jobs.map(({ id, activity, context, attempts, fence, input }): JobOrder => {
+      if (!contexts.includes(context)) contexts.push(context);
+      return [id, activity, attempts + 1, fence > 1 ? 1 : 0, input, contexts.indexOf(context)];
+    });
+    const reaches = contexts.map((context) => this.#listener.reachOf(context));
     this.since = performance.now();
     this.#batch = { done: 0, takenBack: false };
-    this.#tell({ type: "run", batch: { queue, extensions, jobs: orders, together: sharing !== undefined } });
+    this.#tell({ type: "run", batch: { queue, extensions, reaches, jobs: orders, together: sharing !== undefined } });
   }
 
   #tell(message: ToThread): void {

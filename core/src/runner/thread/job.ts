@@ -1,6 +1,6 @@
 import { type EnqueueOptions, type Job, type JobLog, PermanentError, type PluginState } from "@millrace/sdk";
 import { parseJson } from "@millrace/sdk/json";
-import type { JobOrder, Question } from "../messages.ts";
+import type { Batch, JobOrder, Question, Reach } from "../messages.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
@@ -16,6 +16,7 @@ export class RunningJob implements Job {
   readonly activity: string;
   readonly attempt: number;
   readonly queue: string;
+  readonly context: string;
   readonly children: string[] = [];
   readonly #order: JobOrder;
   readonly #outlet: Outlet;
@@ -26,9 +27,10 @@ export class RunningJob implements Job {
   #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
   #closed = false;
 
-  constructor(order: JobOrder, queue: string, outlet: Outlet) {
+  constructor(order: JobOrder, { queue, reaches }: Batch, outlet: Outlet) {
     [this.number, this.activity, this.attempt] = order;
     this.queue = queue;
+    this.context = (reaches[order[5]] as Reach).context;
     this.#order = order;
     this.#outlet = outlet;
   }

@@ -19,7 +19,7 @@ export default async function serve(task: ThreadTask): Promise<never> {
   let hasHadJobs = false;
 
   async function runOne(batch: Batch, index: number): Promise<void> {
-    const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch.queue, outlet);
+    const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch, outlet);
     running.set(job.number, job);
     outlet.say(["start", job.number, Date.now()]);
     const outcome = await owner.run(job, runAttempt, job, offers, batch.extensions);

@@ -24,6 +24,7 @@ const shape = z.strictObject({
           .optional(),
         jobsPerThread: z.int().min(1).max(10_000).optional(),
         ownRunner: z.boolean().optional(),
+        privileged: z.boolean().optional(),
         run: hook,
       }),
     )
@@ -63,12 +64,16 @@ export function manifestOf(plugin: Plugin, withSchemas: boolean): Manifest {
     name: plugin.name,
     description: plugin.description,
     version: plugin.version,
-    activities: named(plugin.activities, ({ description, input, jobsPerThread = 1, ownRunner = false }) => ({
-      description,
-      input: input && withSchemas ? jsonSchemaOf(input) : undefined,
-      jobsPerThread: ownRunner ? 1 : jobsPerThread,
-      ownRunner,
-    })),
+    activities: named(
+      plugin.activities,
+      ({ description, input, jobsPerThread = 1, ownRunner = false, privileged }) => ({
+        description,
+        input: input && withSchemas ? jsonSchemaOf(input) : undefined,
+        jobsPerThread: ownRunner ? 1 : jobsPerThread,
+        ownRunner,
+        privileged,
+      }),
+    ),
     extensions: named(plugin.extensions, ({ description, allJobs = false }) => ({ description, allJobs })),
   };
 }

@@ -9,10 +9,16 @@ export interface Correction {
   /** JSON. */
   input?: string;
   forgetSteps?: boolean;
+  /** The input is not an admin's. */
+  distrust?: boolean;
 }
 
 /** Runs broken and cancelled jobs again with a full set of attempts, and those that await a retry at once. */
-export function retry(write: Write, selection: Selection, { input, forgetSteps }: Correction = {}): Promise<Acted> {
+export function retry(
+  write: Write,
+  selection: Selection,
+  { input, forgetSteps, distrust }: Correction = {},
+): Promise<Acted> {
   const { db, dialect, now } = write;
   return actOn(
     write,
@@ -23,7 +29,15 @@ export function retry(write: Write, selection: Selection, { input, forgetSteps }
       const failures = sql`case when stage = 'scheduled' then failures else 0 end`;
       await db
         .update(jobs)
-        .set({ failures, rescues: 0, runAt: now, endedAt: null, progress: null, input })
+        .set({
+          failures,
+          rescues: 0,
+          runAt: now,
+          endedAt: null,
+          progress: null,
+          input,
+          trusted: distrust ? 0 : undefined,
+        })
         .where(dialect.among(jobs.id, ids));
       if (forgetSteps) await db.delete(jobSteps).where(dialect.among(jobSteps.jobId, ids));
       await admit(write, held);
