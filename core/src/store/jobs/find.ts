@@ -3,6 +3,7 @@ import { and, desc, eq, getTableColumns, lt, max, type SQL, type SQLWrapper, sql
 import type { LaneScan, Session } from "../database.ts";
 import { ENDED, type Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
+import { groupBy, kindKey } from "../write.ts";
 import { INLINE_BYTES } from "./claim.ts";
 import { countLanes } from "./counts.ts";
 
@@ -66,11 +67,16 @@ export async function matching(
   { state, queue, activity }: JobFilter,
   range: Pick<LaneScan, "order" | "limit" | "past">,
 ): Promise<SQL> {
-  const lanes = await countLanes(session, { stages: state && stagesOf(state), queue, activity });
-  if (lanes.length === 0) return sql`false`;
+  const stages = state ? stagesOf(state) : EVERY_STAGE;
+  const counted = await countLanes(session, { stages, queue, activity });
+  if (counted.length === 0) return sql`false`;
+  // Before the scan, another commit may move a job to a lane that was empty when it was counted.
+  const lanes = groupBy(counted, kindKey).flatMap(([kind]) => stages.map((stage) => ({ ...kind, stage })));
   const where = state === "running" ? sql`running = 1` : state === "queued" ? sql`running = 0` : undefined;
   return session.dialect.among(jobs.id, session.dialect.scan({ lanes, where, ...range }));
 }
+
+const EVERY_STAGE: Stage[] = ["scheduled", "blocked", "ready", "claimed", ...ENDED];
 
 function stagesOf(state: JobState): Stage[] {
   if (state === "queued") return ["blocked", "ready", "claimed"];
