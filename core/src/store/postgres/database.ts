@@ -81,9 +81,8 @@ export function openPostgres(config: pg.ClientConfig, clock?: () => number): Pos
     },
     cut(outage) {
       down = outage;
-      if (!outage) return;
-      writing.cut();
-      reading.cut();
+      writing.cut(outage);
+      reading.cut(outage);
     },
     async close() {
       await Promise.all([writing.close(), reading.close()]);

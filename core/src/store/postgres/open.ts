@@ -6,6 +6,7 @@ import { type NoticeListener, type OpenStore, storeOver } from "../store.ts";
 import { clientConfig } from "./connections.ts";
 import { openPostgres } from "./database.ts";
 import { unpackNotices } from "./notices.ts";
+import { startFailure } from "./start-failure.ts";
 import { watch } from "./watch.ts";
 
 export interface PostgresOptions {
@@ -54,7 +55,7 @@ export async function openPostgresStore({ url, node, listener, report, clock }: 
     };
   } catch (error) {
     await database.close();
-    throw withoutValues(error);
+    throw startFailure(config, withoutValues(error));
   }
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import pg from "pg";
-import { unavailable } from "./connections.ts";
+import { nameSession, unavailable } from "./connections.ts";
 import { NOW } from "./database.ts";
 import { CHANNEL } from "./notices.ts";
 
@@ -9,12 +9,14 @@ const ANSWER_WITHIN = 4000;
 const RECONNECT_EVERY = 250;
 
 /**
- * The ping. It also ends the server processes of a node that froze halfway through sending or receiving: they keep
- * their locks, and no timeout of the server's own applies to them.
+ * The ping. It also ends the server processes of a node that froze halfway through sending or receiving, to which no
+ * timeout of the server's own applies. They keep their locks, and a listener keeps every notice that it has not passed
+ * on, until the server's queue is full and no node can commit.
  */
 const END_FROZEN = `
   select pg_terminate_backend(pid) from pg_stat_activity
-  where datname = current_database() and usename = current_user and state = 'active' and wait_event_type = 'Client'
+  where datname = current_database() and usename = current_user
+    and (wait_event = 'ClientWrite' or state = 'active' and wait_event = 'ClientRead')
     and state_change < clock_timestamp() - interval '5 seconds'
     and application_name in (select left('millrace ' || name, 63) from millrace.nodes where heartbeat_at < ${NOW} - 5000)`;
 
@@ -35,7 +37,7 @@ export async function watch(config: pg.ClientConfig, watcher: Watcher): Promise<
     client.on("notification", ({ payload = "" }) => watcher.notified(payload));
     try {
       await client.connect();
-      await client.query(`listen ${CHANNEL}`);
+      await client.query(`${nameSession(config)}; listen ${CHANNEL}`);
       return { client, failed };
     } catch (error) {
       client.connection.stream.destroy();
