@@ -167,7 +167,7 @@ export interface JobChange {
 
 /** The server-sent events of `GET /api/v1/events`, by name. */
 export interface ServerEvents {
-  /** Sent first: from here on, no change is missed. */
+  /** Sent first, and again after the node has lost its database for a while: from here on, no change is missed. */
   ready: { node: string };
   jobs: { changes: JobChange[] };
   definition: { kind: string; name: string };

@@ -39,7 +39,7 @@ export function registerNodes(program: Command): void {
     .option("--no-wait", "return at once")
     .action(async (name: string, { wait }: { wait: boolean }) => {
       let node = await client().post<NodeView>(`${pathOf("nodes", name)}/drain`);
-      for (let told = 0; wait && node.state === "draining"; ) {
+      for (let told = 0; wait && (node.state === "draining" || node.state === "stopping"); ) {
         if (node.busyThreads > 0 && node.busyThreads !== told) note(`Threads still at work: ${node.busyThreads}`);
         told = node.busyThreads;
         await setTimeout(ASK_EVERY);

@@ -67,7 +67,7 @@ export function createApp(kernel: Kernel, token: string, closing: AbortSignal, t
   app.get("/readyz", () =>
     kernel.membership.ready
       ? json({ status: "ready" })
-      : problem(503, "The node is stopping, or cannot reach its database.", { "retry-after": "1" }),
+      : problem(503, "The node is draining or stopping, or cannot reach its database.", { "retry-after": "1" }),
   );
   app.get("/metrics", (c) => {
     checkToken(c.req.header("authorization"));

@@ -1,5 +1,7 @@
 import { Lease } from "./cluster/lease.ts";
 import { Membership } from "./cluster/membership.ts";
+import { processSpace } from "./cluster/process-space.ts";
+import { keepPublished } from "./cluster/republish.ts";
 import { Definitions } from "./definitions/definitions.ts";
 import { type Settings, settingsKind } from "./definitions/settings.ts";
 import { startBuiltIns } from "./dispatch/built-in.ts";
@@ -48,7 +50,7 @@ export interface Kernel extends Parts {
 
 /** Loads the plugins and the definitions. Jobs can be enqueued from then on. */
 export async function createKernel(parts: Parts, identity: NodeIdentity, runners: RunnerSetup): Promise<Kernel> {
-  const { name, shared, ...fixed } = identity;
+  const { name, shared, ...fixed } = { ...identity, processSpace: processSpace() };
   const catalogue = new Catalogue(parts);
   const plugins = new LocalPlugins(parts, runners);
   const queues = new Definitions(parts, queueKind(parts.store, catalogue));
@@ -90,6 +92,7 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     membership,
     async start() {
       await membership.join();
+      keepPublished(parts, name, plugins, catalogue);
       const builtIn = { [SWEEP]: startRetention(parts, queues, settings) };
       stops.push(startPromoter(parts), startBuiltIns(parts, queues, dispatcher, builtIn));
       dispatcher.start();

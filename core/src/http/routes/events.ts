@@ -16,6 +16,8 @@ class Unsent {
   readonly jobs = new Map<string, JobChange>();
   readonly definitions = new Map<string, ServerEvents["definition"]>();
   nodes = false;
+  /** The node was cut off from the others' notices, so the client must read everything anew. */
+  gap = false;
 
   addJobs({ queue, activity, stage, count, ids }: Events["jobs"]): void {
     const state = stage === "running" || stage === "removed" ? stage : stateOf({ stage, running: 0 });
@@ -36,6 +38,7 @@ async function follow({ events, identity }: Kernel, stream: SSEStreamingApi, clo
     else if (type === "definition-live")
       unsent.definitions.set(JSON.stringify(event), event as Events["definition-live"]);
     else if (type === "nodes") unsent.nodes = true;
+    else if (type === "connection") unsent.gap ||= (event as Events["connection"]).up;
   };
 
   events.on("*", gather);
@@ -43,8 +46,9 @@ async function follow({ events, identity }: Kernel, stream: SSEStreamingApi, clo
     await send("ready", { node: identity.name });
     for (let round = 1; !stream.aborted && !closing.aborted; round++) {
       await setTimeout(SEND_EVERY);
-      const { jobs, definitions, nodes } = unsent;
+      const { jobs, definitions, nodes, gap } = unsent;
       unsent = new Unsent();
+      if (gap) await send("ready", { node: identity.name });
       if (jobs.size > 0) await send("jobs", { changes: [...jobs.values()] });
       for (const definition of definitions.values()) await send("definition", definition);
       if (nodes) await send("nodes", {});

@@ -31,8 +31,9 @@ export async function claimName({ store, log }: Parts, joining: Joining, own: Pr
   }
 }
 
-function processIsGone({ host, pid }: Profile, own: Profile): boolean {
-  if (host !== own.host) return false;
+function processIsGone({ processSpace, pid }: Profile, own: Profile): boolean {
+  if (processSpace === null || processSpace !== own.processSpace) return false;
+  if (pid === own.pid) return true;
   try {
     process.kill(pid, 0);
     return false;

@@ -3,8 +3,9 @@ import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
 import { quote, Refusal, unknownName } from "../refusal.ts";
 import { claimName } from "./claim-name.ts";
-import { DEAD_AFTER, LEASE_LASTS, type Lease } from "./lease.ts";
+import { LEASE_LASTS, type Lease } from "./lease.ts";
 import { type Load, type Node, type Profile, readNode } from "./nodes.ts";
+import { Rescuer } from "./rescuer.ts";
 
 const BEAT_EVERY = 2000;
 /** A change of load is told sooner than the next beat, but no more often than this. */
@@ -18,42 +19,44 @@ export interface MembershipSetup extends Parts {
   load(): Load;
 }
 
-/** This node's row among the nodes: its lease, its heartbeat, and the rescue of jobs that have lost theirs. */
+/** This node's row among the nodes: its lease, its heartbeat, and whether it is draining. */
 export class Membership {
   readonly #setup: MembershipSetup;
   readonly #beat: () => Promise<void>;
+  readonly #rescuer: Rescuer;
   #state: NodeState = "up";
+  #toldToDrain = false;
   #draining = false;
-  #told = { at: -Infinity, text: "" };
+  /** The last heartbeat that arrived. */
+  #told = "";
+  #sentAt = -Infinity;
   #polledAt = 0;
   #timer: NodeJS.Timeout | undefined;
   #lapseTimer: NodeJS.Timeout | undefined;
-  /** Since when heartbeats have been arriving without a break, by the monotonic clock. */
-  #inTouchSince: number | undefined;
+  #inTouch = false;
+  /** The others have ended its lease, and it has no new one yet. */
+  #ousted = false;
 
   constructor(setup: MembershipSetup) {
     const { events, log, lease } = setup;
     this.#setup = setup;
     this.#beat = coalesce(log, "send a heartbeat", () => this.#renew());
-    events.on(
-      "poll",
-      coalesce(log, "rescue the jobs of dead nodes", () => this.#rescue()),
-    );
+    this.#rescuer = new Rescuer(setup);
     events.on("drain", ({ node }) => node === lease.node && void this.#beatNow());
     events.on("connection", () => void this.#beatNow());
   }
 
   /** Whether the node is in service, and its last heartbeat reached the database. */
   get ready(): boolean {
-    return this.#inTouchSince !== undefined && this.#state === "up" && !this.#draining;
+    return this.#inTouch && this.#state === "up" && !this.#draining;
   }
 
   async join(): Promise<void> {
     await this.#takeLease();
-    // A node that has just started has seen no outage, so it need not wait before it rescues.
-    this.#inTouchSince = -Infinity;
+    this.#inTouch = true;
+    this.#rescuer.started();
     await this.#renew();
-    await this.#rescue();
+    await this.#rescuer.rescue();
     this.#timer = setInterval(() => void this.#beat(), LOOK_EVERY);
   }
 
@@ -99,61 +102,88 @@ export class Membership {
   }
 
   async #beatNow(): Promise<void> {
-    // Replaced, not changed: a heartbeat that is under way dates the lease by the old one.
-    this.#told = { ...this.#told, at: -Infinity };
+    this.#sentAt = -Infinity;
     if (this.#timer) await this.#beat();
   }
 
   async #takeLease(): Promise<void> {
-    const { lease, profile, load, shared } = this.#setup;
+    const { lease, profile, shared } = this.#setup;
     const replaces = lease.id;
     lease.replace();
-    const described = {
-      profile: JSON.stringify(profile()),
-      load: JSON.stringify(load()),
-      draining: Number(this.#draining),
-    };
-    await claimName(this.#setup, { name: lease.node, lease: lease.id, replaces, ...described }, profile(), shared);
+    const joining = { name: lease.node, lease: lease.id, replaces, draining: Number(this.#toldToDrain) };
+    await claimName(this.#setup, { ...joining, ...this.#describe(this.#load()) }, profile(), shared);
+  }
+
+  /** While another node has taken the name, this one runs nothing and tries again with every beat. */
+  async #rejoin(): Promise<void> {
+    const { store, lease, log } = this.#setup;
+    if (!this.#ousted) log.error("the other nodes took this one for dead, and run its jobs now; joining again");
+    this.#ousted = true;
+    this.#lapse();
+    const last = (await store.listNodes()).find((node) => node.lease === lease.id);
+    if (last) this.#toldToDrain = last.draining === 1;
+    if (this.#state === "up") await this.#takeLease();
+  }
+
+  #load(): Load {
+    const load = this.#setup.load();
+    return { ...load, still: load.still && this.#toldToDrain };
+  }
+
+  #describe(load: Load): { load: string; profile: string } {
+    return { load: JSON.stringify(load), profile: JSON.stringify(this.#setup.profile()) };
   }
 
   async #renew(): Promise<void> {
     const { store, lease, clock, log } = this.#setup;
-    const beat = {
-      lease: lease.id,
-      state: this.#state,
-      load: JSON.stringify(this.#setup.load()),
-      profile: JSON.stringify(this.#setup.profile()),
-    };
-    const told = { at: performance.now(), text: JSON.stringify(beat) };
-    const changed = told.text !== this.#told.text;
-    if (!changed && this.#inTouchSince !== undefined && told.at - this.#told.at < BEAT_EVERY - LOOK_EVERY / 2) return;
+    const load = this.#load();
+    const beat = { lease: lease.id, state: this.#state, ...this.#describe(load) };
+    const text = JSON.stringify(beat);
+    const changed = text !== this.#told;
+    const sentAt = performance.now();
+    if (!changed && this.#inTouch && sentAt - this.#sentAt < BEAT_EVERY - LOOK_EVERY / 2) return;
 
     const askedAt = clock.local();
-    this.#told = told;
-    const answer = await store.heartbeat({ ...beat, changed }).catch((err: unknown) => {
-      if (this.#inTouchSince !== undefined) log.error({ err }, "lost touch with the database");
-      this.#inTouchSince = undefined;
+    this.#sentAt = sentAt;
+    const answer = await store.heartbeat({ ...beat, changed: changed && !this.#ousted }).catch((err: unknown) => {
+      if (this.#inTouch) log.error({ err }, "lost touch with the database");
+      this.#inTouch = false;
       throw err;
     });
-    if (answer) {
-      clock.correct(answer.now, askedAt);
-      this.#renewed(told.at, answer.draining);
-    } else if (this.#state !== "stopped") {
-      log.error("the other nodes took this one for dead, and run its jobs now; joining again");
-      this.#inTouchSince = undefined;
-      lease.extendTo(0);
-      this.#setup.events.emit("lease", { held: false });
-      await this.#takeLease();
-    }
+    if (!answer) return this.#state === "stopped" ? undefined : this.#rejoin();
+    this.#told = text;
+    clock.correct(answer.now, askedAt);
+    this.#toldToDrain = answer.draining;
+    // A node goes back to work only once its row has stopped saying `still`, or the next drain would seem done at once.
+    this.#setDraining(answer.draining || load.still);
+    if (load.still && !answer.draining) void this.#beat();
+    this.#renewed(sentAt);
   }
 
-  #renewed(sentAt: number, draining: boolean): void {
+  #setDraining(draining: boolean): void {
+    if (draining === this.#draining) return;
+    this.#draining = draining;
+    this.#setup.log.info(draining ? "draining: no more jobs are claimed" : "taking jobs again");
+    this.#setup.events.emit("draining", draining);
+  }
+
+  #lapse(): void {
+    this.#inTouch = false;
+    this.#setup.lease.extendTo(0);
+    this.#setup.events.emit("lease", { held: false });
+  }
+
+  #renewed(sentAt: number): void {
     const { lease, events, log, shared } = this.#setup;
-    const wasAway = this.#inTouchSince === undefined;
-    if (wasAway) log.info("in touch with the database again");
     // The timer below does not fire in time in a process that was frozen.
-    if (this.#timer && lease.left() <= 0) events.emit("lease", { held: false });
-    this.#inTouchSince ??= performance.now();
+    if (this.#timer && lease.left() <= 0) this.#lapse();
+    const wasAway = !this.#inTouch;
+    if (wasAway) {
+      log.info("in touch with the database again");
+      this.#rescuer.cameBack();
+    }
+    this.#inTouch = true;
+    this.#ousted = false;
     lease.extendTo(shared ? sentAt + LEASE_LASTS : Infinity);
     events.emit("lease", { held: true });
 
@@ -161,25 +191,11 @@ export class Membership {
     if (shared) {
       this.#lapseTimer = setTimeout(() => {
         log.error("no heartbeat has reached the database for too long; stopping the running jobs");
-        this.#inTouchSince = undefined;
-        events.emit("lease", { held: false });
+        this.#lapse();
       }, lease.left());
-    }
-    if (draining !== this.#draining) {
-      this.#draining = draining;
-      log.info(draining ? "draining: no more jobs are claimed" : "taking jobs again");
-      events.emit("draining", draining);
     }
     if (this.#state === "stopped" || (!wasAway && sentAt - this.#polledAt < BEAT_EVERY / 2)) return;
     this.#polledAt = sentAt;
     events.emit("poll");
-  }
-
-  async #rescue(): Promise<void> {
-    const { store, lease, log, shared } = this.#setup;
-    // After an outage the others need time to be heard again, and to send the outcomes that they hold.
-    if (performance.now() - (this.#inTouchSince ?? Infinity) < DEAD_AFTER) return;
-    const jobs = await store.rescue(lease.id, shared ? DEAD_AFTER : null);
-    if (jobs > 0) log.warn({ jobs }, "handed back the jobs of a node that is gone");
   }
 }

@@ -12,6 +12,7 @@ export interface Profile {
   maxThreads: number;
   host: string;
   pid: number;
+  processSpace: string | null;
   activities: string[];
   extensions: string[];
 }

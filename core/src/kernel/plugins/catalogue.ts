@@ -44,6 +44,12 @@ export class Catalogue {
     return [...this.#activities].map(([name, { description, input }]) => ({ name, description, input }));
   }
 
+  hasAll(activities: string[], extensions: string[]): boolean {
+    return (
+      activities.every((name) => this.#activities.has(name)) && extensions.every((name) => this.#extensions.has(name))
+    );
+  }
+
   checkActivity(name: string): ActivityManifest & { check?: InputCheck } {
     const activity = this.#activities.get(name);
     if (activity) return activity;

@@ -33,6 +33,10 @@ export class LocalPlugins {
       if ("error" in checked) this.#report(checked.error);
     }
     this.#changed();
+    await this.publish(node);
+  }
+
+  async publish(node: string): Promise<void> {
     await this.#parts.store.publishPlugins(
       node,
       this.loaded.map(({ manifest }) => ({ plugin: manifest.name, manifest: JSON.stringify(manifest) })),
