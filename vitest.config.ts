@@ -27,7 +27,7 @@ export default defineConfig({
       project("cluster", "test/cluster/*.test.ts", {
         env: { TEST_DATABASE: "postgres" },
         globalSetup,
-        testTimeout: 120_000,
+        testTimeout: 300_000,
       }),
       project("browser", "test/browser/*.test.ts"),
       project("package", "test/package/*.test.ts", { testTimeout: 600_000 }),

@@ -36,7 +36,7 @@ export async function startPostgres(settings = {}) {
   );
 
   const port = await freePort();
-  const all = { port, listen_addresses: "127.0.0.1", unix_socket_directories: "", max_connections: 200, ...settings };
+  const all = { port, listen_addresses: "127.0.0.1", unix_socket_directories: "", max_connections: 400, ...settings };
   let server;
 
   async function start() {
