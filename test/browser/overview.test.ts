@@ -54,6 +54,29 @@ test("a queue is paused and resumed by keyboard", async () => {
   await shows(cell(page, "invoices", "Succeeded"), /^1$/);
 });
 
+test("a node shows its types and its heartbeat, and is drained and resumed", async () => {
+  const node = await startNode({ args: ["--node-name", "north", "--node-types", "web,background"] });
+  const page = await open(node);
+  const nodes = region(page, "Nodes");
+  await shows(nodes, /Types\s*web, background/);
+  const heartbeat = () => nodes.locator("dt:text('Heartbeat') + dd time").getAttribute("datetime");
+  const first = await heartbeat();
+  await eventually(async () => expect((await heartbeat()) > first).toBe(true));
+
+  const id = await node.enqueue("core.sleep", { ms: 600_000 });
+  await node.reach(id, "running");
+  await press(page, "Drain north");
+  await shows(nodes, "draining");
+  await node.post(`/jobs/${id}/cancel`);
+  await shows(nodes, "drained");
+
+  await node.enqueue("core.echo");
+  await shows(cell(page, "standard", "Queued"), /^1$/);
+  await press(page, "Resume north");
+  await shows(cell(page, "standard", "Succeeded"), /^1$/);
+  await shows(nodes, /north\s*up\s*Drain/);
+});
+
 test("a plugin that failed to load is shown with its file, line and message", async () => {
   const node = await startNode({ files: { "plugins/crm.ts": '\n\nthrow new Error("CRM_URL is not set");\n' } });
   await shows(region(await open(node), "Plugin crm"), /plugins\/crm\.ts:3.*CRM_URL is not set/);

@@ -9,6 +9,8 @@ export const nodes: Source<NodeView[]> = {
   key: "nodes",
   load: (api) => api.all("/nodes"),
   changedBy: ({ name }) => name === "nodes" || name === "jobs",
+  // A heartbeat is no event.
+  restless: true,
 };
 
 export const queues: Source<QueueView[]> = {

@@ -1,9 +1,10 @@
 import type { NodeView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import * as sources from "../../live/sources.ts";
+import { useAction } from "../../live/use-action.ts";
 import { useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
-import { LoadStatus } from "../../parts/failure.tsx";
+import { Failure, LoadStatus } from "../../parts/failure.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
 
 const TONES: Record<NodeView["state"], string> = {
@@ -37,6 +38,56 @@ function Threads({ node: { busyThreads, threads, maxThreads } }: { node: NodeVie
   );
 }
 
+const ACTIONS: Partial<Record<NodeView["state"], "Drain" | "Resume">> = {
+  up: "Drain",
+  draining: "Resume",
+  drained: "Resume",
+};
+
+function NodeItem({ node }: { node: NodeView }): VNode {
+  const action = useAction();
+  const verb = ACTIONS[node.state];
+  const toggle = (): Promise<void> =>
+    action.run((api) => api.send("POST", `/nodes/${encodeURIComponent(node.name)}/${verb?.toLowerCase()}`));
+  return (
+    <li>
+      <div class="node-head">
+        <h3>{node.name}</h3>
+        <span class={`badge ${TONES[node.state]}`}>{node.throttled ? `${node.state}, throttled` : node.state}</span>
+        {verb && (
+          <button
+            type="button"
+            class="small"
+            aria-label={`${verb} ${node.name}`}
+            aria-busy={action.busy}
+            onClick={toggle}
+          >
+            {verb}
+          </button>
+        )}
+      </div>
+      <Failure error={action.error} />
+      <Threads node={node} />
+      <dl class="facts">
+        <dt>Types</dt>
+        <dd>{node.types.join(", ")}</dd>
+        <dt>Heartbeat</dt>
+        <dd>
+          <RelativeTime at={node.heartbeatAt} />
+        </dd>
+        <dt>Started</dt>
+        <dd>
+          <RelativeTime at={node.startedAt} />
+        </dd>
+        <dt>Version</dt>
+        <dd>
+          {node.version} on {node.runtime}
+        </dd>
+      </dl>
+    </li>
+  );
+}
+
 export function Nodes(): VNode {
   const nodes = useLive(sources.nodes);
   return (
@@ -44,27 +95,7 @@ export function Nodes(): VNode {
       <LoadStatus of={nodes} />
       <ul class="nodes">
         {nodes.value?.map((node) => (
-          <li key={`${node.name} ${node.startedAt}`}>
-            <div class="spread">
-              <h3>{node.name}</h3>
-              <span class={`badge ${TONES[node.state]}`}>
-                {node.throttled ? `${node.state}, throttled` : node.state}
-              </span>
-            </div>
-            <Threads node={node} />
-            <dl class="facts">
-              <dt>Started</dt>
-              <dd>
-                <RelativeTime at={node.startedAt} />
-              </dd>
-              <dt>Types</dt>
-              <dd>{node.types.join(", ")}</dd>
-              <dt>Version</dt>
-              <dd>
-                {node.version} on {node.runtime}
-              </dd>
-            </dl>
-          </li>
+          <NodeItem key={node.name} node={node} />
         ))}
       </ul>
     </Card>
