@@ -16,9 +16,14 @@ export function faultsOf({ cluster, server, restart, random, frozenRunners, clea
   /** So that no fault is wasted on an idle node, each strikes while its victim runs a slow job. */
   async function busy(node) {
     const task = { activity: "lab.task", input: { ms: 1500 }, queue: `only-${node.name}`, priority: 2 };
-    const { id } = await eventually(() => node.post("/jobs", task));
-    await eventually(async () => expect((await node.get(`/jobs/${id}`)).state).toMatch(/running|succeeded/), 120_000);
-    return id;
+    for (let seen = ""; seen !== "running"; ) {
+      const { id } = await eventually(() => node.post("/jobs", task), 120_000);
+      seen = await eventually(async () => {
+        const { state } = await node.get(`/jobs/${id}`);
+        expect(state).not.toBe("queued");
+        return state;
+      }, 120_000);
+    }
   }
 
   /** Until the others have declared the node dead, and taken its jobs away. */
