@@ -23,6 +23,6 @@ test("a job whose queue was deleted as it arrived says how to go on", async () =
 });
 
 test("a job has no node while all of them are stopping", async () => {
-  const nodes = [{ state: "stopping", activities: ["mail.send"] }] as Circumstances["nodes"];
+  const nodes = [{ state: "stopping", types: ["universal"], activities: ["mail.send"] }] as Circumstances["nodes"];
   expect((await explain(job({ stage: "ready" }), given({ spec: DEFAULT_QUEUE_SPEC, nodes }))).reason).toBe("no-node");
 });
