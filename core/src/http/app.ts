@@ -56,7 +56,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
   app.get("/readyz", () =>
     kernel.membership.ready
       ? json({ status: "ready" })
-      : problem(503, "The node is stopping, or cannot reach its database.", { "retry-after": "1" }),
+      : problem(503, "The node is draining or stopping, or cannot reach its database.", { "retry-after": "1" }),
   );
   app.get("/metrics", (c) => admit(gate, c, VIEWERS).then(metrics));
 

@@ -21,6 +21,8 @@ class Unsent {
   readonly jobs = new Map<string, JobChange>();
   readonly definitions = new Map<string, ServerEvents["definition"]>();
   nodes = false;
+  /** The node was cut off from the others' notices, so the client must read everything anew. */
+  gap = false;
 
   addJobs({ queue, activity, stage, count, ids }: Events["jobs"]): void {
     const state = stage === "running" || stage === "removed" ? stage : stateOf({ stage, running: 0 });
@@ -47,6 +49,7 @@ async function follow(
     else if (type === "definition-live")
       unsent.definitions.set(JSON.stringify(event), event as Events["definition-live"]);
     else if (type === "nodes") unsent.nodes = true;
+    else if (type === "connection") unsent.gap ||= (event as Events["connection"]).up;
   };
 
   events.on("*", gather);
@@ -59,8 +62,9 @@ async function follow(
         caller = await request.readmit().catch((error) => (error instanceof Refusal ? undefined : caller));
       }
       if (!caller) return;
-      const { jobs, definitions, nodes } = unsent;
+      const { jobs, definitions, nodes, gap } = unsent;
       unsent = new Unsent();
+      if (gap) await send("ready", { node: identity.name });
       if (jobs.size > 0) await send("jobs", { changes: [...jobs.values()] });
       for (const definition of definitions.values())
         if (caller.role === "admin" || KINDS_FOR_ALL.includes(definition.kind)) await send("definition", definition);

@@ -68,13 +68,11 @@ export function nodeRoutes({ membership, plugins, catalogue, contexts }: Kernel)
       "List this node's plugins, with the errors of those that did not load",
       PluginView,
       (caller) =>
-        plugins
-          .views()
-          .map((view) => ({
-            ...view,
-            background: contexts.inBackground(view.name),
-            error: seesData(caller) ? view.error : null,
-          })),
+        plugins.views().map((view) => ({
+          ...view,
+          background: contexts.inBackground(view.name),
+          error: seesData(caller) ? view.error : null,
+        })),
     ),
     list(
       "/activities",

@@ -6,6 +6,7 @@ import { type NoticeListener, type OpenStore, type Operations, storeOver } from 
 import { clientConfig } from "./connections.ts";
 import { openPostgres } from "./database.ts";
 import { unpackNotices } from "./notices.ts";
+import { startFailure } from "./start-failure.ts";
 import { watch } from "./watch.ts";
 
 export interface PostgresOptions {
@@ -63,7 +64,7 @@ export async function openPostgresStore({
     };
   } catch (error) {
     await database.close();
-    throw withoutValues(error);
+    throw startFailure(config, withoutValues(error));
   }
 }
 
