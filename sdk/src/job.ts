@@ -51,6 +51,14 @@ export interface Job {
   progress(value: unknown): void;
 
   /**
+   * The present value of a secret that the job's context has. It is redacted from whatever the job logs, throws or returns.
+   *
+   * @example
+   * const headers = { authorization: `Bearer ${await job.secret("shop-token")}` };
+   */
+  secret(name: string): Promise<string>;
+
+  /**
    * Runs `work` and saves its result, so that a retry gets the result and does not repeat the work. The result
    * passes through JSON on the first run too, so every attempt sees the same value.
    *

@@ -13,5 +13,5 @@ export const SECRET_KEYWORD = "x-secret";
 export function secret(): z.ZodString;
 export function secret<Schema extends z.ZodType<unknown, string>>(schema: Schema): Schema;
 export function secret(schema: z.ZodType = z.string()): z.ZodType {
-  return schema.meta({ ...schema.meta(), [SECRET_KEYWORD]: true });
+  return schema.meta({ [SECRET_KEYWORD]: true });
 }

@@ -11,6 +11,7 @@ import { registerPlugins } from "./plugins.ts";
 import { registerQueues } from "./queues.ts";
 import { registerRestore } from "./restore.ts";
 import { registerRun } from "./run.ts";
+import { registerSecrets } from "./secrets.ts";
 import { registerSignIn } from "./sign-in.ts";
 import { registerStart } from "./start.ts";
 
@@ -32,6 +33,7 @@ registerDump(program);
 registerRestore(program);
 registerNodes(program);
 registerPlugins(program);
+registerSecrets(program);
 registerSignIn(program);
 
 try {

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { DumpProgress } from "./output/dump-progress.ts";
 import { note, oneLine } from "./output/terminal.ts";
+import type { KeyOptions } from "./secrets/restored-key.ts";
 
 export function registerRestore(program: Command): void {
   program
@@ -15,17 +16,28 @@ export function registerRestore(program: Command): void {
         "MILLRACE_DATABASE",
       ),
     )
-    .action(async (file: string, folder: string, { database }: { database?: string }) => {
+    .option(
+      "--key-file <file>",
+      "holds the key of the dump's secrets (default: MILLRACE_SECRET_KEY, or it is asked for)",
+    )
+    .option("--without-secrets", "leave out the secrets, and so need no key")
+    .action(async (file: string, folder: string, { database, ...options }: KeyOptions & { database?: string }) => {
       const { locateDatabase, openDataFolder } = await import("../data-folder.ts");
       const { readDump } = await import("../store/dump/format.ts");
       const { restore } = await import("../store/dump/restore.ts");
+      const { RestoredKey } = await import("./secrets/restored-key.ts");
       // A database that is named needs no project folder.
-      const target = database ? locateDatabase("", database) : locateDatabase(openDataFolder(resolve(folder)));
+      const data = database ? undefined : openDataFolder(resolve(folder));
+      const target = locateDatabase(data ?? "", database);
+      const key = new RestoredKey(options, data);
       const progress = new DumpProgress();
       const dump = progress.follow(readDump(chunksOf(file)));
       // An open stdin would keep the process alive after a refusal.
-      const { takenAt } = await restore(target, dump).finally(() => dump.return(undefined));
+      const { takenAt } = await restore(target, dump, undefined, key.beforeCommit).finally(() =>
+        dump.return(undefined),
+      );
       note(`Restored ${progress.total}, as of ${oneLine(takenAt)}.`);
+      key.afterCommit();
     });
 }
 

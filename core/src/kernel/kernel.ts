@@ -18,6 +18,7 @@ import { LocalPlugins } from "./plugins/local-plugins.ts";
 import { queueKind } from "./queues/kind.ts";
 import type { QueueSpec } from "./queues/spec.ts";
 import type { RunnerSetup } from "./runners/runner-process.ts";
+import { SecretAnswers } from "./secrets/answers.ts";
 
 /** How long a stopping node waits for a database that is away. Unrecorded jobs are rescued later. */
 const LAST_WRITES = 2000;
@@ -70,7 +71,7 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
   await catalogue.load();
 
   const lease = new Lease(name);
-  const admission = new Admission(parts.events, catalogue, queues, settings, contexts);
+  const admission = new Admission(parts, catalogue, queues, settings, contexts);
   const jobs = new Jobs(parts, admission, catalogue, queues);
   const dispatcher = new Dispatcher({
     ...parts,
@@ -79,6 +80,7 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     queues,
     contexts,
     admission,
+    secretAnswers: new SecretAnswers(parts, catalogue, contexts),
     lease,
     types: identity.types,
     maxThreads: identity.maxThreads,

@@ -76,17 +76,43 @@ export interface Batch {
   together: boolean;
 }
 
+/** Whether the name of a step or a state holds a secret, and the secrets that its value holds. */
+export interface SecretMarks {
+  secretName?: boolean;
+  secrets?: string[];
+}
+
 export type Question =
   | { ask: "input" }
-  | { ask: "step"; name: string }
-  | { ask: "save-step"; name: string; result: string }
-  | { ask: "state"; key: string }
-  | { ask: "set-state"; key: string; value: string | null };
+  | { ask: "input-with-secrets" }
+  | { ask: "secret"; name: string }
+  | ({ ask: "step"; name: string } & SecretMarks)
+  | ({ ask: "save-step"; name: string; result: string } & SecretMarks)
+  | ({ ask: "state"; key: string } & SecretMarks)
+  | ({ ask: "set-state"; key: string; value: string | null } & SecretMarks);
+
+/** An admin has stored a `named` one. */
+export interface GivenSecret {
+  value: string;
+  named: boolean;
+}
+
+export interface Answer {
+  value?: string;
+  /** Those that are in the value. */
+  secrets?: GivenSecret[];
+}
+
+/** The secrets that a job's children hold, to be taken out of their inputs and out of their keys. */
+export interface HeldSecrets {
+  inData: string[];
+  inNames: string[];
+}
 
 export type ToThread =
   | { type: "run"; batch: Batch }
   | { type: "abort"; id: number; reason: string }
-  | { type: "answer"; call: number; value?: string; error?: string };
+  | ({ type: "answer"; call: number; error?: string } & Answer);
 
 /**
  * A thread that is to `describe` the plugins sends their schemas and runs no jobs. Only a `shared` one goes on before
@@ -104,7 +130,7 @@ export type ToRunner =
 
 export type ThreadOutcome =
   /** Each child is the JSON of a request to `POST /jobs`. */
-  | { kind: "succeeded"; output: string; children: string[] }
+  | { kind: "succeeded"; output: string; children: string[]; secrets?: HeldSecrets }
   | { kind: "failed"; error: JobError; final: boolean }
   | { kind: "snoozed"; milliseconds: number };
 

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { SecretsPage } from "../pages/secrets/secrets-page.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { type AdminQuery, links } from "./route.ts";
 
@@ -10,7 +11,7 @@ interface AdminPage {
 }
 
 /** The pages that only admins see, in the order of their tabs. */
-const PAGES: AdminPage[] = [];
+const PAGES: AdminPage[] = [{ name: "secrets", label: "Secrets", Page: SecretsPage }];
 
 export function AdminSection({ name = PAGES[0]?.name, query }: { name?: string; query: AdminQuery }): VNode {
   const current = PAGES.find((page) => page.name === name);

@@ -13,8 +13,8 @@ const READ_TIMEOUT_MS = 30_000;
 /** A change to every job of a filter takes as long as there are jobs. */
 const WRITE_TIMEOUT_MS = 300_000;
 
-/** The path of one job, queue or node. */
-export function pathOf(collection: "jobs" | "queues" | "nodes", name: string): string {
+/** The path of one job, queue, node or the like. */
+export function pathOf(collection: string, name: string): string {
   // A URL drops these segments, escaped or not, and the request would reach another route.
   if (/^\.{0,2}$/.test(name))
     throw new Error(`"${name}" names none of the ${collection}. See "millrace ${collection}".`);
@@ -49,6 +49,10 @@ export class Client {
 
   post<Answer>(path: string, body: unknown = {}): Promise<Answer> {
     return this.#request("POST", path, stringifyJson(body));
+  }
+
+  put<Answer>(path: string, body: unknown): Promise<Answer> {
+    return this.#request("PUT", path, stringifyJson(body));
   }
 
   delete(path: string): Promise<void> {

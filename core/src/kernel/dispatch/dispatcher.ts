@@ -7,6 +7,7 @@ import type { QueueSpec } from "../queues/spec.ts";
 import type { HeldJob, StopCause } from "../runners/held-job.ts";
 import { Pool } from "../runners/pool.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
+import type { SecretAnswers } from "../secrets/answers.ts";
 import { Backlogs, type BacklogsSetup } from "./backlogs.ts";
 import { Claims } from "./claims.ts";
 import { type Dealt, deal, type Order } from "./deal.ts";
@@ -24,6 +25,7 @@ type State = "new" | "working" | "draining" | "closing" | "closed";
 export interface DispatchSetup extends Parts, BacklogsSetup {
   runners: RunnerSetup;
   admission: Admission;
+  secretAnswers: SecretAnswers;
   lease: Lease;
 }
 
@@ -59,7 +61,7 @@ export class Dispatcher {
       measured: (queue, jobs, milliseconds) => this.#backlogs.of(queue)?.measured(jobs, milliseconds),
       logged: (line) => this.recorder.logged(line),
       progressed: (job, progress) => this.recorder.progressed(job, progress),
-      asked: (job, question) => this.recorder.asked(job, question),
+      asked: (job, question) => this.recorder.asked(job, question, setup.secretAnswers),
       reachOf: (context) => setup.contexts.reachOf(context),
       changed: () => this.#wake(),
       leaseLeft: () => lease.left(),

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { parseJson } from "@millrace/sdk/json";
-import type { Question, Said } from "../../runner/messages.ts";
+import type { Redactor } from "../../redaction/redactor.ts";
+import type { Answer, Question, Said } from "../../runner/messages.ts";
 import type { NewLogLine } from "../../store/jobs/attempt-trail.ts";
 import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { Ending } from "../../store/jobs/finish.ts";
@@ -13,6 +14,8 @@ import { retryDelay } from "../queues/retry-delay.ts";
 import { DEFAULT_QUEUE_SPEC, type QueueSpec } from "../queues/spec.ts";
 import { Refusal } from "../refusal.ts";
 import type { HeldJob, Result } from "../runners/held-job.ts";
+import type { SecretAnswers, StoreQuestion } from "../secrets/answers.ts";
+import { redactorsFor } from "../secrets/input-guard.ts";
 import { UsedGrants } from "./used-grants.ts";
 
 const RETRY_EVERY = 250;
@@ -68,26 +71,28 @@ export class Recorder {
     }
   }
 
-  async asked({ id, fence, activity }: HeldJob, question: Question): Promise<string | undefined> {
+  asked(job: HeldJob, question: Question, secrets: SecretAnswers): Promise<Answer> {
+    return this.#persist(() => secrets.answer(job, question, (plain) => this.#askStore(job, plain)));
+  }
+
+  #askStore({ id, fence, activity }: HeldJob, question: StoreQuestion): Promise<string | undefined> {
     const { store } = this.#parts;
     const plugin = activity.slice(0, activity.indexOf("."));
     const saved = (done: boolean): undefined => {
       if (!done) throw new Error(`job ${id} is no longer this node's, so nothing was saved`);
     };
-    return this.#persist(() => {
-      switch (question.ask) {
-        case "input":
-          return store.getInput(id);
-        case "step":
-          return store.getStep(id, question.name);
-        case "save-step":
-          return store.saveStep({ id, fence }, question.name, question.result).then(saved);
-        case "state":
-          return store.getPluginState(plugin, question.key);
-        case "set-state":
-          return store.setPluginState({ id, fence }, plugin, question.key, question.value).then(saved);
-      }
-    });
+    switch (question.ask) {
+      case "input":
+        return store.getInput(id);
+      case "step":
+        return store.getStep(id, question.name);
+      case "save-step":
+        return store.saveStep({ id, fence }, question.name, question.result).then(saved);
+      case "state":
+        return store.getPluginState(plugin, question.key);
+      case "set-state":
+        return store.setPluginState({ id, fence }, plugin, question.key, question.value).then(saved);
+    }
   }
 
   /** The jobs whose outcomes are not yet in the database. */
@@ -197,12 +202,13 @@ export class Recorder {
       case "succeeded": {
         if (result.children.length === 0) return { kind: "succeeded", output: result.output };
         const children: NewJob[] = [];
+        const redactors = result.secrets && redactorsFor(result.secrets);
         try {
           for (const child of result.children)
-            children.push({ ...this.#admission.admit(parseJson(child), job), parentId: job.id });
+            children.push({ ...this.#admission.admit(parseJson(child), job, redactors), parentId: job.id });
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
-          return this.#outcomeOf(job, childRefused(children.length, error));
+          return this.#outcomeOf(job, childRefused(children.length, error, redactors?.inData));
         }
         return { kind: "succeeded", output: result.output, children };
       }
@@ -221,10 +227,10 @@ export class Recorder {
   }
 }
 
-function childRefused(index: number, refusal: Refusal): Result {
+function childRefused(index: number, { message }: Refusal, redactor?: Redactor): Result {
   return {
     kind: "failed",
     final: true,
-    error: { message: `call ${index + 1} of job.enqueue was refused: ${refusal.message}` },
+    error: { message: `call ${index + 1} of job.enqueue was refused: ${redactor?.text(message) ?? message}` },
   };
 }

@@ -8,11 +8,12 @@ import type { Contexts } from "../contexts/contexts.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { Settings } from "../definitions/settings.ts";
 import { duration, LONGEST_WAIT, milliseconds } from "../duration.ts";
-import type { EventBus } from "../events.ts";
 import { fingerprint } from "../fingerprint.ts";
+import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { type QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "../queues/spec.ts";
 import { type FieldFault, parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
+import { type Guarded, InputGuard, type ParentRedactors } from "../secrets/input-guard.ts";
 
 const key = z.string().min(1).max(256);
 
@@ -37,6 +38,7 @@ export const JobRequest = z.strictObject({ activity: z.string(), input: z.unknow
 
 /** The one gate for new jobs, whoever asks for them. */
 export class Admission {
+  readonly guard: InputGuard;
   readonly #catalogue: Catalogue;
   readonly #queues: Definitions<QueueSpec>;
   readonly #settings: Definitions<Settings>;
@@ -45,7 +47,7 @@ export class Admission {
   #ownQueues: Map<string | undefined, string> | undefined;
 
   constructor(
-    events: EventBus,
+    parts: Parts,
     catalogue: Catalogue,
     queues: Definitions<QueueSpec>,
     settings: Definitions<Settings>,
@@ -55,13 +57,14 @@ export class Admission {
     this.#queues = queues;
     this.#settings = settings;
     this.#contexts = contexts;
-    events.on("definition-live", () => {
+    this.guard = new InputGuard(parts, catalogue, contexts);
+    parts.events.on("definition-live", () => {
       this.#ownQueues = undefined;
     });
   }
 
   /** Throws a Refusal that names the field. */
-  admit(request: unknown, by: Caller | Parent): NewJob {
+  admit(request: unknown, by: Caller | Parent, redactors?: ParentRedactors): NewJob & Guarded {
     const caller = "role" in by ? by : undefined;
     const {
       activity,
@@ -108,6 +111,7 @@ export class Admission {
       const lasts = milliseconds(this.#settings.get("settings").spec.keepIdempotencyKeys);
       job.idempotency = { key: idempotencyKey, inputHash: fingerprint(input ?? JSON.parse(json)), lasts };
     }
+    this.guard.protect(job, caller, redactors);
     return job;
   }
 

@@ -41,7 +41,9 @@ export class Jobs {
 
   /** Resolves once the job is on disk. */
   async enqueue(request: unknown, caller: Caller): Promise<Accepted> {
-    const answer = await this.#store([this.#admission.admit(request, caller)]);
+    const admitted = this.#admission.admit(request, caller);
+    if (admitted.refersTo) await this.#admission.guard.checkSecretsExist(admitted);
+    const answer = await this.#store([admitted]);
     if (!Array.isArray(answer)) throw Refusal.invalid(keyConflictFault(answer));
     const job = answer[0] as (typeof answer)[number];
     return { id: String(job.id), state: stateOf(job) };
@@ -50,8 +52,13 @@ export class Jobs {
   /** All or none. */
   async enqueueAll(requests: unknown[], caller: Caller): Promise<string[]> {
     const jobs: NewJob[] = [];
+    const found = new Set<string>();
     try {
-      for (const request of requests) jobs.push(this.#admission.admit(request, caller));
+      for (const request of requests) {
+        const admitted = this.#admission.admit(request, caller);
+        if (admitted.refersTo) await this.#admission.guard.checkSecretsExist(admitted, found);
+        jobs.push(admitted);
+      }
     } catch (error) {
       throw error instanceof Refusal ? error.within(`jobs.${jobs.length}`) : error;
     }
@@ -109,7 +116,9 @@ export class Jobs {
     this.#admission.checkContextExists(job.context);
     const corrected = input === undefined ? undefined : this.#admission.admitCorrection(job, input, caller);
     const distrust = corrected !== undefined && caller.role !== "admin";
-    const retried = this.#parts.store.retry({ id }, { input: corrected, forgetSteps, distrust });
+    const guarded =
+      corrected === undefined ? {} : await this.#admission.guard.protectCorrection(job, corrected, caller);
+    const retried = this.#parts.store.retry({ id }, { ...guarded, forgetSteps, distrust });
     await this.#expect(id, retried, "only one that is broken, cancelled or awaiting a retry can be retried");
     return this.get(id);
   }

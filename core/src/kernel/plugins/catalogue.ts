@@ -1,3 +1,4 @@
+import { SECRET_KEYWORD } from "@millrace/sdk";
 import type { ActivityView } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
 import type { ActivityManifest, Manifest } from "../../runner/messages.ts";
@@ -12,6 +13,7 @@ const WHERE_TO_LOOK = "GET /api/v1/plugins lists what is offered, and the plugin
 export class Catalogue {
   readonly #parts: Parts;
   #activities = new Map<string, ActivityManifest & { check?: InputCheck }>();
+  #withSecrets = new Map<string, ActivityManifest>();
   #extensions = new Set<string>();
   plugins: ReadonlySet<string> = new Set();
 
@@ -38,6 +40,9 @@ export class Catalogue {
   async load(): Promise<void> {
     const manifests = (await this.#parts.store.listCatalogue()).map(({ manifest }) => JSON.parse(manifest) as Manifest);
     this.#activities = new Map(manifests.flatMap(({ activities }) => Object.entries(activities)));
+    this.#withSecrets = new Map(
+      [...this.#activities].filter(([, { input = {} }]) => JSON.stringify(input).includes(`"${SECRET_KEYWORD}":true`)),
+    );
     this.#extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
     this.plugins = new Set(manifests.map(({ name }) => name));
   }
@@ -70,6 +75,11 @@ export class Catalogue {
   checkPlugin(name: string, field: string): void {
     if (!this.plugins.has(name))
       throw Refusal.invalid({ field, message: unknownName(name, this.plugins, WHERE_TO_LOOK) });
+  }
+
+  /** The activity's input schema, if that marks a field secret. */
+  schemaWithSecrets(activity: string): Record<string, unknown> | undefined {
+    return this.#withSecrets.get(activity)?.input;
   }
 
   checkExtension(name: string, field: string): void {

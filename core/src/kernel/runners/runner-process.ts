@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import type { Logger } from "pino";
 import type { FromRunner, RunnerSettings, Said, ToRunner } from "../../runner/messages.ts";
+import { RunnerOutput } from "../secrets/runner-output.ts";
 
 export interface RunnerSetup {
   settings: RunnerSettings;
@@ -27,6 +28,7 @@ const LAST_WORDS = 100;
 /** The node's end of one runner. */
 export class RunnerProcess {
   usage: Usage = { cpuMs: 0, at: 0 };
+  readonly output = new RunnerOutput();
   readonly #child: ChildProcess;
   #gone = false;
 
@@ -52,7 +54,8 @@ export class RunnerProcess {
     let lastOutput = "";
     let because: string | undefined;
     for (const stream of [child.stdout, child.stderr]) {
-      stream?.setEncoding("utf8").on("data", (text: string) => {
+      if (!stream) continue;
+      this.output.follow(stream.setEncoding("utf8"), (text) => {
         lastOutput = (lastOutput + text).slice(-8000);
         log.warn({ runner: child.pid, text: text.slice(0, 8000) }, "a runner printed");
       });
@@ -65,7 +68,10 @@ export class RunnerProcess {
         listener.onSaid(message.thread, JSON.parse(`[${message.lines.replaceAll("\n", ",")}]`));
       else if (message.type === "usage") this.usage = message;
       else if (message.type === "ending") because = message.because;
-      else listener.onMessage(message);
+      else if (message.type === "thread-ended") {
+        this.output.threadEnded(message.thread);
+        listener.onMessage({ ...message, error: message.error && this.output.redact(message.error) });
+      } else listener.onMessage(message);
     });
 
     const exited = (how: string): void => {

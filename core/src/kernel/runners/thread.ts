@@ -1,5 +1,5 @@
 import type { JobError } from "@millrace/sdk/api";
-import type { Culprit, JobOrder, Question, Reach, Said, ToThread } from "../../runner/messages.ts";
+import type { Answer, Culprit, JobOrder, Question, Reach, Said, ToThread } from "../../runner/messages.ts";
 import { resultOfEnd, type ThreadEnd } from "./blame.ts";
 import { type HeldJob, type Result, resultOfStop, type StopCause } from "./held-job.ts";
 import type { RunnerProcess } from "./runner-process.ts";
@@ -9,6 +9,8 @@ import { judgeFault, type Logged } from "./stray-fault.ts";
 const GRACE = 1500;
 /** A thread that starts none of its jobs for this long is stuck in something that an earlier job left behind. */
 const DEAF_AFTER = 10_000;
+/** A thread looks for every value that it was ever given, and only its end makes it safe to forget them. */
+const MOST_SECRETS = 200;
 
 export interface ThreadListener {
   ended(job: HeldJob, result: Result, endedAt: number): void;
@@ -18,7 +20,7 @@ export interface ThreadListener {
   measured(queue: string, jobs: number, milliseconds: number): void;
   logged(line: Logged): void;
   progressed(job: HeldJob, progress: string): void;
-  asked(job: HeldJob, question: Question): Promise<string | undefined>;
+  asked(job: HeldJob, question: Question): Promise<Answer>;
   reachOf(context: string): Reach;
 }
 
@@ -229,7 +231,11 @@ export class Thread {
 
   #answer(id: number, call: number, question: Question): void {
     this.#listener.asked(this.jobs.get(id) as HeldJob, question).then(
-      (value) => this.#tell({ type: "answer", call, value }),
+      (answer) => {
+        const known = answer.secrets ? this.#runner.output.gave(this.id, answer.secrets) : 0;
+        this.#tell({ type: "answer", call, ...answer });
+        if (known > MOST_SECRETS) this.retire();
+      },
       (error: Error) => this.#tell({ type: "answer", call, error: error.message }),
     );
   }

@@ -4,6 +4,7 @@ import { checkInput } from "./check-input.ts";
 import { describeError } from "./describe-error.ts";
 import type { RunningJob } from "./job.ts";
 import type { Offers } from "./load-plugins.ts";
+import { secretsInChildren } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 /** Runs one attempt through its extensions: those for all jobs outermost, then the queue's in their order. */
@@ -30,7 +31,12 @@ export async function runAttempt(job: RunningJob, offers: Offers, listed: string
   let seen: AttemptOutcome;
   try {
     const output = await enter(0, await job.input());
-    outcome = { kind: "succeeded", output: storable(output, "the output", MAX_BYTES.output), children: job.children };
+    outcome = {
+      kind: "succeeded",
+      output: storable(output, "the output", MAX_BYTES.output, job),
+      children: job.children,
+      secrets: secretsInChildren(job),
+    };
     seen = { kind: "succeeded", output };
   } catch (error) {
     outcome = outcomeOf(error);

@@ -1,9 +1,12 @@
 import { inspect } from "node:util";
 import type { JobError } from "@millrace/sdk/api";
+import { redactText } from "./secrets.ts";
 
 const LONGEST = { message: 8000, stack: 16_000 };
 
-export function shorten(text: string, length: number): string {
+/** All text that leaves a thread comes through here. Secrets go first, since the cut could halve one. */
+export function shorten(given: string, length: number): string {
+  const text = redactText(given);
   return text.length <= length ? text : `${text.slice(0, length)}… (${text.length - length} more characters)`;
 }
 

@@ -4,6 +4,7 @@ import { checkNesting, stringifyJson } from "@millrace/sdk/json";
 import type { LogLevel } from "../messages.ts";
 import { describeError, shorten } from "./describe-error.ts";
 import type { Outlet } from "./outlet.ts";
+import { redactFields } from "./secrets.ts";
 
 /** Characters in a line's message and in its fields; lines and characters in an attempt. */
 export const LOG_LIMITS = { message: 16_000, fields: 16_000, lines: 10_000, total: 10_000_000 };
@@ -46,6 +47,7 @@ function fieldsAsJson(fields: Record<string, unknown>): string {
       Object.fromEntries(entries.map(([key, value]) => [key, value instanceof Error ? describeError(value) : value])),
     );
     checkNesting(text);
+    text = redactFields(text);
     if (text.length <= LOG_LIMITS.fields) return text;
   } catch {
     text = inspect(fields);

@@ -4,6 +4,7 @@ import type { Batch, JobOrder, Question, Reach } from "../messages.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
+import { remember, withSecretsMarked } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
@@ -67,7 +68,7 @@ export class RunningJob implements Job {
 
   readonly progress = (value: unknown): void => {
     this.#progress ??= { sentAt: 0 };
-    this.#progress.unsent = storable(value, "the progress", MAX_BYTES.progress);
+    this.#progress.unsent = storable(value, "the progress", MAX_BYTES.progress, this);
     if (Date.now() - this.#progress.sentAt >= PROGRESS_EVERY) this.#sendProgress();
     else this.#progress.timer ??= setTimeout(() => this.#sendProgress(), PROGRESS_EVERY);
   };
@@ -108,8 +109,13 @@ export class RunningJob implements Job {
     this.children.push(child);
   };
 
+  get secret(): Job["secret"] {
+    return async (name) => (await this.#ask({ ask: "secret", name: checkName(name, "a secret's name") })) as string;
+  }
+
   async input(): Promise<unknown> {
-    return parseJson(this.#order[4] ?? ((await this.#ask({ ask: "input" })) as string));
+    const json = this.#order[4] ?? ((await this.#ask({ ask: "input" })) as string);
+    return parseJson(json.includes('"secret"') ? ((await this.#ask({ ask: "input-with-secrets" })) ?? json) : json);
   }
 
   abort(reason: string): void {
@@ -130,9 +136,11 @@ export class RunningJob implements Job {
     this.#progress = { sentAt: Date.now() };
   }
 
-  #ask(question: Question): Promise<string | undefined> {
+  async #ask(question: Question): Promise<string | undefined> {
     this.#checkOpen();
-    return this.#outlet.ask(this.number, question);
+    const { value, secrets } = await this.#outlet.ask(this.number, withSecretsMarked(this, question));
+    if (secrets) remember(this, secrets);
+    return value;
   }
 
   #checkOpen(): void {

@@ -1,12 +1,19 @@
-import type { InputSchema } from "@millrace/sdk";
+import { type InputSchema, SECRET_KEYWORD } from "@millrace/sdk";
+import { marksSecrets, takingReferences } from "./secret-schema.ts";
 
 export function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {
   const { jsonSchema, vendor } = schema["~standard"];
-  const libraryOptions = vendor === "zod" ? { unrepresentable: "any", override: neverStricter } : undefined;
-  return jsonSchema.input({ target: "draft-2020-12", libraryOptions });
+  const override = (part: Part): void => neverStricter(part, secretsWithin);
+  const secretsWithin =
+    vendor === "zod" &&
+    marksSecrets(jsonSchema.input({ target: "draft-2020-12", libraryOptions: { unrepresentable: "any" } }));
+  const libraryOptions = vendor === "zod" ? { unrepresentable: "any", override } : undefined;
+  const exported = jsonSchema.input({ target: "draft-2020-12", libraryOptions });
+  return marksSecrets(exported) ? takingReferences(exported) : exported;
 }
 
 type ZodSchema = { _zod: { def: ZodDefinition } };
+type Part = { zodSchema: ZodSchema; jsonSchema: Record<string, unknown> };
 
 interface ZodDefinition {
   in?: ZodSchema;
@@ -22,11 +29,15 @@ const takesAnything = ({ _zod: { def } }: ZodSchema): boolean =>
   Boolean(def.coerce) || def.type === "catch" || def.in?._zod.def.type === "transform";
 
 /** The check at enqueue must pass whatever the schema itself would; these are the places where zod's export does not. */
-function neverStricter({ zodSchema, jsonSchema }: { zodSchema: ZodSchema; jsonSchema: Record<string, unknown> }): void {
+function neverStricter({ zodSchema, jsonSchema }: Part, secretsWithin: boolean): void {
   const { type, shape, pattern, checks = [] } = zodSchema._zod.def;
   const keepOnly = (...kept: string[]): void => {
-    for (const key of Object.keys(jsonSchema))
-      if (![...kept, "title", "description", "default"].includes(key)) delete jsonSchema[key];
+    const dropped = Object.entries(jsonSchema).filter(
+      ([key]) => ![...kept, "title", "description", "default", SECRET_KEYWORD].includes(key),
+    );
+    for (const [key] of dropped) delete jsonSchema[key];
+    // An `if` without a `then` refuses nothing, and still shows where the secrets are.
+    if (secretsWithin && !jsonSchema[SECRET_KEYWORD]) jsonSchema.if = Object.fromEntries(dropped);
   };
   const rules = [{ check: "", pattern }, ...checks.map(({ _zod }) => _zod.def)];
   if (takesAnything(zodSchema)) keepOnly();

@@ -1,5 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import type { Question, Said, ToThread } from "../messages.ts";
+import type { Answer, Question, Said, ToThread } from "../messages.ts";
 import { SharedPipe } from "../shared-pipe.ts";
 import type { Signal, ThreadTask } from "../thread-link.ts";
 
@@ -7,7 +7,7 @@ import type { Signal, ThreadTask } from "../thread-link.ts";
 export class Outlet {
   readonly pipe: SharedPipe;
   readonly #port: MessagePort;
-  readonly #asked = new Map<number, { resolve(value: string | undefined): void; reject(error: Error): void }>();
+  readonly #asked = new Map<number, { resolve(answer: Answer): void; reject(error: Error): void }>();
   readonly #careful: boolean;
   #lastCall = 0;
 
@@ -37,17 +37,17 @@ export class Outlet {
     this.ring();
   }
 
-  ask(id: number, question: Question): Promise<string | undefined> {
+  ask(id: number, question: Question): Promise<Answer> {
     const call = ++this.#lastCall;
     this.say(["ask", id, call, question]);
     this.ring();
     return new Promise((resolve, reject) => this.#asked.set(call, { resolve, reject }));
   }
 
-  answered({ call, value, error }: Extract<ToThread, { type: "answer" }>): void {
+  answered({ call, value, secrets, error }: Extract<ToThread, { type: "answer" }>): void {
     const asked = this.#asked.get(call);
     this.#asked.delete(call);
-    if (error === undefined) asked?.resolve(value);
+    if (error === undefined) asked?.resolve({ value, secrets });
     else asked?.reject(new Error(error));
   }
 }

@@ -21,8 +21,13 @@ const LEFT_BY_A_START: Record<string, string | undefined> = {
   definitions: "source = 'built-in'",
 };
 
-/** Loads a dump into an empty database, in one transaction. */
-export async function restore(database: string, dump: AsyncGenerator<Part>, migrations = MIGRATIONS): Promise<Header> {
+/** Loads a dump into an empty database, in one transaction, which `beforeCommit` may add to or refuse. */
+export async function restore(
+  database: string,
+  dump: AsyncGenerator<Part>,
+  migrations = MIGRATIONS,
+  beforeCommit?: (db: Drizzle) => Promise<void>,
+): Promise<Header> {
   const { header } = (await dump.next()).value as { header: Header };
   if (header.migration > migrations.length) {
     throw new Error(
@@ -38,6 +43,7 @@ export async function restore(database: string, dump: AsyncGenerator<Part>, migr
         await target.advanceCounters(session.db, header.lastId);
         await applyMigrations(session, migrations);
         await endLeases(new Write(session));
+        await beforeCommit?.(session.db);
       } catch (error) {
         // Stripped of its code, so that the transaction is not run again on what is left of the dump.
         throw new Error((withoutValues(error) as Error).message);

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Stage, SYSTEM_CONTEXT } from "../records.ts";
+import { addJobSecrets } from "../secrets.ts";
 import { groupBy, laneKey, type Write } from "../write.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
 import { promoteAhead } from "./promote.ts";
@@ -12,6 +13,8 @@ export interface NewJob {
   priority: number;
   /** JSON. */
   input: string;
+  /** Encrypted: the values that the input has placeholders for. */
+  secrets?: string;
   /** Milliseconds from the commit. */
   delay?: number;
   runAt?: number;
@@ -71,6 +74,12 @@ async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Prom
   if (met) return enqueueBut(write, calls, [...busy, ...met]);
   await write.db.run(sql`
     insert into jobs (${sql.raw(Object.keys(COLUMNS).join())}) select * from ${write.dialect.given(COLUMNS, rows)}`);
+  const sealed = added.filter(({ job }) => job.secrets);
+  if (sealed.length > 0)
+    await addJobSecrets(
+      write,
+      sealed.map(({ job, row }) => [row.id, job.secrets as string]),
+    );
 
   const placed = added.map(({ job: { queue, activity, context = SYSTEM_CONTEXT, priority }, row: { id, stage } }) => {
     return { id, stage, queue, activity, context, priority };

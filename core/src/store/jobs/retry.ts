@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
-import { jobSteps, jobs } from "../schema.ts";
+import { jobSecrets, jobSteps, jobs } from "../schema.ts";
+import { addJobSecrets } from "../secrets.ts";
 import type { Write } from "../write.ts";
 import { admit } from "./lock-line.ts";
 import { idsOf } from "./move.ts";
@@ -8,6 +9,8 @@ import { type Acted, actOn, type Selection } from "./selection.ts";
 export interface Correction {
   /** JSON. */
   input?: string;
+  /** Those of the new input. */
+  secrets?: string;
   forgetSteps?: boolean;
   /** The input is not an admin's. */
   distrust?: boolean;
@@ -17,7 +20,7 @@ export interface Correction {
 export function retry(
   write: Write,
   selection: Selection,
-  { input, forgetSteps, distrust }: Correction = {},
+  { input, secrets, forgetSteps, distrust }: Correction = {},
 ): Promise<Acted> {
   const { db, dialect, now } = write;
   return actOn(
@@ -39,6 +42,12 @@ export function retry(
           trusted: distrust ? 0 : undefined,
         })
         .where(dialect.among(jobs.id, ids));
+      if (input !== undefined) await db.delete(jobSecrets).where(dialect.among(jobSecrets.jobId, ids));
+      if (secrets && ids.length > 0)
+        await addJobSecrets(
+          write,
+          ids.map((id) => [id, secrets]),
+        );
       if (forgetSteps) await db.delete(jobSteps).where(dialect.among(jobSteps.jobId, ids));
       await admit(write, held);
     },

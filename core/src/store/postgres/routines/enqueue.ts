@@ -6,6 +6,7 @@
 import { CHANNEL } from "../notices.ts";
 import { CHECK_SCHEMA } from "./check-schema.ts";
 import { FINGERPRINT } from "./fingerprint.ts";
+import { INLINE_SECRET } from "./inline-secret.ts";
 import { KEYS } from "./keys.ts";
 import { READ_JSON } from "./read-json.ts";
 
@@ -92,6 +93,11 @@ begin
   source := coalesce(input::text, case when offered #> '{input,type}' = '"object"' then '{}' else 'null' end);
   parsed := read_input(source);
   verdict := schema_verdict(offered -> 'input', parsed, offered -> 'input', 0);
+  if coalesce(verdict, '{}') = '{}' and strpos(offered::text, '"x-secret": true') > 0 then
+    verdict := inline_secret(offered -> 'input', parsed, offered -> 'input', 0);
+    verdict := case when verdict is not null
+      then array_prepend('is secret, and SQL cannot encrypt a value. Store it as a secret, and send {"secret": "<name>"}.', verdict) end;
+  end if;
   if verdict <> '{}' then
     perform refuse((
       select concat_ws('.', 'input', string_agg(left(replace(step, chr(1), '\u'), 100), '.')) from unnest(verdict[2:]) as step
@@ -126,6 +132,7 @@ export const ROUTINES = [
   ...READ_JSON,
   ...FINGERPRINT,
   ...CHECK_SCHEMA,
+  INLINE_SECRET,
   currentSpec,
   ...KEYS,
   queueFor,

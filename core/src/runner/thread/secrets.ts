@@ -1,0 +1,83 @@
+/** The secret values that this thread's jobs were given. A plugin may keep one for as long as the thread lives. */
+import { inspect } from "node:util";
+import { Redactor, type Sought, seek } from "../../redaction/redactor.ts";
+import type { GivenSecret, HeldSecrets, Question } from "../messages.ts";
+import type { RunningJob } from "./job.ts";
+import { owner } from "./owner.ts";
+
+interface Known extends Sought {
+  named: boolean;
+  jobs: WeakSet<object>;
+  plugins: Set<string>;
+}
+
+/**
+ * A job's own values are always hidden. Another job's must be long enough not to turn up by chance, and the more so the
+ * more harm a mistake does: a password "postgres" must not change the outputs of every job that names that database.
+ */
+const SHORTEST = { inText: 4, inData: 6, anywhere: 12 };
+
+const known = new Map<string, Known>();
+
+const pluginOf = ({ activity }: RunningJob): string => activity.slice(0, activity.indexOf("."));
+
+export function remember(job: RunningJob, secrets: GivenSecret[]): void {
+  // It would cut a string in the middle of a value, and leave a part that is not recognised.
+  inspect.defaultOptions.maxStringLength = null;
+  for (const { value, named } of secrets) {
+    const entry = known.get(value) ?? { ...seek(value), named, jobs: new WeakSet(), plugins: new Set<string>() };
+    entry.named ||= named;
+    entry.jobs.add(job);
+    entry.plugins.add(pluginOf(job));
+    known.set(value, entry);
+  }
+}
+
+const redactorOf = (job: object | undefined, ofOthers: (entry: Known) => boolean): Redactor =>
+  new Redactor([...known.values()].filter((entry) => (job && entry.jobs.has(job)) || ofOthers(entry)));
+
+const forText = (): Redactor => redactorOf(owner.getStore(), ({ value }) => value.length >= SHORTEST.inText);
+
+/** Any caller chooses an inline value, so one has no say in the data of other plugins. */
+const forData = (job: RunningJob, shortest = SHORTEST.inData): Redactor =>
+  redactorOf(job, ({ value, named, plugins }) =>
+    plugins.has(pluginOf(job)) ? value.length >= shortest : named && value.length >= SHORTEST.anywhere,
+  );
+
+const forNames = (job: RunningJob): Redactor => forData(job, SHORTEST.anywhere);
+
+export const redactText = (text: string): string => (known.size === 0 ? text : forText().text(text));
+export const redactFields = (json: string): string => (known.size === 0 ? json : forText().json(json));
+export const redactData = (job: RunningJob, json: string): string =>
+  known.size === 0 ? json : forData(job).json(json);
+
+const valuesIn = (redactor: Redactor, json: string): string[] => redactor.foundIn(json).map(({ value }) => value);
+
+/** Children leave as they are: only the node knows which of their fields are secret, and keep the value. */
+export function secretsInChildren(job: RunningJob): HeldSecrets | undefined {
+  if (known.size === 0 || job.children.length === 0) return undefined;
+  const all = job.children.join();
+  const inData = valuesIn(forData(job), all);
+  return inData.length === 0 ? undefined : { inData, inNames: valuesIn(forNames(job), all) };
+}
+
+/** Tells the node what it must encrypt of a step or a state. */
+export function withSecretsMarked(job: RunningJob, question: Question): Question {
+  if (known.size === 0) return question;
+  const marks = (name: string, json?: string | null) => ({
+    secretName: forNames(job).holds(name),
+    secrets: json ? valuesIn(forData(job), json) : [],
+  });
+  switch (question.ask) {
+    case "step":
+      return { ...question, ...marks(question.name) };
+    case "save-step":
+      return { ...question, ...marks(question.name, question.result) };
+    case "state":
+      return { ...question, ...marks(question.key) };
+    case "set-state":
+      return { ...question, ...marks(question.key, question.value) };
+    default:
+      return question;
+  }
+}
