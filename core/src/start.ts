@@ -77,6 +77,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       ...options.secretKeys,
       file: shared ? undefined : new KeyFile(data),
     });
+    const ownFiles = shared ? [] : ["", "-wal", "-shm", "-journal", ".lock"].map((suffix) => database + suffix);
     const kernel = await createKernel(
       { ...parts, secrets },
       {
@@ -89,7 +90,10 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
         version: root.version,
         runtime: deno ? `deno ${deno}` : `node ${node}`,
       },
-      { log, settings: { folder, cacheFolder: join(data, "cache", root.version), maxMemoryMb: options.maxMemory } },
+      {
+        log,
+        settings: { folder, cacheFolder: join(data, "cache", root.version), maxMemoryMb: options.maxMemory, ownFiles },
+      },
     );
     const token = options.token ?? adminToken(data);
     const { gate, routes } = createAccess(kernel, adminGate(token, log));

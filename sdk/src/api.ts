@@ -89,7 +89,7 @@ export const ContextStatus = z.object({
 });
 export type ContextStatus = z.infer<typeof ContextStatus>;
 export type ContextView = Omit<DefinitionView, "spec" | "status"> & {
-  spec: Record<"secrets" | "folders" | "readOnlyFolders" | "privileged", string[]> & {
+  spec: Record<"secrets" | "folders" | "readOnlyFolders" | "privileged" | "databaseRoles", string[]> & {
     plugins?: string[];
     hosts?: string[];
   };

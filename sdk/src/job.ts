@@ -43,6 +43,24 @@ export interface Job {
   readonly state: PluginState;
 
   /**
+   * `fetch`, held to the hosts of the job's context: by default, the public ones. A refusal is a PermanentError. It is
+   * aborted with the job as well as by a signal of its own; `signal: null` lets it go on.
+   *
+   * @example
+   * const response = await job.fetch(url, { method: "POST", body });
+   */
+  fetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
+
+  /**
+   * Checks a path against the folders of the job's context, and gives the real, absolute path to use in its place. A
+   * relative one starts at the project's folder. A refusal is a PermanentError.
+   *
+   * @example
+   * await writeFile(job.path(`invoices/${name}`, { write: true }), text);
+   */
+  path(path: string, options?: { write?: boolean }): string;
+
+  /**
    * Shows how far the job has come: any JSON value of up to 4 KB.
    *
    * @example

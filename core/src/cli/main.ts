@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import root from "../../../package.json" with { type: "json" };
 import { registerApply } from "./apply.ts";
+import { registerContexts } from "./contexts.ts";
 import { registerDump } from "./dump.ts";
 import { registerExport } from "./export.ts";
 import { registerInit } from "./init.ts";
@@ -27,6 +28,7 @@ registerStart(program);
 registerRun(program);
 registerJobs(program);
 registerQueues(program);
+registerContexts(program);
 registerApply(program);
 registerExport(program);
 registerDump(program);

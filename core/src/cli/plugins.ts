@@ -1,19 +1,22 @@
 import type { PluginView } from "@millrace/sdk/api";
 import type { Command } from "commander";
-import { Client } from "./client/client.ts";
-import { type ClientOptions, clientCommand } from "./client/options.ts";
+import { Client, pathOf } from "./client/client.ts";
+import { clientCommand, listCommand } from "./client/options.ts";
 import { printTable } from "./output/table.ts";
 import { hanging, print, printJson } from "./output/terminal.ts";
 
 export function registerPlugins(program: Command): void {
-  clientCommand(program, "plugins")
-    .description("list the plugins, what they offer, and why any did not load")
-    .action(async (options: ClientOptions) => {
-      const page = await new Client(options).all<PluginView>("/plugins");
-      if (options.json) return printJson(page);
+  const plugins = clientCommand(program, "plugins").description("list the plugins, and switch them on and off");
+  const client = (): Client => new Client(plugins.opts());
+
+  listCommand(plugins)
+    .description("list the plugins, what they offer, and why any did not load (the default)")
+    .action(async () => {
+      const page = await client().all<PluginView>("/plugins");
+      if (plugins.opts().json) return printJson(page);
       printTable(page.items, {
         name: (plugin) => plugin.name,
-        state: (plugin) => plugin.state,
+        state: ({ state, background }) => (background ? state : `${state}, excluded`),
         version: (plugin) => plugin.version,
         extensions: (plugin) => plugin.extensions.join(", ") || null,
         activities: (plugin) => plugin.activities.join(", ") || null,
@@ -23,4 +26,18 @@ export function registerPlugins(program: Command): void {
           print(`\n${hanging(`${error.file}${error.line === null ? "" : `:${error.line}`}: ${error.message}`)}`);
       }
     });
+
+  for (const [verb, background, description] of [
+    ["exclude", false, "take a plugin out of background processing; its jobs in the system context wait"],
+    ["include", true, "put a plugin back into background processing"],
+  ] as const) {
+    plugins
+      .command(`${verb} <name>`)
+      .description(description)
+      .action(async (name: string) => {
+        const switched = await client().put(pathOf("plugins", name), { background });
+        if (plugins.opts().json) printJson(switched);
+        else print(`Plugin ${name} is ${background ? "included in" : "excluded from"} background processing.`);
+      });
+  }
 }

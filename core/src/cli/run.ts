@@ -9,6 +9,7 @@ import { hanging, note, print, printJson } from "./output/terminal.ts";
 interface RunOptions extends ClientOptions {
   inputFile?: string;
   queue?: string;
+  context?: string;
   priority?: number;
   delay?: string;
   runAt?: string;
@@ -24,6 +25,7 @@ export function registerRun(program: Command): void {
     .argument("[input]", "the job's input as JSON (default: {})")
     .option("--input-file <path>", "read the input from a file; - is stdin")
     .option("--queue <name>", "the queue to run it in")
+    .option("--context <name>", "the context to run it in")
     .option("--priority <number>", "from -2 (lowest) to 2 (highest)", parsePriority)
     .addOption(new Option("--delay <duration>", "run it after this long, such as 30s or 2h").conflicts("runAt"))
     .option("--run-at <instant>", "run it at this time, such as 2030-01-31T08:00:00Z")
@@ -35,10 +37,10 @@ export function registerRun(program: Command): void {
 
 async function run(activity: string, json: string | undefined, options: RunOptions): Promise<void> {
   const client = new Client(options);
-  const { queue, priority, delay, runAt, lockKey, idempotencyKey } = options;
+  const { queue, context, priority, delay, runAt, lockKey, idempotencyKey } = options;
   const given = await readInput(json, options.inputFile);
   const input = given === undefined ? {} : given;
-  const request = { activity, input, queue, priority, delay, runAt, lockKey, idempotencyKey };
+  const request = { activity, input, queue, context, priority, delay, runAt, lockKey, idempotencyKey };
   const accepted = await client.post<Accepted>("/jobs", request);
   if (!options.wait) return options.json ? printJson(accepted) : print(accepted.id);
 

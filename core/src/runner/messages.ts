@@ -6,6 +6,8 @@ export interface RunnerSettings {
   /** For compiled TypeScript. */
   cacheFolder: string;
   maxMemoryMb: number;
+  /** Files of the node that may lie outside `data/`, and that `job.path` keeps closed. */
+  ownFiles: string[];
 }
 
 export interface PluginSource {

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { ContextsPage } from "../pages/contexts/contexts-page.tsx";
 import { SecretsPage } from "../pages/secrets/secrets-page.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { type AdminQuery, links } from "./route.ts";
@@ -11,7 +12,10 @@ interface AdminPage {
 }
 
 /** The pages that only admins see, in the order of their tabs. */
-const PAGES: AdminPage[] = [{ name: "secrets", label: "Secrets", Page: SecretsPage }];
+const PAGES: AdminPage[] = [
+  { name: "contexts", label: "Contexts", Page: ContextsPage },
+  { name: "secrets", label: "Secrets", Page: SecretsPage },
+];
 
 export function AdminSection({ name = PAGES[0]?.name, query }: { name?: string; query: AdminQuery }): VNode {
   const current = PAGES.find((page) => page.name === name);

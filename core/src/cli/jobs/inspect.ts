@@ -46,6 +46,7 @@ function printJob(job: JobView, attempts: AttemptView[]): void {
     Id: job.id,
     Activity: job.activity,
     Queue: job.queue,
+    Context: job.context,
     State: job.state,
     Priority: job.priority,
     "Lock key": job.lockKey,

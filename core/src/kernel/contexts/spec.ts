@@ -32,6 +32,9 @@ export const ContextSpec = z.strictObject({
   privileged: list(z.string())
     .default([])
     .describe("Privileged activities that others than admins may enqueue in it, by their full names"),
+  databaseRoles: list(z.string().min(1).max(63))
+    .default([])
+    .describe("PostgreSQL roles that may name it in `millrace.enqueue`"),
 });
 export type ContextSpec = z.infer<typeof ContextSpec>;
 

@@ -4,6 +4,8 @@ import type { Batch, JobOrder, Question, Reach } from "../messages.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
+import { jobFetch } from "./reach/job-fetch.ts";
+import { checkPath, type Project } from "./reach/path-check.ts";
 import { remember, withSecretsMarked } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
@@ -17,10 +19,11 @@ export class RunningJob implements Job {
   readonly activity: string;
   readonly attempt: number;
   readonly queue: string;
-  readonly context: string;
   readonly children: string[] = [];
   readonly #order: JobOrder;
   readonly #outlet: Outlet;
+  readonly #reach: Reach;
+  readonly #project: Project;
   #controller: AbortController | undefined;
   #log: JobLog | undefined;
   #stepNames: Set<string> | undefined;
@@ -28,16 +31,29 @@ export class RunningJob implements Job {
   #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
   #closed = false;
 
-  constructor(order: JobOrder, { queue, reaches }: Batch, outlet: Outlet) {
+  constructor(order: JobOrder, { queue, reaches }: Batch, project: Project, outlet: Outlet) {
     [this.number, this.activity, this.attempt] = order;
     this.queue = queue;
-    this.context = (reaches[order[5]] as Reach).context;
+    this.#reach = reaches[order[5]] as Reach;
+    this.#project = project;
     this.#order = order;
     this.#outlet = outlet;
   }
 
   get id(): string {
     return String(this.number);
+  }
+
+  get context(): string {
+    return this.#reach.context;
+  }
+
+  get fetch(): Job["fetch"] {
+    return jobFetch(this.#reach, this.signal);
+  }
+
+  get path(): Job["path"] {
+    return (path, { write = false } = {}) => checkPath(path, write, this.#project, this.#reach);
   }
 
   get signal(): AbortSignal {

@@ -13,13 +13,15 @@ import { reportPrograms } from "./programs.ts";
 
 export default async function serve(task: ThreadTask): Promise<never> {
   const outlet = new Outlet(task);
+  const plugins = task.sources.flatMap(({ kind, specifier }) => (kind === "path" ? [specifier] : []));
+  const project = { folder: task.settings.folder, ownFiles: [...task.settings.ownFiles, ...plugins] };
   const running = new Map<number, RunningJob>();
   /** After a fault or an abort this thread is about to be ended, and a job that it started would be cut short. */
   let spent = false;
   let hasHadJobs = false;
 
   async function runOne(batch: Batch, index: number): Promise<void> {
-    const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch, outlet);
+    const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch, project, outlet);
     running.set(job.number, job);
     outlet.say(["start", job.number, Date.now()]);
     const outcome = await owner.run(job, runAttempt, job, offers, batch.extensions);

@@ -8,6 +8,7 @@ export function Facts({ job }: { job: JobView }): VNode {
   const facts: Record<string, ComponentChildren> = {
     Activity: <a href={links.jobs({ activity: job.activity })}>{job.activity}</a>,
     Queue: <a href={links.jobs({ queue: job.queue })}>{job.queue}</a>,
+    Context: job.context,
     Priority: job.priority,
     "Lock key": job.lockKey,
     "Enqueued by": job.parentId && <a href={links.job(job.parentId)}>Job {job.parentId}</a>,

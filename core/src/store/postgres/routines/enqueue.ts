@@ -5,6 +5,7 @@
  */
 import { CHANNEL } from "../notices.ts";
 import { CHECK_SCHEMA } from "./check-schema.ts";
+import { CONTEXTS } from "./contexts.ts";
 import { FINGERPRINT } from "./fingerprint.ts";
 import { INLINE_SECRET } from "./inline-secret.ts";
 import { KEYS } from "./keys.ts";
@@ -62,7 +63,8 @@ begin
 end $$`;
 
 const OPTIONS = `queue text default null, delay interval default null, run_at timestamptz default null,
-  priority integer default null, idempotency_key text default null, lock_key text default null`;
+  priority integer default null, idempotency_key text default null, lock_key text default null,
+  context text default null`;
 
 /** None of the caller's settings may change what the routines mean. */
 const enqueue = String.raw`
@@ -77,6 +79,7 @@ declare
   job bigint;
   first_job bigint;
   now_ms bigint;
+  admin boolean := caller_has(current_user::text);
 begin
   if current_setting('server_encoding') <> 'UTF8' then
     raise feature_not_supported using message = 'millrace.enqueue needs a database whose encoding is UTF8';
@@ -104,6 +107,7 @@ begin
     ), verdict[1]);
   end if;
   queue := queue_for(activity, queue);
+  context := context_for(activity, offered, queue, context, admin);
   priority := coalesce(priority, 0);
 
   job := nextval('ids');
@@ -112,10 +116,11 @@ begin
     first_job := take_key(activity, idempotency_key, fingerprint(parsed), job, now_ms);
     if first_job <> job then return first_job; end if;
   end if;
-  insert into jobs (id, stage, queue, activity, priority, lock_key, created_at, run_at, input)
-  values (job, 'scheduled', queue, activity, priority, to_json(lock_key)::text, now_ms,
+  insert into jobs (id, stage, queue, activity, context, priority, trusted, lock_key, created_at, run_at, input)
+  values (job, 'scheduled', queue, activity, context, priority, admin::integer, to_json(lock_key)::text, now_ms,
     greatest(now_ms, floor(extract(epoch from run_at) * 1000), now_ms + round(extract(epoch from delay) * 1000)), source);
-  insert into job_counts (stage, queue, activity, priority, shard, jobs) values ('scheduled', queue, activity, priority, -job, 1);
+  insert into job_counts (stage, queue, activity, context, priority, shard, jobs)
+  values ('scheduled', queue, activity, context, priority, -job, 1);
   -- Always the same, so that a transaction sends it once.
   perform pg_notify('${CHANNEL}', '["sql",[{"type":"due","at":0}]]');
   return job;
@@ -124,7 +129,7 @@ end $$`;
 /** `jsonb` is not cast to `json` in a call, and with both on offer an untyped literal or parameter needs `text`. */
 const converting = (type: string): string => `
 create function enqueue(activity text, input ${type}, ${OPTIONS}) returns bigint language sql as $$
-  select millrace.enqueue(activity, input::pg_catalog.json, queue, delay, run_at, priority, idempotency_key, lock_key)
+  select millrace.enqueue(activity, input::pg_catalog.json, queue, delay, run_at, priority, idempotency_key, lock_key, context)
 $$`;
 
 export const ROUTINES = [
@@ -136,6 +141,7 @@ export const ROUTINES = [
   currentSpec,
   ...KEYS,
   queueFor,
+  ...CONTEXTS,
   checkOptions,
   enqueue,
   "revoke all on all functions in schema millrace from public",
