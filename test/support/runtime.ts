@@ -9,7 +9,7 @@ export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 /** `node` or `deno`: what runs the product. Each project in vitest.config.ts sets it. */
 export const runtime = process.env.TEST_RUNTIME ?? "node";
 
-function denoProgram() {
+export function denoProgram() {
   const name = `@deno/${process.platform}-${process.arch}${process.platform === "linux" ? "-glibc" : ""}`;
   return join(dirname(createRequire(import.meta.url).resolve(`${name}/package.json`)), "deno");
 }

@@ -9,7 +9,7 @@ const careless = `
   import { writeSync } from "node:fs";
   import { setTimeout } from "node:timers/promises";
   import { threadId } from "node:worker_threads";
-  import { defineActivity, definePlugin, PermanentError } from "@millrace/sdk";
+  import { defineActivity, definePlugin, PermanentError, secret, z } from "@millrace/sdk";
 
   const hash = (value) => createHash("sha256").update(value).digest("hex");
   const given = (run, more) => defineActivity({ ...more, run: async (input, job) => run(await job.secret(input.name), job, input) });
@@ -46,6 +46,7 @@ const careless = `
       }),
       cache: given((value) => { cached = value; return threadId; }),
       later: defineActivity({ run: () => { console.log("cached", cached); return { threadId, cached }; } }),
+      many: defineActivity({ input: z.array(secret()), run: (values) => hash(values.join()) }),
       hand: given((value, job) => {
         job.enqueue("vault.signIn", { password: value, note: "for " + value }, { idempotencyKey: value, lockKey: value });
       }),
@@ -132,14 +133,13 @@ test("a weak secret, or one that a caller chose, changes nothing in the outputs 
 test("a thread that has been given many values is replaced, and no job fails for it", async () => {
   const threadOf = async () => (await node.run("careless.later")).output.threadId;
   const before = await threadOf();
-  const jobs = Array.from({ length: 210 }, () => ({ activity: "vault.signIn", input: { password: newValue() } }));
-  const { ids } = await node.post("/jobs/batch", { jobs });
-  await eventually(async () => {
-    const { items } = await node.get("/jobs?limit=210");
-    expect(items.map(({ output }) => output?.hash).reverse()).toEqual(jobs.map(({ input }) => hashOf(input.password)));
+  const inputs = Array.from({ length: 10 }, () => Array.from({ length: 30 }, newValue));
+  const { ids } = await node.post("/jobs/batch", {
+    jobs: inputs.map((input) => ({ activity: "careless.many", input })),
   });
+  for (const [index, id] of ids.entries())
+    expect(await node.reach(id, "succeeded")).toMatchObject({ attempts: 1, output: hashOf(inputs[index].join()) });
   expect(await threadOf()).not.toBe(before);
-  await Promise.all(ids.map((id) => node.request("DELETE", `/jobs/${id}`)));
 });
 
 test("a child keeps a value only in its secret fields, and keys that held one still tell children apart", async () => {

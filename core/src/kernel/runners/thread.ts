@@ -9,8 +9,6 @@ import { judgeFault, type Logged } from "./stray-fault.ts";
 const GRACE = 1500;
 /** A thread that starts none of its jobs for this long is stuck in something that an earlier job left behind. */
 const DEAF_AFTER = 10_000;
-/** A thread looks for every value that it was ever given, and only its end makes it safe to forget them. */
-const MOST_SECRETS = 200;
 
 export interface ThreadListener {
   ended(job: HeldJob, result: Result, endedAt: number): void;
@@ -232,9 +230,9 @@ export class Thread {
   #answer(id: number, call: number, question: Question): void {
     this.#listener.asked(this.jobs.get(id) as HeldJob, question).then(
       (answer) => {
-        const known = answer.secrets ? this.#runner.output.gave(this.id, answer.secrets) : 0;
+        const full = answer.secrets && !this.#runner.output.gave(this.id, answer.secrets);
         this.#tell({ type: "answer", call, ...answer });
-        if (known > MOST_SECRETS) this.retire();
+        if (full) this.retire();
       },
       (error: Error) => this.#tell({ type: "answer", call, error: error.message }),
     );

@@ -73,7 +73,7 @@ function hasOtherTag({ properties = {} }: Schema, value: unknown): boolean {
   return Object.entries(properties).some(([key, tag]) => {
     const given: unknown = Object(value)[key];
     const allowed = tag.const === undefined ? tag.enum : [tag.const];
-    return ["string", "number", "boolean"].includes(typeof given) && allowed?.includes(given) === false;
+    return given !== undefined && allowed?.every((each) => each !== given && !(each instanceof Object));
   });
 }
 

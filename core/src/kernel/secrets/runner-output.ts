@@ -3,18 +3,22 @@ import type { GivenSecret } from "../../runner/messages.ts";
 
 /** What a thread and its programs wrote last may come after the news of its end. */
 const REMEMBERED_FOR = 10_000;
+/** A thread looks for every value that it was ever given, and only its end makes it safe to forget them. */
+const MOST = { values: 200, characters: 1_000_000 };
 
 /** Redacts what a runner writes past its threads: native code, and programs that inherit its output. */
 export class RunnerOutput {
   /** Made ready only when the runner prints, which is rare. */
   readonly #byThread = new Map<number, Map<string, Sought | undefined>>();
 
-  /** Answers with the number of values that the thread has by now. */
-  gave(thread: number, secrets: GivenSecret[]): number {
+  /** False once the thread has had its fill. */
+  gave(thread: number, secrets: GivenSecret[]): boolean {
     const values = this.#byThread.get(thread) ?? new Map();
     for (const { value } of secrets) values.set(value, values.get(value));
     this.#byThread.set(thread, values);
-    return values.size;
+    return (
+      values.size < MOST.values && [...values.keys()].reduce((sum, { length }) => sum + length, 0) < MOST.characters
+    );
   }
 
   threadEnded(thread: number): void {

@@ -36,18 +36,14 @@ export function SecretsPage(): VNode {
             <thead>
               <tr>
                 <th>Name</th>
-                <th>Created</th>
                 <th>Changed</th>
                 <th aria-label="Actions" />
               </tr>
             </thead>
             <tbody>
-              {secrets.value?.map(({ name, createdAt, updatedAt }) => (
+              {secrets.value?.map(({ name, updatedAt }) => (
                 <tr key={name}>
                   <th scope="row">{name}</th>
-                  <td data-label="Created">
-                    <RelativeTime at={createdAt} />
-                  </td>
                   <td data-label="Changed">
                     <RelativeTime at={updatedAt} />
                   </td>
