@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { type Logger, pino } from "pino";
 import root from "../../package.json" with { type: "json" };
 import { adminToken, advertiseUrl, isFirstStart, locateDatabase, openDataFolder } from "./data-folder.ts";
-import { createAccess } from "./features/access/index.ts";
+import { type AccessOptions, createAccess } from "./features/access/index.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
 import { type ListenOptions, listen } from "./http/listen.ts";
@@ -20,7 +20,7 @@ import type { Deed, Gate } from "./routing/gate.ts";
 import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
 
-export interface NodeOptions extends ListenOptions {
+export interface NodeOptions extends AccessOptions, ListenOptions {
   folder: string;
   database?: string;
   token?: string;
@@ -96,7 +96,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       },
     );
     const token = options.token ?? adminToken(data);
-    const { gate, routes } = createAccess(kernel, adminGate(token, log));
+    const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();
@@ -109,7 +109,10 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     return {
       url: http.url,
       log,
-      signInLink: options.token === undefined && isFirstStart(data) ? `${http.url}/#token=${token}` : undefined,
+      signInLink:
+        options.token === undefined && isFirstStart(data)
+          ? `${options.publicUrl || http.url}/#token=${token}`
+          : undefined,
       async stop(graceOver) {
         await kernel.stop(graceOver);
         closing.abort();

@@ -20,7 +20,7 @@ export async function shareBrowser() {
   const browser = await launchChromium();
   afterAll(() => browser.close());
 
-  return async (node, { route = "", signedIn = true, expected = undefined, ...options } = {}) => {
+  return async (node, { route = "", signedIn = true, expected = undefined, alsoAt = node.url, ...options } = {}) => {
     const page = await browser.newPage({ locale: "en-US", ...options });
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
@@ -28,7 +28,8 @@ export async function shareBrowser() {
       if (message.type() === "error" && !expected?.test(message.text())) faults.push(message.text());
     });
     page.on("request", (request) => {
-      if (!request.url().startsWith(`${node.url}/`)) faults.push(`a request to ${request.url()}`);
+      if (![node.url, alsoAt].some((url) => request.url().startsWith(`${url}/`)))
+        faults.push(`a request to ${request.url()}`);
     });
     onTestFinished(async () => {
       await page.close();

@@ -108,5 +108,5 @@ test("a restart with another token leads back to the sign-in form", async () => 
   await node.stop();
   const env = { MILLRACE_TOKEN: "another-token-of-a-good-length-0123456789" };
   await startNode({ folder: node.folder, args: ["--port", new URL(node.url).port], env });
-  await shows(page.locator("main"), "does not accept that token");
+  await shows(page.locator("main"), "Your session has ended");
 });

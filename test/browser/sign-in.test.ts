@@ -5,12 +5,13 @@ import { press, shareBrowser, shows } from "./chromium.ts";
 const node = await shareNode(afterAll);
 const open = await shareBrowser();
 
-test("the link signs in, leaves no token in the address, and lasts through a reload", async () => {
+test("the link signs in, leaves no token in the address or the page, and lasts through a reload", async () => {
   const page = await open(node);
   expect(page.url()).toBe(`${node.url}/#/`);
   await page.reload();
   await shows(page.getByRole("status"), "Live");
-  expect(await page.evaluate(() => [localStorage.length, document.cookie])).toEqual([0, ""]);
+  expect(await page.evaluate(() => [localStorage.length, sessionStorage.length, document.cookie])).toEqual([0, 0, ""]);
+  expect(JSON.stringify(await page.context().cookies())).not.toContain(node.token);
 });
 
 test("the link works in a tab that already shows the sign-in form", async () => {
@@ -35,10 +36,11 @@ test.each(["not-the-token", "žluťoučký"])(
   },
 );
 
-test("signing out forgets the token", async () => {
+test("signing out ends the session", async () => {
   const page = await open(node);
   await press(page, "Sign out");
+  await page.getByLabel("Token").waitFor();
   await page.reload();
   await page.getByLabel("Token").waitFor();
-  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+  expect(await page.context().cookies()).toEqual([]);
 });

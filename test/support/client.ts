@@ -8,6 +8,7 @@ export function connect(url, token) {
   async function request(method, path, body = undefined, headers = {}) {
     const response = await fetch(`${url}/api/v1${path}`, {
       method,
+      redirect: "manual",
       headers: { authorization: `Bearer ${token}`, "content-type": "application/json", ...headers },
       body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
     });

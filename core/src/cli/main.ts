@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import root from "../../../package.json" with { type: "json" };
 import { registerApply } from "./apply.ts";
+import { registerAudit } from "./audit.ts";
 import { registerContexts } from "./contexts.ts";
 import { registerDump } from "./dump.ts";
 import { registerExport } from "./export.ts";
@@ -15,6 +16,8 @@ import { registerRun } from "./run.ts";
 import { registerSecrets } from "./secrets.ts";
 import { registerSignIn } from "./sign-in.ts";
 import { registerStart } from "./start.ts";
+import { registerTokens } from "./tokens.ts";
+import { registerUsers } from "./users.ts";
 
 // Every command's file is loaded for every command, so each imports anything heavy inside its action.
 const program = new Command("millrace")
@@ -37,6 +40,9 @@ registerNodes(program);
 registerPlugins(program);
 registerSecrets(program);
 registerSignIn(program);
+registerUsers(program);
+registerTokens(program);
+registerAudit(program);
 
 try {
   await program.parseAsync();

@@ -1,3 +1,4 @@
+import type { SignInChoices } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Client } from "./client/client.ts";
 import { type ClientOptions, clientCommand } from "./client/options.ts";
@@ -9,8 +10,9 @@ export function registerSignIn(program: Command): void {
     .action(async (options: ClientOptions) => {
       const client = new Client(options);
       // Only to learn that the node answers, and takes the token.
-      await client.get("/nodes", { limit: 1 });
-      const link = `${client.address.url}/#token=${encodeURIComponent(client.address.token)}`;
+      await client.get("/me");
+      const { publicUrl } = await client.get<SignInChoices>("/sign-in");
+      const link = `${publicUrl ?? client.address.url}/#token=${encodeURIComponent(client.address.token)}`;
       if (options.json) printJson({ link });
       else print(link);
     });

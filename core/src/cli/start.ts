@@ -36,6 +36,12 @@ function proxies(text: string): string[] {
   }
 }
 
+function publicUrl(text: string): string {
+  if (text === "") return text;
+  if (/^https?:\/\/[^?#@]+$/.test(text) && URL.canParse(text)) return new URL(text).href.replace(/\/+$/, "");
+  throw new InvalidArgumentError("It must be an address such as https://millrace.example.com.");
+}
+
 function flag(flags: string, description: string): Option {
   const option = new Option(flags, description);
   return option.env(`MILLRACE_${option.name().toUpperCase().replaceAll("-", "_")}`);
@@ -50,6 +56,12 @@ export function registerStart(program: Command): void {
     .addOption(flag("--port <number>", "0 picks a free one").argParser(integer(0, 65_535)).default(7410))
     .addOption(
       flag("--trust-proxy <addresses>", "comma-separated; whose X-Forwarded-For is believed").argParser(proxies),
+    )
+    .addOption(flag("--public-url <url>", "where browsers reach the node, behind a proxy").argParser(publicUrl))
+    .addOption(
+      flag("--session-lifetime <duration>", "how long a sign-in lasts")
+        .argParser(duration)
+        .default(12 * 3_600_000, "12h"),
     )
     .addOption(flag("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)"))
     .addOption(flag("--node-name <name>", "this node's name").argParser(name).default(hostname(), "the host's name"))

@@ -5,10 +5,11 @@ import { secureHeaders } from "hono/secure-headers";
 
 const POLICY = {
   defaultSrc: ["'self'"],
-  imgSrc: ["'self'", "data:"],
+  objectSrc: ["'none'"],
   baseUri: ["'none'"],
   frameAncestors: ["'none'"],
   formAction: ["'self'"],
+  requireTrustedTypesFor: ["'script'"],
 };
 
 /** Serves the built UI. It needs no token: all that it shows comes from the API. */

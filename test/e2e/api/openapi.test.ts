@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { shareNode } from "../../support/node.ts";
+import { newToken, newUser, PASSWORD, visitor } from "../../support/visitor.ts";
 import { files, refusal } from "./trial.ts";
 
 const node = await shareNode(afterAll, {
@@ -19,7 +20,7 @@ const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
   })),
 );
 const answering = operations.filter(({ operationId }) => !operationId.startsWith("stream"));
-const ajv = new Ajv2020({ validateFormats: false });
+const ajv = new Ajv2020({ validateFormats: false, keywords: ["x-secret"] });
 
 function expectAsDescribed({ responses }, { status, headers, body, text }) {
   const { content } = status < 400 ? responses[status] : document.components.responses.Problem;
@@ -42,7 +43,10 @@ test("every operation refuses a missing or wrong token before it looks at anythi
     `Bearer ${node.token}x`,
     `Bearer ${"x".repeat(node.token.length)}`,
   ];
-  for (const { method, path } of [...operations, { method: "GET", path: "/unknown" }]) {
+  for (const { method, path } of [
+    ...operations.filter(({ security }) => !security),
+    { method: "GET", path: "/unknown" },
+  ]) {
     for (const authorization of wrong) {
       const answer = await node.request(method, `${path.replace(/\{\w+\}/g, "1")}?token=${node.token}`, undefined, {
         authorization,
@@ -53,7 +57,27 @@ test("every operation refuses a missing or wrong token before it looks at anythi
   }
 });
 
-test("every operation takes and answers what the document says", async () => {
+/** These have only one side to record. Any other change must have both. */
+const NO_BEFORE = /^(create|enqueue|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
+const NO_AFTER = /^(delete|revoke|removeJob$|signOut)/;
+
+async function expectAudited({ operationId, path }, name, since) {
+  const [entry] = (await node.get("/audit?limit=1")).items;
+  expect(entry, operationId).toMatchObject({ action: operationId, by: { name }, node: "described" });
+  expect(entry.target, operationId).toMatch(new RegExp(`^/(${path.split("/")[1]}|jobs|queues|users|tokens)\\b`));
+  expect(Math.abs(Date.parse(entry.at) - since), operationId).toBeLessThan(60_000);
+  if (!NO_BEFORE.test(operationId)) expect(entry.before, operationId).not.toBeNull();
+  if (!NO_AFTER.test(operationId)) expect(entry.after, operationId).not.toBeNull();
+}
+
+test("every operation takes and answers what the document says, and every change is audited", async () => {
+  const admin = await newUser(node, { role: "admin" });
+  const [browser, leaving] = [visitor(node.url), visitor(node.url)];
+  for (const each of [browser, leaving]) await each.signIn(admin);
+  const token = await newToken(node, "viewer", { name: admin });
+  const withToken = { request: () => visitor(node.url).signInWith(token.token) };
+  // It leads to this node, which is no provider.
+  const provider = { issuer: node.url, clientId: "a", clientSecret: { secret: "described" } };
   const { id } = await node.run("trial.flaky", { failures: 0 });
   const broken = (await node.run("trial.fail")).id;
   const waiting = await node.enqueue("core.echo", 1, { delay: "1h" });
@@ -73,6 +97,17 @@ test("every operation takes and answers what the document says", async () => {
     saveContext: [{}, { plugins: ["core"], hosts: ["*"] }],
     deleteContext: [{ name: "spare" }],
     switchPlugin: [{ name: "trial" }, { background: true }],
+    signIn: [{}, { name: admin, password: PASSWORD }],
+    signInByToken: [{ by: withToken }],
+    signOut: [{ by: leaving }],
+    changeOwnPassword: [{}, { current: PASSWORD, password: `${PASSWORD} staple` }],
+    createUser: [{}, { name: "described", role: "viewer" }],
+    changeUser: [{}, { role: "trigger", activities: ["core.*"] }],
+    createToken: [{}, { name: "described", role: "viewer", expiresIn: "1d" }],
+    rotateToken: [{ id: token.id }],
+    revokeToken: [{ id: token.id }],
+    saveProvider: [{}, { ...provider, label: "Described" }],
+    deleteProvider: [{ name: "spare" }],
     saveSettings: [{}, {}],
     saveSecret: [{}, { value: "described" }],
     applyDefinitions: [
@@ -88,14 +123,17 @@ test("every operation takes and answers what the document says", async () => {
   for (const name of ["described", "spare"]) await node.put(`/queues/${name}`, {});
   await node.put("/secrets/described", { value: "described" });
   for (const name of ["described", "spare"]) await node.put(`/contexts/${name}`, {});
+  for (const name of ["described", "spare"]) await node.put(`/providers/${name}`, provider);
   for (const operation of answering) {
     const [given, body] = calls[operation.operationId] ?? [];
-    const values = { id, name: "described", n: 1, query: "", ...given };
+    const values = { id, name: "described", n: 1, query: "", by: browser, ...given };
     const path = operation.path.replace(/\{(\w+)\}/g, (_all, name) => values[name]) + values.query;
-    const answer = await node.request(operation.method, path, body);
-    expect(answer.status, `${operation.operationId}: ${answer.text.slice(0, 500)}`).toBeLessThan(300);
+    const since = Date.now();
+    const answer = await values.by.request(operation.method, path, body);
+    expect(answer.status, `${operation.operationId}: ${answer.text.slice(0, 500)}`).toBeLessThan(400);
     expectAsDescribed(operation, answer);
     if (body) expect(ajv.validate(operation.requestBody.content["application/json"].schema, body)).toBe(true);
+    if (operation.method !== "GET") await expectAudited(operation, admin, since);
   }
 });
 
@@ -128,6 +166,9 @@ const LIKELY = {
   kind: ["queue", "settings"],
   runAt: ["2001-01-01T00:00:00Z", "2099-01-01T00:00:00.123456789+14:00"],
   wait: ["1ms"],
+  // Hashing a hundred passwords would take half a minute.
+  password: ["short"],
+  Origin: [node.url],
 };
 
 /** Values that mostly fit a schema, so that they get past the first check and meet the later ones. */
@@ -174,7 +215,9 @@ test("no caller's mistake is a 500, on any operation", { timeout: 180_000 }, asy
       const search = Object.entries(query)
         .map(([name, value]) => `${name}=${inUrl(value)}`)
         .join("&");
-      const sent = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, inUrl(value)]));
+      const sent = Object.fromEntries(
+        Object.entries(headers).map(([name, value]) => [name, value === node.url ? value : inUrl(value)]),
+      );
       const answer = await node.request(method, `${filled}?${search}`, body, sent);
       expect(answer.status, `${method} ${filled}?${search}`).toBeLessThan(500);
       expectAsDescribed(operation, answer);

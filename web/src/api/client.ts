@@ -23,7 +23,7 @@ export interface Api {
   get<Answer>(path: string, query?: Query): Promise<Answer>;
   /** Every page of a list that is short by nature, such as that of the queues. */
   all<Item>(path: string): Promise<Item[]>;
-  send<Answer>(method: "POST" | "PUT" | "DELETE", path: string, body?: unknown): Promise<Answer>;
+  send<Answer>(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, body?: unknown): Promise<Answer>;
   /** An answer to be read as it arrives. */
   open(path: string, signal: AbortSignal): Promise<Response>;
 }
@@ -38,13 +38,13 @@ function unreachable(cause: unknown): never {
   throw new Unreachable(cause);
 }
 
-/** The HTTP API of the node that served the page. */
-export function createApi(token: string, onTokenRefused: () => void): Api {
+/** The HTTP API of the node that served the page. Without `token`, it is called with the session's cookie. */
+export function createApi({ token, onRefused }: { token?: string; onRefused?(): void } = {}): Api {
   async function request(path: string, init: RequestInit): Promise<Response> {
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    const headers = { ...(token && { authorization: `Bearer ${token}` }), "content-type": "application/json" };
     const response = await fetch(`api/v1${path}`, { ...init, headers, cache: "no-store" }).catch(unreachable);
     if (response.ok) return response;
-    if (response.status === 401) onTokenRefused();
+    if (response.status === 401 || response.status === 403) onRefused?.();
     if (!response.headers.get("content-type")?.includes("json")) unreachable(response.status);
     throw new Refusal(await response.json());
   }

@@ -27,12 +27,13 @@ export function useConnection(): Connection {
   return connection;
 }
 
-/** Holds the page's one event stream. */
-export function useEventStream(api: Api): { connection: Connection; liveness: Liveness } {
+/** Holds the page's one event stream, if the role is `allowed` one. Without it, the page has only its slow poll. */
+export function useEventStream(api: Api, allowed: boolean): { connection: Connection; liveness: Liveness } {
   const connection = useMemo(() => ({ api, signals: mitt<Signals>() }), [api]);
   const [liveness, setLiveness] = useState<Liveness>({ kind: "connecting" });
 
   useEffect(() => {
+    if (!allowed) return;
     const { api, signals } = connection;
     let stop: (() => void) | undefined;
     let live = false;
@@ -67,7 +68,7 @@ export function useEventStream(api: Api): { connection: Connection; liveness: Li
       document.removeEventListener("visibilitychange", restart);
       stop?.();
     };
-  }, [connection]);
+  }, [connection, allowed]);
 
   return { connection, liveness };
 }

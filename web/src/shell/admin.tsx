@@ -1,6 +1,9 @@
 import type { VNode } from "preact";
+import { AuditPage } from "../pages/audit/audit-page.tsx";
 import { ContextsPage } from "../pages/contexts/contexts-page.tsx";
 import { SecretsPage } from "../pages/secrets/secrets-page.tsx";
+import { TokensPage } from "../pages/tokens/tokens-page.tsx";
+import { UsersPage } from "../pages/users/users-page.tsx";
 import { Heading } from "../parts/heading.tsx";
 import { type AdminQuery, links } from "./route.ts";
 
@@ -13,8 +16,11 @@ interface AdminPage {
 
 /** The pages that only admins see, in the order of their tabs. */
 const PAGES: AdminPage[] = [
+  { name: "users", label: "Users", Page: UsersPage },
+  { name: "tokens", label: "Tokens", Page: TokensPage },
   { name: "contexts", label: "Contexts", Page: ContextsPage },
   { name: "secrets", label: "Secrets", Page: SecretsPage },
+  { name: "audit", label: "Audit", Page: AuditPage },
 ];
 
 export function AdminSection({ name = PAGES[0]?.name, query }: { name?: string; query: AdminQuery }): VNode {

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Frame } from "./frame.tsx";
+import { MeContext } from "./me.ts";
 import { useSession } from "./session.ts";
 import { SignIn } from "./sign-in.tsx";
 
@@ -9,8 +10,13 @@ export function App(): VNode | null {
     case "starting":
       return null;
     case "out":
-      return <SignIn problem={session.problem} onToken={signIn} />;
+      return <SignIn providers={session.providers} problem={session.problem} onSignIn={signIn} />;
     case "in":
-      return <Frame api={session.api} onSignOut={signOut} />;
+      return (
+        <MeContext.Provider value={session.me}>
+          {/* What was loaded for one role must not stay on show for another. */}
+          <Frame key={`${session.me.id} ${session.me.role}`} api={session.api} onSignOut={signOut} />
+        </MeContext.Provider>
+      );
   }
 }

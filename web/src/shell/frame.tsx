@@ -1,19 +1,24 @@
+import type { Me } from "@millrace/sdk/api";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { Api } from "../api/client.ts";
 import { ConnectionContext, useEventStream } from "../live/connection.ts";
+import { AccountPage } from "../pages/account/account-page.tsx";
 import { JobPage } from "../pages/job/job-page.tsx";
 import { JobsPage } from "../pages/jobs/jobs-page.tsx";
 import { OverviewPage } from "../pages/overview/overview-page.tsx";
+import { Failure } from "../parts/failure.tsx";
 import { formatClock } from "../parts/format.ts";
 import { Heading } from "../parts/heading.tsx";
 import { AdminSection } from "./admin.tsx";
 import logo from "./logo.svg";
+import { type Ability, may, useMe } from "./me.ts";
 import { links, type Route, useRoute } from "./route.ts";
 
-const NAVIGATION: { label: string; href: string; pages: Route["page"][] }[] = [
-  { label: "Overview", href: links.overview, pages: ["overview"] },
+const NAVIGATION: { label: string; href: string; pages: Route["page"][]; needs?: Ability }[] = [
+  { label: "Overview", href: links.overview, pages: ["overview"], needs: "watch" },
   { label: "Jobs", href: links.jobs(), pages: ["jobs", "job"] },
-  { label: "Admin", href: links.admin(), pages: ["admin"] },
+  { label: "Admin", href: links.admin(), pages: ["admin"], needs: "administer" },
 ];
 
 const LIVENESS = {
@@ -22,24 +27,29 @@ const LIVENESS = {
   stale: { label: "Stale", tone: "queued" },
 };
 
-function pageOf(route: Route): VNode {
+function pageOf(route: Route, me: Me): VNode {
   switch (route.page) {
     case "overview":
-      return <OverviewPage />;
+      return may(me, "watch") ? <OverviewPage /> : <JobsPage query={{}} />;
     case "jobs":
       return <JobsPage query={route.query} />;
     case "job":
       return <JobPage key={route.id} id={route.id} />;
     case "admin":
+      if (!may(me, "administer")) return <Heading title="This page is for admins" />;
       return <AdminSection name={route.name} query={route.query} />;
+    case "account":
+      return <AccountPage />;
     case "unknown":
       return <Heading title="There is no page at this address" />;
   }
 }
 
 /** What surrounds every page of a signed-in user. */
-export function Frame({ api, onSignOut }: { api: Api; onSignOut(): void }): VNode {
-  const { connection, liveness } = useEventStream(api);
+export function Frame({ api, onSignOut }: { api: Api; onSignOut(): Promise<void> }): VNode {
+  const me = useMe();
+  const { connection, liveness } = useEventStream(api, may(me, "watch"));
+  const [signOutError, setSignOutError] = useState<Error>();
   const route = useRoute();
   return (
     <ConnectionContext.Provider value={connection}>
@@ -49,16 +59,21 @@ export function Frame({ api, onSignOut }: { api: Api; onSignOut(): void }): VNod
           <span>Millrace</span>
         </span>
         <nav>
-          {NAVIGATION.map(({ label, href, pages }) => (
+          {NAVIGATION.filter(({ needs }) => !needs || may(me, needs)).map(({ label, href, pages }) => (
             <a key={href} href={href} aria-current={pages.includes(route.page) ? "page" : undefined}>
               {label}
             </a>
           ))}
         </nav>
-        <span role="status" class={`badge ${LIVENESS[liveness.kind].tone}`}>
-          {LIVENESS[liveness.kind].label}
-        </span>
-        <button type="button" class="plain" onClick={onSignOut}>
+        {may(me, "watch") && (
+          <span role="status" class={`badge ${LIVENESS[liveness.kind].tone}`}>
+            {LIVENESS[liveness.kind].label}
+          </span>
+        )}
+        <a class="me" href={links.account}>
+          {me.name} <span class="quiet">{me.role}</span>
+        </a>
+        <button type="button" class="plain" onClick={() => onSignOut().catch(setSignOutError)}>
           Sign out
         </button>
       </header>
@@ -69,7 +84,8 @@ export function Frame({ api, onSignOut }: { api: Api; onSignOut(): void }): VNod
             Reconnecting…
           </p>
         )}
-        {pageOf(route)}
+        <Failure error={signOutError} />
+        {pageOf(route, me)}
       </main>
     </ConnectionContext.Provider>
   );

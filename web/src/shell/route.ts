@@ -11,10 +11,12 @@ export type Route =
   | { page: "jobs"; query: JobsQuery }
   | { page: "job"; id: string }
   | { page: "admin"; name?: string; query: AdminQuery }
+  | { page: "account" }
   | { page: "unknown" };
 
 export const links = {
   overview: "#/",
+  account: "#/account",
   jobs: (query: JobsQuery = {}): string => `#/jobs${queryString(query)}`,
   job: (id: string): string => `#/jobs/${id}`,
   admin: (name?: string, query: AdminQuery = {}): string => `#/admin${name ? `/${name}` : ""}${queryString(query)}`,
@@ -23,6 +25,7 @@ export const links = {
 function parseRoute(fragment: string): Route {
   const [path = "", search] = fragment.replace(/^#\/?/, "").split("?");
   if (path === "") return { page: "overview" };
+  if (path === "account") return { page: "account" };
   if (path === "jobs") {
     const { state, queue, activity, cursor } = Object.fromEntries(new URLSearchParams(search));
     return { page: "jobs", query: { state, queue, activity, cursor } };

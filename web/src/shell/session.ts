@@ -1,61 +1,115 @@
-import { useEffect, useState } from "preact/hooks";
+import type { Me, SignInChoices, SignInRefusal } from "@millrace/sdk/api";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { type Api, createApi, Refusal } from "../api/client.ts";
 import { links } from "./route.ts";
 
-const STORAGE_KEY = "millrace.token";
-const LINK_PREFIX = "#token=";
 const WRONG_TOKEN =
   "This node does not accept that token. Check that you copied all of it, and that it is this node's.";
+const REFUSALS: Record<SignInRefusal, string> = {
+  failed: "The sign-in at the provider did not succeed. Try again; an admin finds the cause in the audit.",
+  "no-access": "The provider knows you, but you have no access here. Ask an admin for a role.",
+};
 /** `fetch` refuses a header with other characters, in a way that looks like a network fault. */
 const SENDABLE = /^[\x20-\x7e]+$/;
+/** An admin may change the role meanwhile. */
+const ASK_AGAIN_EVERY = 10_000;
 
-export type Session = { kind: "starting" } | { kind: "out"; problem?: string } | { kind: "in"; api: Api };
+export type Credentials = { token: string } | { name: string; password: string };
 
-/** The token of a sign-in link, which is then gone from the address bar, and from what Back returns to. */
-function takeLinkToken(): string | null {
-  if (!location.hash.startsWith(LINK_PREFIX)) return null;
+export type Session =
+  | { kind: "starting" }
+  | { kind: "out"; providers: SignInChoices["providers"]; problem?: string }
+  | { kind: "in"; api: Api; me: Me };
+
+/** What a sign-in link or a provider's answer left in the address. It is then gone from there, and from Back. */
+function takeFromAddress(name: "token" | "refused"): string | null {
+  if (!location.hash.startsWith(`#${name}=`)) return null;
   // A token may hold "+", which in a query would mean a space.
-  const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
+  const value = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get(name);
   history.replaceState(null, "", links.overview);
-  return token;
+  return value;
 }
 
-export function useSession(): { session: Session; signIn(token: string): Promise<void>; signOut(): void } {
-  const [session, setSession] = useState<Session>({ kind: "starting" });
+const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
 
-  function end(problem?: string): void {
-    sessionStorage.removeItem(STORAGE_KEY);
-    setSession({ kind: "out", problem });
+/** The session itself is in a cookie, which the page cannot read. */
+function createControls(show: (change: (was: Session) => Session) => void) {
+  const stranger = createApi();
+  const api = createApi({ onRefused: () => void review() });
+  const enter = (me: Me): void => show(() => ({ kind: "in", api, me }));
+
+  async function leave(problem?: string): Promise<void> {
+    const choices = await stranger.get<SignInChoices>("/sign-in").catch(() => undefined);
+    show(() => ({ kind: "out", providers: choices?.providers ?? [], problem }));
   }
 
-  async function signIn(token: string): Promise<void> {
-    if (!SENDABLE.test(token)) return end(WRONG_TOKEN);
-    sessionStorage.setItem(STORAGE_KEY, token);
-    const api = createApi(token, () => {
-      if (sessionStorage.getItem(STORAGE_KEY) === token) end(WRONG_TOKEN);
-    });
+  /** Asks the node who is signed in. One that does not answer signs nobody out. */
+  async function review(): Promise<void> {
     try {
-      await api.get("/nodes", { limit: 1 });
-      setSession({ kind: "in", api });
+      const { signedIn, providers } = await stranger.get<SignInChoices>("/sign-in");
+      if (signedIn) return enter(await stranger.get("/me"));
+      const problem = "Your session has ended. Sign in again.";
+      show((was) => (was.kind === "out" ? was : { kind: "out", providers, problem: was.kind === "in" ? problem : "" }));
     } catch (error) {
-      const refused = error instanceof Refusal && error.problem.status === 401;
-      setSession({ kind: "out", problem: refused ? WRONG_TOKEN : (error as Error).message });
+      show((was) =>
+        was.kind === "starting" ? { kind: "out", providers: [], problem: (error as Error).message } : was,
+      );
     }
   }
 
-  useEffect(() => {
-    const first = takeLinkToken() ?? sessionStorage.getItem(STORAGE_KEY);
-    if (first) signIn(first);
-    else end();
+  async function signIn(given: Credentials): Promise<void> {
+    const byToken = "token" in given;
+    if (byToken && !SENDABLE.test(given.token)) return leave(WRONG_TOKEN);
+    try {
+      enter(
+        await (byToken
+          ? createApi(given).send<Me>("POST", "/sign-in/token")
+          : stranger.send<Me>("POST", "/sign-in", given)),
+      );
+    } catch (error) {
+      const wrongToken = byToken && error instanceof Refusal && error.problem.status === 401;
+      await leave(wrongToken ? WRONG_TOKEN : sentence((error as Error).message));
+    }
+  }
 
+  /** Throws if the session may still be open. */
+  async function signOut(): Promise<void> {
+    await stranger.send("POST", "/sign-out").catch((error) => {
+      if (!(error instanceof Refusal && error.problem.status === 401)) throw error;
+    });
+    await leave();
+  }
+
+  return { signIn, signOut, leave, review };
+}
+
+export function useSession(): {
+  session: Session;
+  signIn(given: Credentials): Promise<void>;
+  signOut(): Promise<void>;
+} {
+  const [session, setSession] = useState<Session>({ kind: "starting" });
+  const { signIn, signOut, leave, review } = useMemo(() => createControls(setSession), []);
+
+  useEffect(() => {
     // A link opened in a tab that already shows the page changes only the fragment.
-    const followLink = (): void => {
-      const token = takeLinkToken();
-      if (token) signIn(token);
+    const followLink = (): boolean => {
+      const token = takeFromAddress("token");
+      if (token) signIn({ token });
+      return Boolean(token);
     };
+    const refused = takeFromAddress("refused");
+    if (refused) leave(REFUSALS[refused === "no-access" ? refused : "failed"]);
+    else if (!followLink()) review();
     addEventListener("hashchange", followLink);
     return () => removeEventListener("hashchange", followLink);
-  }, []);
+  }, [signIn, leave, review]);
 
-  return { session, signIn, signOut: () => end() };
+  useEffect(() => {
+    if (session.kind !== "in") return;
+    const timer = setInterval(() => document.hidden || review(), ASK_AGAIN_EVERY);
+    return () => clearInterval(timer);
+  }, [session.kind, review]);
+
+  return { session, signIn, signOut };
 }

@@ -55,6 +55,10 @@ export class Client {
     return this.#request("PUT", path, stringifyJson(body));
   }
 
+  patch<Answer>(path: string, body: unknown): Promise<Answer> {
+    return this.#request("PATCH", path, stringifyJson(body));
+  }
+
   delete(path: string): Promise<void> {
     return this.#request("DELETE", path);
   }

@@ -14,15 +14,17 @@ export const Grants = z.strictObject({
   contexts: shortList(z.string().regex(DEFINITION_NAME), 1000).default([]).describe("Those that it may name"),
 });
 
+export type Granted = Pick<Caller, "role" | "activities" | "contexts">;
+
 /** Refuses grants that would not do what they seem to. */
 export function checkGrants(
   { catalogue, contexts: known }: Kernel,
-  { role, activities, contexts }: Pick<Caller, "role" | "activities" | "contexts">,
+  { role, activities, contexts }: Omit<Granted, "role"> & { role: Role | null },
 ): void {
   if (role !== "trigger" && activities.length > 0) {
     throw Refusal.invalid({
       field: "activities",
-      message: `limits only a trigger, and would not limit the role ${role}`,
+      message: "limits only a trigger, and would not limit another role",
     });
   }
   for (const [index, context] of contexts.entries()) known.checkName(context, `contexts.${index}`);

@@ -12,6 +12,35 @@ export const tokens = table("tokens", {
   expiresAt: integer("expires_at"),
 });
 
+export const users = table("users", {
+  id: integer("id").primaryKey(),
+  name: text("name").notNull(),
+  role: text("role").$type<Role>(),
+  /** JSON, as `contexts` and `identity`. */
+  activities: text("activities").notNull(),
+  contexts: text("contexts").notNull(),
+  identity: text("identity"),
+  /** Its hash, with the salt and the cost. */
+  password: text("password"),
+  disabled: integer("disabled").notNull(),
+  createdAt: integer("created_at").notNull(),
+});
+
+export const sessions = table("sessions", {
+  hash: text("hash").primaryKey(),
+  userId: integer("user_id"),
+  /** JSON. */
+  basis: text("basis").notNull(),
+  expiresAt: integer("expires_at").notNull(),
+});
+
+export const signInFailures = table("sign_in_failures", {
+  hash: text("hash").primaryKey(),
+  failures: integer("failures").notNull(),
+  lastAt: integer("last_at").notNull(),
+  forgivenAt: integer("forgiven_at").notNull(),
+});
+
 export const auditEntries = table("audit_entries", {
   id: integer("id").primaryKey(),
   at: integer("at").notNull(),

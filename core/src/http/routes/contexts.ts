@@ -3,8 +3,8 @@ import { unfinishedJobs } from "../../kernel/contexts/kinds.ts";
 import { PluginSwitch } from "../../kernel/contexts/spec.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { Refusal, unknownName } from "../../kernel/refusal.ts";
-import { ADMINS, json, OPERATORS, type Route, route } from "../../routing/route.ts";
-import { definitionRoutes } from "./definitions.ts";
+import { definitionRoutes } from "../../routing/definitions.ts";
+import { ADMINS, json, type Route, route } from "../../routing/route.ts";
 
 export function contextRoutes({ contexts, queues, catalogue, store }: Kernel): Route[] {
   const statusOf = async (name: string): Promise<ContextStatus> => ({
@@ -16,7 +16,7 @@ export function contextRoutes({ contexts, queues, catalogue, store }: Kernel): R
     ...definitionRoutes({
       definitions: contexts.definitions,
       path: "/contexts",
-      readers: OPERATORS,
+      readers: ADMINS,
       status: ContextStatus,
       statusesOf: (names) => Promise.all(names.map(statusOf)),
     }),

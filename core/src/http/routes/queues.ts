@@ -2,9 +2,16 @@ import { QueueStatus } from "@millrace/sdk/api";
 import { isAlive } from "../../kernel/cluster/nodes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { QueueSpec } from "../../kernel/queues/spec.ts";
+import { definitionRoutes } from "../../routing/definitions.ts";
 import { OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
-import { definitionRoutes } from "./definitions.ts";
-import { changeDefinition, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
+import {
+  changeDefinition,
+  definitionAnswer,
+  IF_MATCH,
+  ifVersion,
+  type Served,
+  viewSchema,
+} from "../../routing/served.ts";
 
 export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
   const served: Served<QueueSpec> = {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Kernel } from "../../kernel/kernel.ts";
+import { definitionRoutes } from "../../routing/definitions.ts";
 import { ADMINS, type Route } from "../../routing/route.ts";
-import { definitionRoutes } from "./definitions.ts";
 
 export function settingsRoutes({ settings }: Kernel): Route[] {
   return definitionRoutes({

@@ -10,6 +10,7 @@ import { LoadStatus } from "../../parts/failure.tsx";
 import { Heading } from "../../parts/heading.tsx";
 import { JsonText } from "../../parts/json-text.tsx";
 import { StateBadge } from "../../parts/state-badge.tsx";
+import { useMay } from "../../shell/me.ts";
 import { links } from "../../shell/route.ts";
 import { Actions } from "./actions.tsx";
 import { Attempts } from "./attempts.tsx";
@@ -42,18 +43,24 @@ function Details({ job }: { job: JobView }): VNode {
         </section>
       )}
       <div class="job">
-        <div>
-          {job.progress != null && <Progress value={job.progress} />}
-          <Card title="Input">
-            <JsonText value={job.input} />
-          </Card>
-          {job.state === "succeeded" && (
-            <Card title="Output">
-              <JsonText value={job.output} />
+        {job.withheld ? (
+          <div>
+            <p class="card empty">A viewer is not shown a job's input, output, log or errors.</p>
+          </div>
+        ) : (
+          <div>
+            {job.progress != null && <Progress value={job.progress} />}
+            <Card title="Input">
+              <JsonText value={job.input} />
             </Card>
-          )}
-          <Log job={job} />
-        </div>
+            {job.state === "succeeded" && (
+              <Card title="Output">
+                <JsonText value={job.output} />
+              </Card>
+            )}
+            <Log job={job} />
+          </div>
+        )}
         <div>
           <Facts job={job} />
           <Attempts job={job} />
@@ -64,6 +71,7 @@ function Details({ job }: { job: JobView }): VNode {
 }
 
 export function JobPage({ id }: { id: string }): VNode {
+  const operates = useMay("operate");
   const [running, setRunning] = useState(false);
   const loaded = useLive({ ...sources.job(id), restless: running });
   const gone = loaded.error instanceof Refusal && loaded.error.problem.status === 404;
@@ -75,7 +83,7 @@ export function JobPage({ id }: { id: string }): VNode {
         {job && (
           <>
             <StateBadge state={job.state} />
-            <Actions job={job} />
+            {operates && <Actions job={job} />}
           </>
         )}
       </Heading>

@@ -7,6 +7,7 @@ import { LoadStatus } from "../../parts/failure.tsx";
 import { Heading } from "../../parts/heading.tsx";
 import { JobTable } from "../../parts/job-table.tsx";
 import { Pager } from "../../parts/pager.tsx";
+import { useMay } from "../../shell/me.ts";
 import { type JobsQuery, links } from "../../shell/route.ts";
 
 const PAGE_SIZE = 25;
@@ -39,8 +40,11 @@ function Filter({ label, value = "", choices, onChoice }: FilterProps): VNode {
 export function JobsPage({ query }: { query: JobsQuery }): VNode {
   const [held, setHeld] = useState(false);
   const jobs = useLive({ ...sources.jobs({ ...query, limit: PAGE_SIZE }), held });
-  const queues = useLive({ ...sources.queues, changedBy: ({ name }) => name === "definition" });
-  const activities = useLive(sources.activities);
+  // A trigger may not learn what queues and activities there are.
+  const watches = useMay("watch");
+  const unlessWithheld = watches ? {} : { load: async () => [] };
+  const queues = useLive({ ...sources.queues, ...unlessWithheld, changedBy: ({ name }) => name === "definition" });
+  const activities = useLive({ ...sources.activities, ...unlessWithheld });
   const filters = [
     { name: "state", label: "State", choices: JOB_STATES },
     { name: "queue", label: "Queue", choices: queues.value?.map(({ name }) => name) ?? [] },
@@ -58,15 +62,17 @@ export function JobsPage({ query }: { query: JobsQuery }): VNode {
     <>
       <Heading title="Jobs" />
       <div class="filters">
-        {filters.map(({ name, label, choices }) => (
-          <Filter
-            key={name}
-            label={label}
-            value={query[name]}
-            choices={choices}
-            onChoice={(to) => go({ [name]: to })}
-          />
-        ))}
+        {filters
+          .filter(({ name }) => watches || name === "state")
+          .map(({ name, label, choices }) => (
+            <Filter
+              key={name}
+              label={label}
+              value={query[name]}
+              choices={choices}
+              onChoice={(to) => go({ [name]: to })}
+            />
+          ))}
         {filtered && <a href={links.jobs()}>Clear filters</a>}
         <label class="check">
           <input type="checkbox" checked={held} onChange={() => setHeld(!held)} /> Hold the list still

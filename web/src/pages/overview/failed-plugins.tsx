@@ -9,12 +9,12 @@ export function FailedPlugins(): VNode {
     <>
       {plugins.error && <LoadStatus of={plugins} />}
       {plugins.value?.map(
-        ({ name, file, error }) =>
-          error && (
+        ({ name, file, state, error }) =>
+          state === "failed" && (
             <section key={file} class="notice broken failed-plugin" aria-label={`Plugin ${name}`}>
               <strong>The plugin {name} failed to load</strong>
-              <code>{error.line === null ? error.file : `${error.file}:${error.line}`}</code>
-              <pre>{error.message}</pre>
+              {error && <code>{error.line === null ? error.file : `${error.file}:${error.line}`}</code>}
+              {error && <pre>{error.message}</pre>}
             </section>
           ),
       )}

@@ -6,6 +6,7 @@ import { useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { Failure, LoadStatus } from "../../parts/failure.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
+import { useMay } from "../../shell/me.ts";
 
 const TONES: Record<NodeView["state"], string> = {
   up: "succeeded",
@@ -46,7 +47,7 @@ const ACTIONS: Partial<Record<NodeView["state"], "Drain" | "Resume">> = {
 
 function NodeItem({ node }: { node: NodeView }): VNode {
   const action = useAction();
-  const verb = ACTIONS[node.state];
+  const verb = useMay("operate") ? ACTIONS[node.state] : undefined;
   const toggle = (): Promise<void> =>
     action.run((api) => api.send("POST", `/nodes/${encodeURIComponent(node.name)}/${verb?.toLowerCase()}`));
   return (

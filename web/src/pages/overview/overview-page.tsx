@@ -8,6 +8,7 @@ import { LoadStatus } from "../../parts/failure.tsx";
 import { formatCount } from "../../parts/format.ts";
 import { Heading } from "../../parts/heading.tsx";
 import { JobTable } from "../../parts/job-table.tsx";
+import { useMay } from "../../shell/me.ts";
 import { links } from "../../shell/route.ts";
 import { FailedPlugins } from "./failed-plugins.tsx";
 import { FirstJob } from "./first-job.tsx";
@@ -47,12 +48,13 @@ function isUnused({ name, status }: QueueView): boolean {
 
 export function OverviewPage(): VNode {
   const queues = useLive(sources.queues);
+  const administers = useMay("administer");
   const unused = queues.value?.every(isUnused);
   return (
     <>
       <Heading title="Overview" />
       <FailedPlugins />
-      {unused ? <FirstJob /> : <Totals queues={queues.value} />}
+      {unused && administers ? <FirstJob /> : <Totals queues={queues.value} />}
       <div class="capacity">
         <Queues queues={queues} />
         <Nodes />

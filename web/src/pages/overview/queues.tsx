@@ -6,10 +6,12 @@ import type { Loaded } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { Failure, LoadStatus } from "../../parts/failure.tsx";
 import { formatCount } from "../../parts/format.ts";
+import { useMay } from "../../shell/me.ts";
 import { links } from "../../shell/route.ts";
 
 function QueueRow({ queue: { name, spec, status } }: { queue: QueueView }): VNode {
   const action = useAction();
+  const operates = useMay("operate");
   const paused = spec.enabled === false;
   const verb = paused ? "Resume" : "Pause";
   const toggle = (): Promise<void> =>
@@ -33,9 +35,11 @@ function QueueRow({ queue: { name, spec, status } }: { queue: QueueView }): VNod
         {status.threads > 0 ? <b>{status.threads}</b> : 0}
       </td>
       <td class="number corner">
-        <button type="button" class="small" aria-label={`${verb} ${name}`} aria-busy={action.busy} onClick={toggle}>
-          {verb}
-        </button>
+        {operates && (
+          <button type="button" class="small" aria-label={`${verb} ${name}`} aria-busy={action.busy} onClick={toggle}>
+            {verb}
+          </button>
+        )}
       </td>
     </tr>
   );

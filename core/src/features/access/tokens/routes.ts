@@ -10,7 +10,7 @@ const Issued = TokenView.extend({ token: z.string().describe("Shown only now") }
 
 async function withId<Found>(c: Context, act: (id: number) => Promise<Found | undefined>): Promise<Found> {
   const id = c.req.param("id") as string;
-  const found = /^\d{1,15}$/.test(id) ? await act(Number(id)) : undefined;
+  const found = /^[1-9]\d{0,14}$/.test(id) ? await act(Number(id)) : undefined;
   if (found) return found;
   throw new Refusal("not-found", `there is no token with the id ${quote(id)}. GET /api/v1/tokens lists them.`);
 }
@@ -57,8 +57,9 @@ export function tokenRoutes(tokens: Tokens): Route[] {
       summary: "Give a token a new value; it keeps its jobs and idempotency keys",
       roles: ADMINS,
       answers: { 200: { description: "The token, with its new value", schema: Issued } },
-      async handle({ c }) {
+      async handle({ c, audit }) {
         const { view, token } = await withId(c, (id) => tokens.rotate(id));
+        audit({ before: view, after: { ...view, newValue: true } });
         return json({ ...view, token });
       },
     }),

@@ -1,4 +1,3 @@
-import { createHash, randomBytes } from "node:crypto";
 import type { TokenView } from "@millrace/sdk/api";
 import { z } from "zod";
 import type { Caller } from "../../../kernel/caller.ts";
@@ -7,6 +6,7 @@ import { iso } from "../../../kernel/jobs/views.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
 import { checkGrants, Grants } from "../grants.ts";
+import { hashOf, newSecret } from "../hashed-secret.ts";
 import type { AccessStore } from "../operations.ts";
 import type { TokenRecord } from "./queries.ts";
 
@@ -21,9 +21,13 @@ export const NewToken = Grants.extend({
     .optional(),
 });
 
-const newSecret = (): string => TOKEN_PREFIX + randomBytes(32).toString("base64url");
-/** A token is 256 random bits, so a quick hash is enough to make a copy of the database useless. */
-const hashOf = (token: string): string => createHash("sha256").update(token).digest("base64url");
+/** A revocation comes as a notice. If that is lost, as behind some connection poolers, it still holds after this long. */
+const REREAD_AFTER = 5000;
+
+interface Known {
+  caller: Caller;
+  expiresAt: number;
+}
 
 function viewOf({ id, name, role, grants, createdAt, expiresAt }: TokenRecord): TokenView {
   return {
@@ -40,34 +44,33 @@ export class Tokens {
   readonly #kernel: Kernel;
   readonly #store: AccessStore;
   /** By hash. Replaced whole at any change, so that a lookup under way cannot put back a revoked token. */
-  #known = new Map<string, { caller: Caller; expiresAt: number }>();
+  #known = new Map<string, Known>();
 
   constructor(kernel: Kernel, store: AccessStore) {
     this.#kernel = kernel;
     this.#store = store;
+    let forgotAt = performance.now();
     const forget = (): void => {
+      forgotAt = performance.now();
       this.#known = new Map();
     };
     kernel.events.on("changed", ({ what }) => what === "tokens" && forget());
     kernel.events.on("connection", forget);
+    kernel.events.on("poll", () => performance.now() - forgotAt >= REREAD_AFTER && forget());
   }
 
   /** Answers at once for a token that it has seen. */
   identify(token: string, otherwise: () => Caller | Promise<Caller>): Caller | Promise<Caller> {
     const hash = hashOf(token);
-    const known = this.#known;
-    const found = known.get(hash);
-    if (found) return this.#unlessExpired(found);
-    return this.#store.findToken(hash).then((record) => {
-      if (!record) return otherwise();
-      const { name, role, activities, contexts } = viewOf(record);
-      const entry = {
-        caller: { id: `token:${record.id}`, name, role, activities, contexts },
-        expiresAt: record.expiresAt ?? Infinity,
-      };
-      known.set(hash, entry);
-      return this.#unlessExpired(entry);
-    });
+    const known = this.#known.get(hash);
+    if (known) return this.#unlessExpired(known);
+    return this.#read(hash).then((found) => (found ? this.#unlessExpired(found) : otherwise()));
+  }
+
+  /** For a session that was begun with the token. */
+  async liveCaller(hash: string): Promise<Caller | undefined> {
+    const found = await this.#read(hash);
+    return found && this.#kernel.clock.now() < found.expiresAt ? found.caller : undefined;
   }
 
   async list(limit: number, before?: number): Promise<TokenView[]> {
@@ -85,7 +88,7 @@ export class Tokens {
     if (expiresAt !== null && expiresAt <= now)
       throw Refusal.invalid({ field: "expiresAt", message: "has passed already" });
 
-    const token = newSecret();
+    const token = TOKEN_PREFIX + newSecret();
     const record = await this.#store.createToken({
       hash: hashOf(token),
       name,
@@ -98,7 +101,7 @@ export class Tokens {
 
   /** A new value for the same token, which keeps its jobs and its idempotency keys. The old value ends at once. */
   async rotate(id: number): Promise<{ view: TokenView; token: string } | undefined> {
-    const token = newSecret();
+    const token = TOKEN_PREFIX + newSecret();
     const record = await this.#store.replaceTokenHash(id, hashOf(token));
     return record && { view: viewOf(record), token };
   }
@@ -108,7 +111,18 @@ export class Tokens {
     return record && viewOf(record);
   }
 
-  #unlessExpired({ caller, expiresAt }: { caller: Caller; expiresAt: number }): Caller {
+  async #read(hash: string): Promise<Known | undefined> {
+    const known = this.#known;
+    const record = await this.#store.findToken(hash);
+    if (!record) return undefined;
+    const { name, role, activities, contexts } = viewOf(record);
+    const caller = { id: `token:${record.id}`, name, role, activities, contexts };
+    const found = { caller, expiresAt: record.expiresAt ?? Infinity };
+    known.set(hash, found);
+    return found;
+  }
+
+  #unlessExpired({ caller, expiresAt }: Known): Caller {
     if (this.#kernel.clock.now() < expiresAt) return caller;
     throw new Refusal("unauthorized", `the token expired at ${iso(expiresAt)}. Ask an admin for a new one.`);
   }

@@ -1,9 +1,9 @@
 import { VersionView } from "@millrace/sdk/api";
 import type { Context } from "hono";
-import { iso } from "../../kernel/jobs/views.ts";
-import { quote, Refusal } from "../../kernel/refusal.ts";
-import { keysetPage, Paging, pageSchema, ShortPaging } from "../../routing/paging.ts";
-import { ADMINS, json, noContent, type Route, type RouteRequest, route } from "../../routing/route.ts";
+import { iso } from "../kernel/jobs/views.ts";
+import { quote, Refusal } from "../kernel/refusal.ts";
+import { keysetPage, Paging, pageSchema, ShortPaging } from "./paging.ts";
+import { ADMINS, json, noContent, type Route, type RouteRequest, route } from "./route.ts";
 import { changeDefinition, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
 
 /** The routes that every kind has. */

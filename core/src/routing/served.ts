@@ -1,10 +1,10 @@
 import { DefinitionView, type Role } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import type { z } from "zod";
-import type { Definitions, IfVersion } from "../../kernel/definitions/definitions.ts";
-import type { Definition } from "../../kernel/definitions/kind.ts";
-import { quote, Refusal } from "../../kernel/refusal.ts";
-import { json, type RouteRequest } from "../../routing/route.ts";
+import type { Definitions, IfVersion } from "../kernel/definitions/definitions.ts";
+import type { Definition } from "../kernel/definitions/kind.ts";
+import { quote, Refusal } from "../kernel/refusal.ts";
+import { json, type RouteRequest } from "./route.ts";
 
 /** How one kind of definition is served. */
 export interface Served<Spec> {

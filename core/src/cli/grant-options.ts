@@ -1,0 +1,22 @@
+import type { UserView } from "@millrace/sdk/api";
+import { type Command, Option } from "commander";
+
+export const ROLES = ["admin", "operator", "viewer", "trigger"];
+
+const names = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+
+/** Adds `--role`, which is given, and `--activities` and `--contexts`. */
+export function addGrants(command: Command, role: Option): Command {
+  return command
+    .addOption(role)
+    .addOption(new Option("--activities <names>", "comma-separated: what a trigger may start").argParser(names))
+    .addOption(new Option("--contexts <names>", "comma-separated: those that it may name").argParser(names));
+}
+
+type Granted = Pick<UserView, "role" | "activities" | "contexts">;
+
+export const GRANT_COLUMNS = {
+  role: ({ role }: Granted) => role,
+  activities: ({ activities }: Granted) => activities.join(",") || null,
+  contexts: ({ contexts }: Granted) => contexts.join(",") || null,
+};

@@ -1,0 +1,38 @@
+/** Who may call each operation. A new one fails roles.test.ts until its id is added here. */
+const TABLE = {
+  open: "getSignIn signIn beginProviderSignIn finishProviderSignIn",
+
+  "admin operator viewer trigger": `
+    getOpenApi getMe changeOwnPassword signInByToken signOut
+    listJobs getJob listAttempts explainJob`,
+
+  "admin operator trigger": "enqueueJob enqueueInput enqueueJobs listLogLines",
+
+  "admin operator viewer": `
+    listQueues getQueue
+    listNodes getNode listPlugins listActivities streamEvents`,
+
+  "admin operator": `
+    cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
+    pauseQueue resumeQueue drainNode resumeNode`,
+
+  admin: `
+    saveQueue deleteQueue listQueueVersions restoreQueue
+    getSettings saveSettings listSettingsVersions restoreSettings
+    listContexts getContext saveContext deleteContext listContextVersions restoreContext
+    listProviders getProvider saveProvider deleteProvider listProviderVersions restoreProvider
+    exportDefinitions applyDefinitions switchPlugin streamDump
+    listSecrets getSecret saveSecret deleteSecret rotateSecretKey
+    listUsers createUser getUser changeUser deleteUser
+    listTokens createToken rotateToken revokeToken
+    listAudit`,
+};
+
+export const EXPECTED_ROLES = Object.fromEntries(
+  Object.entries(TABLE).flatMap(([roles, ids]) =>
+    ids
+      .trim()
+      .split(/\s+/)
+      .map((id) => [id, roles.split(" ")]),
+  ),
+);

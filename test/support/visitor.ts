@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import { connect } from "./client.ts";
+
+export const PASSWORD = "correct horse battery";
+
+/** Calls the API as a page of the node does: with cookies, and its origin. `from` needs a node with --trust-proxy. */
+export function visitor(url, { origin = url, from = undefined, cookies = new Map() } = {}) {
+  const cookieHeader = () => [...cookies].map((pair) => pair.join("=")).join("; ");
+
+  function keepCookies({ headers }) {
+    for (const [, name, value] of headers.getSetCookie().map((line) => /^(.*?)=([^;]*)/.exec(line))) {
+      if (value) cookies.set(name, value);
+      else cookies.delete(name);
+    }
+  }
+
+  async function request(method, path, body = undefined, headers = {}) {
+    const own = {
+      authorization: "",
+      cookie: cookieHeader(),
+      ...(origin && { origin }),
+      ...(from && { "x-forwarded-for": from }),
+    };
+    const answer = await connect(url, "").request(method, path, body, { ...own, ...headers });
+    keepCookies(answer);
+    return answer;
+  }
+
+  return {
+    cookies,
+    cookieHeader,
+    keepCookies,
+    request,
+    signIn: (name, password = PASSWORD) => request("POST", "/sign-in", { name, password }),
+    signInWith: (token) => request("POST", "/sign-in/token", undefined, { authorization: `Bearer ${token}` }),
+    /** The role that the node gives it now, or the status with which it refuses. */
+    role: () => request("GET", "/me").then(({ status, body }) => (status === 200 ? body.role : status)),
+  };
+}
+
+/** Adds a user that no other test uses, and gives its name. */
+export async function newUser(node, fields = {}) {
+  const name = `u-${randomUUID().slice(0, 8)}`;
+  await node.post("/users", { name, role: "operator", password: PASSWORD, ...fields });
+  return name;
+}
+
+/** A new token, with a client that sends it. */
+export async function newToken(node, role, fields = {}) {
+  const issued = await node.post("/tokens", { name: `a ${role}`, role, ...fields });
+  return { ...issued, ...connect(node.url, issued.token) };
+}
+
+/** Opens the event stream. `text()` is what has come so far, and `ended` resolves once the node closes it. */
+export async function listen(url, headers) {
+  const response = await fetch(`${url}/api/v1/events`, { headers });
+  if (!response.ok) throw new Error(`the stream was refused with ${response.status}`);
+  let text = "";
+  const read = async () => {
+    for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) text += chunk;
+  };
+  return {
+    text: () => text,
+    ended: read().then(
+      () => "closed",
+      () => "broken",
+    ),
+  };
+}
