@@ -312,7 +312,12 @@ describe("applying documents", () => {
 
   test("an export, applied, changes nothing", async () => {
     const { items } = await node.get("/definitions");
-    expect(items.slice(0, 3).map(({ name }) => name)).toEqual(["settings", "standard", "system"]);
+    expect(items.slice(0, 4).map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+      "settings settings",
+      "context system",
+      "queue standard",
+      "queue system",
+    ]);
     expect((await apply(items)).map(({ result }) => result)).toEqual(items.map(() => "unchanged"));
   });
 });
