@@ -21,7 +21,7 @@ export const NewToken = Grants.extend({
     .optional(),
 });
 
-/** A revocation comes as a notice. If that is lost, as behind some connection poolers, it still holds after this long. */
+/** A revocation comes as a notice. Should that be missed, it still holds after this long. */
 const REREAD_AFTER = 5000;
 
 interface Known {
