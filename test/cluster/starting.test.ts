@@ -56,16 +56,21 @@ test.concurrent("a live node's name is refused, and a killed one's is free at on
 });
 
 test.concurrent("a live node on another machine with the same host name keeps its name", async ({ onTestFinished }) => {
-  // Its process id means nothing here, and it reads another boot id.
+  // The second node reads another boot id, and finds no process under the first one's id.
   const elsewhere = `
     const fs = require("node:fs");
     const read = fs.readFileSync;
     fs.readFileSync = (path, ...rest) => (String(path).endsWith("/boot_id") ? "another" : read(path, ...rest));
     require("node:module").syncBuiltinESMExports();
-    if (process.argv.includes("start")) Object.defineProperty(process, "pid", { value: 2 ** 22 + 1 });`;
+    const kill = process.kill;
+    process.kill = (pid, signal) => {
+      if (pid === Number(process.env.UNSEEN_PID)) throw Object.assign(new Error("kill ESRCH"), { code: "ESRCH" });
+      return kill(pid, signal);
+    };`;
   const cluster = await makeCluster(onTestFinished, { files: { "elsewhere.cjs": elsewhere } });
-  await cluster.start("a", { types: "web", env: { NODE_OPTIONS: `--require ${cluster.folder}/elsewhere.cjs` } });
-  expect(await failureOf(cluster.start("a"))).toMatch('a live node is already named "a"');
+  const { pid } = await cluster.start("a", { types: "web" });
+  const env = { NODE_OPTIONS: `--require ${cluster.folder}/elsewhere.cjs`, UNSEEN_PID: String(pid) };
+  expect(await failureOf(cluster.start("a", { env }))).toMatch('a live node is already named "a"');
 });
 
 test.concurrent("a silent node's name passes on after its lease; if it wakes, it stands by until the name is free", async ({
