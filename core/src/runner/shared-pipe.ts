@@ -4,6 +4,7 @@ const [WRITTEN, READ, TICKETS, BUSY, DELIVERED] = [0, 1, 2, 3, 4];
 const HEADER_BYTES = 20;
 /** A power of two, so that the 32-bit counters can wrap around. */
 const CAPACITY = 256 * 1024;
+const SHORT_LINE = 100;
 
 /**
  * The memory that a job thread shares with its runner. Whatever the thread has written here survives its end and can
@@ -24,6 +25,7 @@ export class SharedPipe {
 
   /** In the thread. `whenFull` must make the runner read. */
   writeLine(line: string, whenFull: () => void): void {
+    if (line.length < SHORT_LINE && this.#writeAscii(line)) return;
     const bytes = Buffer.from(`${line}\n`);
     for (let sent = 0; sent < bytes.length; ) {
       const written = Atomics.load(this.#header, WRITTEN);
@@ -39,6 +41,20 @@ export class SharedPipe {
       Atomics.add(this.#header, WRITTEN, length);
       sent += length;
     }
+  }
+
+  /** Most lines are a few ASCII characters, for which an encoder's call costs more than the copy. */
+  #writeAscii(line: string): boolean {
+    const written = Atomics.load(this.#header, WRITTEN);
+    if (CAPACITY - ((written - Atomics.load(this.#header, READ)) | 0) <= line.length) return false;
+    for (let index = 0; index < line.length; index++) {
+      const code = line.charCodeAt(index);
+      if (code > 127) return false;
+      this.#bytes[(written + index) & (CAPACITY - 1)] = code;
+    }
+    this.#bytes[(written + line.length) & (CAPACITY - 1)] = 10;
+    Atomics.add(this.#header, WRITTEN, line.length + 1);
+    return true;
   }
 
   /** In the runner: the lines that are complete, without the last line break. */

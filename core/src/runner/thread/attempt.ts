@@ -1,4 +1,5 @@
 import { type Activity, type AttemptOutcome, type Extension, PermanentError, type Snooze } from "@millrace/sdk";
+import { parseJson } from "@millrace/sdk/json";
 import type { ThreadOutcome } from "../messages.ts";
 import { checkInput } from "./check-input.ts";
 import { describeError } from "./describe-error.ts";
@@ -12,12 +13,18 @@ export async function runAttempt(job: RunningJob, offers: Offers, listed: string
   const names = listed.length === 0 ? offers.forAllJobs : [...new Set([...offers.forAllJobs, ...listed])];
   const entered: { name: string; extension: Extension; input: unknown }[] = [];
 
+  // Following whose code is running makes each promise cost half a microsecond, so a plain job makes none it can spare.
+  function run(given: unknown): unknown {
+    const activity = offers.activities.get(job.activity) as Activity;
+    const checked = activity.input ? checkInput(activity.input, given) : { value: given };
+    return checked instanceof Promise
+      ? checked.then(({ value }) => activity.run(value, job))
+      : activity.run(checked.value, job);
+  }
+
   async function enter(depth: number, given: unknown): Promise<unknown> {
     const name = names[depth];
-    if (name === undefined) {
-      const activity = offers.activities.get(job.activity) as Activity;
-      return activity.run(activity.input ? await checkInput(activity.input, given) : given, job);
-    }
+    if (name === undefined) return run(given);
     const extension = offers.extensions.get(name) as Extension;
     entered[depth] = { name, extension, input: given };
     const verdict: { veto?: string; input?: unknown } = Object(await extension.before?.({ job, input: given }));
@@ -30,7 +37,8 @@ export async function runAttempt(job: RunningJob, offers: Offers, listed: string
   let outcome: ThreadOutcome;
   let seen: AttemptOutcome;
   try {
-    const output = await enter(0, await job.input());
+    const json = job.plainInput ?? (await job.fetchInput());
+    const output = await (names.length === 0 ? run(parseJson(json)) : enter(0, parseJson(json)));
     outcome = {
       kind: "succeeded",
       output: storable(output, "the output", MAX_BYTES.output, job),

@@ -3,14 +3,20 @@ import { type InputSchema, PermanentError } from "@millrace/sdk";
 type Path = readonly (PropertyKey | { key: PropertyKey })[];
 /** `expected` and `errors` are zod's. */
 type Issue = { message: string; path?: Path; expected?: string; errors?: Issue[][] };
+type Validation = ReturnType<InputSchema["~standard"]["validate"]>;
 
 /** Runs an activity's own schema, with the refinements and transforms that its JSON Schema could not state. */
-export async function checkInput(schema: InputSchema, input: unknown): Promise<unknown> {
+export function checkInput(schema: InputSchema, input: unknown): { value: unknown } | Promise<{ value: unknown }> {
+  const result = schema["~standard"].validate(input);
+  return result instanceof Promise || result.issues ? checkFurther(schema, input, result) : result;
+}
+
+async function checkFurther(schema: InputSchema, input: unknown, first: Validation): Promise<{ value: unknown }> {
   const root = { input };
-  let result = await schema["~standard"].validate(input);
+  let result = await first;
   if (result.issues && widenIntegers(root, ["input"], result.issues))
     result = await schema["~standard"].validate(root.input);
-  if (!result.issues) return result.value;
+  if (!result.issues) return result;
   const faults = result.issues
     .slice(0, 10)
     .map(({ path, message }) => `${["input", ...keysOf(path)].map(String).join(".")}: ${message}`);

@@ -129,9 +129,15 @@ export class RunningJob implements Job {
     return async (name) => (await this.#ask({ ask: "secret", name: checkName(name, "a secret's name") })) as string;
   }
 
-  async input(): Promise<unknown> {
+  /** The input's JSON, if it came with the job and can hold no secret. */
+  get plainInput(): string | undefined {
+    const json = this.#order[4];
+    return json === null || json.includes('"secret"') ? undefined : json;
+  }
+
+  async fetchInput(): Promise<string> {
     const json = this.#order[4] ?? ((await this.#ask({ ask: "input" })) as string);
-    return parseJson(json.includes('"secret"') ? ((await this.#ask({ ask: "input-with-secrets" })) ?? json) : json);
+    return json.includes('"secret"') ? ((await this.#ask({ ask: "input-with-secrets" })) ?? json) : json;
   }
 
   abort(reason: string): void {

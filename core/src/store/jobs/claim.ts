@@ -109,6 +109,8 @@ async function countLeading(
   return index < 0 ? undefined : index;
 }
 
+type Row = [number, number, string, string, number, number, number, number, string | null, string | null];
+
 async function take(
   write: Write,
   request: ClaimRequest,
@@ -118,14 +120,17 @@ async function take(
   const { db, dialect } = write;
   const { queue, priority } = lanes[0];
   const input = sql`case when octet_length(input) <= ${sql.raw(String(INLINE_BYTES))} then input end`;
-  const rows = await db.values<[string]>(sql`
-    update jobs set stage = 'claimed', fence = fence + 1, lease = ${request.lease}, node = ${request.node}
-    where ${dialect.among(jobs.id, dialect.scan({ lanes, order: "asc", limit, skipLocked: true }))}
-    returning ${dialect.pack(sql`id, fence, activity, context, attempts, failures, suspicion, trusted, lock_key, ${input}`)}`);
-  const taken = rows.map(([text]): ClaimedJob => {
-    const [id, fence, activity, context, attempts, failures, suspicion, trusted, lockKey, input] = JSON.parse(text);
-    return { id, fence, queue, activity, context, priority, attempts, failures, suspicion, trusted, lockKey, input };
-  });
+  const rows = await dialect.claimRows(
+    db,
+    dialect.scan({ lanes, order: "asc", limit, skipLocked: true }),
+    sql`stage = 'claimed', lease = ${request.lease}, node = ${request.node}`,
+    sql`activity, context, attempts, failures, suspicion, trusted, lock_key, ${input}`,
+  );
+  const taken = (rows as Row[]).map(
+    ([id, fence, activity, context, attempts, failures, suspicion, trusted, lockKey, input]): ClaimedJob => {
+      return { id, fence, queue, activity, context, priority, attempts, failures, suspicion, trusted, lockKey, input };
+    },
+  );
   for (const same of lanes.length === 1 ? [taken] : groupBy(taken, kindKey)) {
     write.moved(same[0] ?? lanes[0], "ready", "claimed", [], same.length);
   }

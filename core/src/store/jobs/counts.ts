@@ -40,11 +40,11 @@ export async function countJobs(session: Session, queues: string[]): Promise<Map
     const states = counts.get(queue);
     if (states) states[stateOf({ stage, running: 0 })] += jobs;
   }
-  // Claimed jobs are never more than the nodes have in hand, so these are counted row by row.
+  // Running jobs are never more than the nodes' threads hold, so these are counted row by row.
   const running = await session.db
     .select({ queue: jobs.queue, jobs: sql<number>`count(*)` })
     .from(jobs)
-    .where(and(eq(jobs.stage, "claimed"), eq(jobs.running, 1)))
+    .where(sql`running = 1`)
     .groupBy(jobs.queue);
   for (const { queue, jobs } of running) {
     const states = counts.get(queue);

@@ -14,6 +14,7 @@ export const kernel: Migration = ({ identity, ownId, key, prelude, routines }) =
     created_at bigint not null, run_at bigint not null, started_at bigint, ended_at bigint,
     error text, progress text, input text not null, output text)`,
   "create index jobs_lane on jobs (stage, queue, activity, context, priority, id)",
+  "create index jobs_running on jobs (queue) where running = 1",
   // A query that repeats one of these three conditions can use only that index, whatever the planner's statistics say.
   "create index jobs_due on jobs (run_at, id) where stage || '' = 'scheduled'",
   "create index jobs_expiry on jobs (queue, ended_at) where stage || '' in ('succeeded', 'cancelled')",

@@ -60,6 +60,12 @@ export function postgresDialect(origin: string): Dialect {
     among: (column, ids) => sql`${column} = any(${Array.isArray(ids) ? array(ids, "integer") : sql`array(${ids})`})`,
     pack: (values) => sql`cast(json_build_array(${values}) as text)`,
     scan,
+    async claimRows(db, ids, set, columns) {
+      const rows = await db.values<[string]>(sql`
+        update jobs set ${set}, fence = fence + 1 where id = any(array(${ids}))
+        returning cast(json_build_array(id, fence, ${columns}) as text)`);
+      return JSON.parse(`[${rows.join()}]`);
+    },
     async reserveIds(db, count) {
       const [row] = await db.values<[string]>(
         sql`select cast(json_agg(nextval('ids')) as text) from generate_series(1, ${count})`,
