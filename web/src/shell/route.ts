@@ -22,7 +22,7 @@ export const links = {
   admin: (name?: string, query: AdminQuery = {}): string => `#/admin${name ? `/${name}` : ""}${queryString(query)}`,
 };
 
-function parseRoute(fragment: string): Route {
+export function parseRoute(fragment: string): Route {
   const [path = "", search] = fragment.replace(/^#\/?/, "").split("?");
   if (path === "") return { page: "overview" };
   if (path === "account") return { page: "account" };

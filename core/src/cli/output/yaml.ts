@@ -9,7 +9,10 @@ export function toYaml(value: unknown): string {
       const { value } = scalar;
       // Printing escapes control characters, which YAML undoes only in double quotes. A bare << would merge.
       // And a block of lines would depend on the blank lines that follow the document.
-      if (typeof value === "string" && (value.search(CONTROLS) >= 0 || value === "<<" || /\n\s*$/.test(value))) {
+      if (
+        typeof value === "string" &&
+        (value.search(CONTROLS) >= 0 || value === "<<" || value.includes("\n", value.trimEnd().length))
+      ) {
         scalar.type = Scalar.QUOTE_DOUBLE;
       }
       if (Number.isInteger(value) && !Number.isSafeInteger(value)) scalar.format = "EXP";

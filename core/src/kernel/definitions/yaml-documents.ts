@@ -1,23 +1,31 @@
 import type { DefinitionDocument } from "@millrace/sdk/api";
-import { MAX_NESTING } from "@millrace/sdk/json";
+import { MAX_INTEGER_DIGITS, MAX_NESTING } from "@millrace/sdk/json";
 import {
   type Document,
   type ErrorCode,
+  isAlias,
   isMap,
+  isNode,
   isScalar,
+  Lexer,
   LineCounter,
   parseAllDocuments,
+  visit,
   type YAMLError,
   type YAMLMap,
 } from "yaml";
+import { quote } from "../refusal.ts";
 
 const KEYS = ["kind", "name", "spec"];
 const SHAPE = 'A definition has the keys "kind", "name" and "spec"';
+const TOO_LARGE = 10n ** BigInt(MAX_INTEGER_DIGITS);
 const MAX_VALUES = 1_000_000;
+/** The library takes hundreds of bytes for each token, and looks through all the anchors for each alias. */
+const MAX_TOKENS = 1_000_000;
+const MAX_ANCHORS_AND_ALIASES = 2000;
 
 const MENDS: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
-  DUPLICATE_KEY: 'Remove one, or put a line of "---" between two definitions.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote any value that contains ": ".',
   TAG_RESOLVE_FAILED: 'Remove the tag, or quote a value that starts with "!".',
   RESOURCE_EXHAUSTION: "Nest the values less deeply.",
@@ -39,14 +47,9 @@ export function parseDefinitions(text: string, file: string): (DefinitionDocumen
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   // YAML counts a lone CR as a line break, and the library does not.
   const source = text.replace(/\r\n?/g, "\n");
-  const stream = parseAllDocuments(source, {
-    lineCounter,
-    intAsBigInt: true,
-    merge: true,
-    prettyErrors: false,
-    resolveKnownTags: false,
-    stringKeys: true,
-  });
+  if (hasTooManyTokens(source))
+    return [{ problem: `${file}:1: the file has more than ${MAX_TOKENS} YAML tokens. Split it into several files.` }];
+  const stream = parse(source, lineCounter);
   if ("empty" in stream) return stream.errors.map((error) => ({ problem: `${at(error.pos[0])}: ${explain(error)}` }));
 
   return stream.flatMap((document): (DefinitionDocument | { problem: string })[] => {
@@ -64,6 +67,51 @@ export function parseDefinitions(text: string, file: string): (DefinitionDocumen
   });
 }
 
+function hasTooManyTokens(source: string): boolean {
+  let tokens = 0;
+  for (const _token of new Lexer().lex(source)) if (++tokens > MAX_TOKENS) return true;
+  return false;
+}
+
+function parse(source: string, lineCounter: LineCounter) {
+  // Each stray character gets an Error, and with their stacks a file of them would take gigabytes.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return parseAllDocuments(source, {
+      lineCounter,
+      intAsBigInt: true,
+      merge: true,
+      prettyErrors: false,
+      resolveKnownTags: false,
+      stringKeys: true,
+      // The library compares each key with every other.
+      uniqueKeys: false,
+    });
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+function checkKeysAndAliases(document: Document.Parsed): void {
+  let links = 0;
+  visit(document, (_key, node, path) => {
+    if (path.length > 2 * (MAX_NESTING + 2))
+      throw new Flaw(`it is nested past ${MAX_NESTING} levels. Nest the values less deeply.`);
+    if (isNode(node) && (isAlias(node) || node.anchor) && ++links > MAX_ANCHORS_AND_ALIASES)
+      throw new Flaw(`it has more than ${MAX_ANCHORS_AND_ALIASES} anchors and aliases. Use fewer aliases.`);
+    if (!isMap(node)) return;
+    const seen = new Set<unknown>();
+    for (const { key } of node.items) {
+      if (!isScalar(key)) continue;
+      const mend = 'Remove one, or put a line of "---" between two definitions.';
+      if (seen.has(key.value))
+        throw new Flaw(`bad YAML: the key ${quote(String(key.source))} is given twice. ${mend}`, key.range?.[0]);
+      seen.add(key.value);
+    }
+  });
+}
+
 function explain({ code, message }: YAMLError): string {
   return `bad YAML: ${message}. ${MENDS[code] ?? "Check the indentation, quotes and brackets up to this line."}`;
 }
@@ -71,6 +119,7 @@ function explain({ code, message }: YAMLError): string {
 function toDefinition(document: Document.Parsed): DefinitionDocument | undefined {
   const error = document.errors[0] ?? document.warnings[0];
   if (error) throw new Flaw(explain(error), error.pos[0]);
+  checkKeysAndAliases(document);
 
   const { contents } = document;
   if (contents === null || (isScalar(contents) && contents.value === null)) return undefined;
@@ -105,6 +154,8 @@ function specOf(document: Document.Parsed): unknown {
       throw new Flaw(`the spec is nested past ${MAX_NESTING} levels, or an alias contains itself. Flatten it.`);
     }
     if (++values > MAX_VALUES) throw new Flaw(`the spec expands past ${MAX_VALUES} values. Use fewer aliases.`);
+    if (typeof value === "bigint" && (value < 0n ? -value : value) >= TOO_LARGE)
+      throw new Flaw(`the spec holds an integer of more than ${MAX_INTEGER_DIGITS} digits. Quote it.`);
     if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
     if (typeof value === "number" && !Number.isFinite(value)) {
       throw new Flaw(`the spec holds ${value}, which JSON cannot. Write a finite number, or quote the value.`);

@@ -6,10 +6,10 @@ import type { Activity, Extension, Plugin } from "@millrace/sdk";
 import * as sdk from "@millrace/sdk";
 import * as json from "@millrace/sdk/json";
 import type { Jiti } from "jiti";
-import type { LoadError, Place, PluginSource, RunnerSettings } from "../messages.ts";
+import type { Place, PluginSource, RunnerSettings } from "../messages.ts";
 import type { ThreadTask } from "../thread-link.ts";
-import { describeError } from "./describe-error.ts";
 import { markLines, watchLines } from "./line-marks.ts";
+import { locate } from "./locate.ts";
 import { faultOf, manifestOf } from "./manifest.ts";
 import type { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
@@ -35,7 +35,14 @@ export async function loadPlugins({ sources, settings, purpose }: ThreadTask, ou
     });
     try {
       if (source.kind !== "bundled") jiti ??= await createLoader(settings);
-      const { file, exported } = await owner.run({ source: index }, importPlugin, source, jiti as Jiti);
+      const load = (): ReturnType<typeof importPlugin> =>
+        owner.run({ source: index }, importPlugin, source, jiti as Jiti);
+      const { file, exported } = await load().catch(async (error: NodeJS.ErrnoException) => {
+        // jiti fails the import when it cannot write to its cache.
+        if (error?.code !== "ENOSPC" && error?.code !== "EDQUOT") throw error;
+        jiti = await createLoader(settings, false);
+        return load();
+      });
       const fault = faultOf(exported);
       if (fault) {
         outlet.say(["not-loaded", index, { message: fault.message, file, line: lineOf(file, fault.near) }]);
@@ -57,13 +64,13 @@ export async function loadPlugins({ sources, settings, purpose }: ThreadTask, ou
   return offers;
 }
 
-async function createLoader({ folder, cacheFolder }: RunnerSettings): Promise<Jiti> {
+async function createLoader({ folder, cacheFolder }: RunnerSettings, cached = true): Promise<Jiti> {
   const { createJiti } = await import("jiti");
   return createJiti(join(folder, "package.json"), {
     // One copy of the SDK, and no node_modules needed in the project.
     virtualModules: { "@millrace/sdk": sdk, "@millrace/sdk/json": json },
     // The default is a folder under /tmp, where another user could plant code.
-    fsCache: cacheFolder,
+    fsCache: cached && cacheFolder,
     tryNative: false,
     transformOptions: { babel: { plugins: [markLines] } },
   });
@@ -104,14 +111,4 @@ function add(offers: Offers, { name, activities = {}, extensions = {} }: Plugin)
 function lineOf(file: string, ...texts: string[]): number {
   const lines = readFileSync(file, "utf8").split("\n");
   return texts.map((text) => lines.findIndex((line) => line.includes(text)) + 1).find((line) => line > 0) ?? 1;
-}
-
-/** A syntax error names its place at the end of its message; any other, in the first frame of a plugin's own code. */
-function locate(thrown: unknown, reached: Place): LoadError {
-  const { message, stack = "" } = describeError(thrown);
-  const syntax = /^(ParseError: [^\n]*?)\s*\n\s*(.+):(\d+):\d+\s*$/.exec(message);
-  if (syntax) return { message: syntax[1] as string, file: syntax[2] as string, line: Number(syntax[3]) };
-  const inFrame = stack.split(`${reached.file}:`)[1];
-  const line = inFrame === undefined ? Number.NaN : Number.parseInt(inFrame, 10);
-  return { message: message.replace(/\nRequire stack:[\s\S]*/, ""), file: reached.file, line: line || reached.line };
 }

@@ -7,6 +7,8 @@ export const DUMP_FORMAT = 1;
 export const DUMP_TYPE = "application/x-ndjson";
 const OPENING = '{"millrace":"dump",';
 const LINE_FEED = 0x0a;
+/** More than a job with the largest input and output takes, each escaped once more. */
+const LONGEST_LINE_MEGABYTES = 128;
 
 const Header = z.object({
   format: z.literal(DUMP_FORMAT),
@@ -55,9 +57,11 @@ function encode(value: Value): string {
 export function decodeRow(line: Buffer, { table, columns }: Heading): Value[] {
   const row = parsed(line) as (Exclude<Value, Uint8Array> | { base64: string })[];
   if (row.length !== columns.length) throw damaged(`a row of "${table}" does not fit its columns`);
-  return row.map((value) =>
-    typeof value === "object" && value !== null ? Buffer.from(String(value.base64), "base64") : value,
-  );
+  return row.map((value) => {
+    if (value === null || (typeof value !== "object" && typeof value !== "boolean")) return value;
+    if (typeof value.base64 === "string") return Buffer.from(value.base64, "base64");
+    throw damaged(`a row of "${table}" holds what no column can`);
+  });
 }
 
 /** The header comes first. It returns only if the dump was whole, so nothing read is certain until then. */
@@ -95,6 +99,7 @@ export async function* readDump(chunks: AsyncIterable<Uint8Array>): AsyncGenerat
 async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer[]> {
   let opening = "";
   let unfinished: Uint8Array[] = [];
+  let length = 0;
   for await (const chunk of chunks) {
     // Checked at once, since another kind of file may be huge and have no line feed.
     opening += Buffer.from(chunk.subarray(0, OPENING.length - opening.length)).toString("latin1");
@@ -105,9 +110,12 @@ async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffe
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, from)) {
       lines.push(Buffer.concat([...unfinished, chunk.subarray(from, end + 1)]));
       unfinished = [];
+      length = 0;
       from = end + 1;
     }
     if (from < chunk.length) unfinished.push(chunk.subarray(from));
+    length += chunk.length - from;
+    if (length > LONGEST_LINE_MEGABYTES * 2 ** 20) throw damaged(`a line is longer than ${LONGEST_LINE_MEGABYTES} MB`);
     yield lines;
   }
   if (unfinished.length > 0) yield [Buffer.concat(unfinished)];
@@ -115,7 +123,7 @@ async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffe
 
 function headerOf(line: Buffer): Header {
   const header = parsed(line) as { format?: number };
-  if (Number(header.format) > DUMP_FORMAT) {
+  if (typeof header.format === "number" && header.format > DUMP_FORMAT) {
     throw new Error(
       `the dump is in file format ${header.format}, from a newer release of Millrace; this one reads ${DUMP_FORMAT}. Use the newer release.`,
     );

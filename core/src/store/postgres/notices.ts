@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Notice } from "../records.ts";
 
 export const CHANNEL = "millrace";
@@ -16,8 +17,48 @@ export function packNotices(origin: string, notices: Notice[]): string[] {
   return payloads.map((list) => `[${JSON.stringify(origin)},[${list}]]`);
 }
 
-/** The notices in a payload, unless they are our own. */
+type Sent = Exclude<Notice, { type: "connection" | "disk" }>;
+
+const STAGES = [
+  "scheduled",
+  "blocked",
+  "ready",
+  "claimed",
+  "succeeded",
+  "broken",
+  "cancelled",
+  "running",
+  "removed",
+] as const;
+const text = z.string();
+const FIELDS: { [Type in Sent["type"]]: z.ZodType<Omit<Extract<Sent, { type: Type }>, "type">> } = {
+  jobs: z.looseObject({
+    queue: text,
+    activity: text,
+    context: text,
+    stage: z.enum(STAGES),
+    count: z.int().min(0),
+    ids: z.array(z.int()),
+  }),
+  due: z.looseObject({ at: z.number() }),
+  "stop-requested": z.looseObject({}),
+  definition: z.looseObject({ kind: text, name: text }),
+  catalogue: z.looseObject({}),
+  nodes: z.looseObject({}),
+  changed: z.looseObject({ what: text }),
+  drain: z.looseObject({ node: text }),
+};
+const Payload = z.tuple([text, z.array(z.looseObject({ type: text }))]);
+
+/**
+ * The notices in a payload, unless they are our own. Any role that can connect may notify, and a notice becomes an event
+ * of the kernel, so only the kinds that nodes send each other are let through.
+ */
 export function unpackNotices(origin: string, payload: string): Notice[] {
-  const [from, notices] = JSON.parse(payload) as [string, Notice[]];
-  return from === origin ? [] : notices;
+  if (payload.startsWith(`[${JSON.stringify(origin)},`)) return [];
+  const { data } = Payload.safeParse(JSON.parse(payload));
+  if (!data) throw new SyntaxError("it is not a list of notices, so no node sent it");
+  return data[1].filter(
+    (notice) => Object.hasOwn(FIELDS, notice.type) && FIELDS[notice.type as Sent["type"]].safeParse(notice).success,
+  ) as Notice[];
 }

@@ -1,0 +1,13 @@
+import type { LoadError, Place } from "../messages.ts";
+import { describeError } from "./describe-error.ts";
+
+/** A syntax error names its place at the end of its message; any other, in the first frame of a plugin's own code. */
+export function locate(thrown: unknown, reached: Place): LoadError {
+  const { message, stack = "" } = describeError(thrown);
+  const [first = "", place = "", more] = message.split("\n").flatMap((line) => line.trim() || []);
+  const at = first.startsWith("ParseError: ") && more === undefined ? /^(.+):(\d{1,9}):\d+$/.exec(place) : null;
+  if (at) return { message: first, file: at[1] as string, line: Number(at[2]) };
+  const inFrame = stack.split(`${reached.file}:`)[1];
+  const line = inFrame === undefined ? Number.NaN : Number.parseInt(inFrame, 10);
+  return { message: message.replace(/\nRequire stack:[\s\S]*/, ""), file: reached.file, line: line || reached.line };
+}
