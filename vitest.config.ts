@@ -20,6 +20,7 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       project("unit", "{core,sdk,plugins,web}/**/*.test.ts"),
+      project("fuzz", "test/fuzz/*.test.ts"),
       project("store", "test/store/*.test.ts", { globalSetup }),
       project("node", E2E, { env: { TEST_RUNTIME: "node" } }),
       project("deno", E2E, { env: { TEST_RUNTIME: "deno" } }),
@@ -29,6 +30,8 @@ export default defineConfig({
         globalSetup,
         testTimeout: 300_000,
       }),
+      project("disk", "test/disk/*.test.ts", { testTimeout: 180_000 }),
+      project("proxy", "test/proxy/*.test.ts"),
       project("browser", "test/browser/*.test.ts"),
       project("package", "test/package/*.test.ts", { testTimeout: 600_000 }),
     ],

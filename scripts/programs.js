@@ -1,12 +1,15 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { run } from "./run.js";
 
-// A need is {program, debian, versions?}. `versions` is a folder whose <version>/bin holds the program, off PATH.
+// A need is {program, debian, home?, versions?, trial?}. `home` is a folder off PATH that may hold the program, and
+// `versions` one whose <version>/bin may. `trial` is {args, shows}: a call that must succeed, and what that shows.
 
 const isOnPath = (program) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 
-function newestHome({ program, versions }) {
+function newestHome({ program, home, versions }) {
+  if (home) return existsSync(join(home, program)) ? home : undefined;
   if (!versions || !existsSync(versions)) return undefined;
   return readdirSync(versions)
     .sort((a, b) => b.localeCompare(a, "en", { numeric: true }))
@@ -17,7 +20,7 @@ function newestHome({ program, versions }) {
 /** The needs that this machine does not meet. A program found off PATH has its folder added to PATH. */
 export function lacking(needs) {
   return needs.filter((need) => {
-    if (isOnPath(need.program)) return false;
+    if (isOnPath(need.program)) return need.trial && spawnSync(need.program, need.trial.args).status !== 0;
     const home = newestHome(need);
     if (home) process.env.PATH += delimiter + home;
     return !home;
@@ -28,11 +31,19 @@ const packagesOf = (needs) => [...new Set(needs.map((need) => need.debian))];
 
 export const installLine = (needs) => `sudo apt-get install ${packagesOf(needs).join(" ")}`;
 
+/** Why these needs are not met, in sentences. */
+export function explain(needs) {
+  const absent = needs.filter((need) => !isOnPath(need.program));
+  const refused = needs.filter((need) => !absent.includes(need)).map((need) => `This user cannot ${need.trial.shows}.`);
+  const programs = absent.map((need) => need.program).join(", ");
+  return [...refused, ...(programs ? [`Not on PATH: ${programs}. To install: ${installLine(absent)}`] : [])].join(" ");
+}
+
 /** Installs what is lacking, where apt can be used without a password. Gives the needs that are still not met. */
 export function provide(needs) {
   const missing = lacking(needs);
   const isRoot = process.getuid?.() === 0;
-  if (missing.length === 0 || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo"))) return missing;
+  if (missing.every((need) => isOnPath(need.program)) || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo"))) return missing;
 
   const [program, ...prefix] = [...(isRoot ? [] : ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
   const apt = (...args) => run(program, [...prefix, "-qq", "-o", "DPkg::Lock::Timeout=120", ...args]);

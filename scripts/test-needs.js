@@ -5,5 +5,13 @@ export const testNeeds = [
   { program: "chromium", debian: "chromium", projects: ["browser"] },
   { program: "curl", debian: "curl", projects: ["node", "deno"] },
   { program: "git", debian: "git", projects: ["package"] },
-  { ...postgresNeed, projects: ["store", "postgres", "cluster"] },
+  { program: "nginx", debian: "nginx", home: "/usr/sbin", projects: ["proxy"] },
+  { program: "openssl", debian: "openssl", projects: ["node", "deno", "postgres", "proxy"] },
+  {
+    program: "unshare",
+    debian: "util-linux",
+    trial: { args: ["-Urm", "mount", "-t", "tmpfs", "trial", "/tmp"], shows: "mount a tmpfs with `unshare -Urm`" },
+    projects: ["disk"],
+  },
+  { ...postgresNeed, projects: ["disk", "store", "postgres", "cluster"] },
 ];

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { installLine, lacking, provide } from "./programs.js";
+import { explain, lacking, provide } from "./programs.js";
 import { checkout, fail, run } from "./run.js";
 import { testNeeds } from "./test-needs.js";
 
@@ -31,8 +31,7 @@ function narrow(args) {
 
   const leftOut = chosen.filter((project) => unmet.some((need) => need.projects.includes(project)));
   const kept = chosen.filter((project) => !leftOut.includes(project));
-  const programs = unmet.map((need) => need.program).join(", ");
-  const notice = `Suites left out: ${leftOut.join(", ")}. Not on PATH: ${programs}. To install: ${installLine(unmet)}`;
+  const notice = `Suites left out: ${leftOut.join(", ")}. ${explain(unmet)}`;
   if (process.env.CI === "true") fail(`${notice}\nWith CI=true no suite may be left out.`);
   if (kept.length === 0) fail(`${notice}\nThat leaves no test to run.`);
   process.once("exit", () => console.error(notice));

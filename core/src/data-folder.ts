@@ -39,6 +39,13 @@ export function advertiseUrl(data: string, url: string): () => void {
   };
 }
 
+/** Writes `data/tls-fingerprint`, by which the other commands know the node at `data/url`. */
+export function advertiseCertificate(data: string, fingerprint: string): void {
+  const file = join(data, "tls-fingerprint");
+  // Over the old one, which is as long: that needs no room on the disk.
+  writeFileSync(file, `${fingerprint}\n`, { mode: 0o600, flag: existsSync(file) ? "r+" : "w" });
+}
+
 /** The token in `data/admin-token`, which the first start makes. */
 export function adminToken(data: string): string {
   const file = join(data, "admin-token");

@@ -2,13 +2,21 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
-import { type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import root from "../../package.json" with { type: "json" };
-import { adminToken, advertiseUrl, isFirstStart, locateDatabase, openDataFolder } from "./data-folder.ts";
+import {
+  adminToken,
+  advertiseCertificate,
+  advertiseUrl,
+  isFirstStart,
+  locateDatabase,
+  openDataFolder,
+} from "./data-folder.ts";
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
 import { type ListenOptions, listen } from "./http/listen.ts";
+import { readCredentials, type TlsFiles } from "./http/tls.ts";
 import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
@@ -16,11 +24,12 @@ import { createKernel, type Kernel } from "./kernel/kernel.ts";
 import { KeyFile } from "./kernel/secrets/key-file.ts";
 import type { KeysInVariables } from "./kernel/secrets/outside-key.ts";
 import { Secrets } from "./kernel/secrets/secrets.ts";
+import { createLog } from "./node-log.ts";
 import type { Deed, Gate } from "./routing/gate.ts";
 import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
 
-export interface NodeOptions extends AccessOptions, ListenOptions {
+export interface NodeOptions extends AccessOptions, ListenOptions, TlsFiles {
   folder: string;
   database?: string;
   token?: string;
@@ -38,22 +47,17 @@ export interface RunningNode {
   log: Logger;
   /** Only from the first start that succeeds. */
   signInLink?: string;
+  /** Reads the TLS files again. If they are wrong, the old certificate stays. */
+  reloadTls(): void;
   /** Running jobs may finish until `graceOver`. */
   stop(graceOver: Promise<unknown>): Promise<void>;
 }
 
 export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const folder = resolve(options.folder);
+  const tls = readCredentials(options);
   const data = openDataFolder(folder);
-  const log = pino(
-    {
-      level: options.logLevel,
-      base: { node: options.nodeName },
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (level) => ({ level }) },
-    },
-    process.stdout,
-  );
+  const log = createLog(options.nodeName, options.logLevel);
 
   const events = createEventBus();
   const database = locateDatabase(data, options.database);
@@ -78,6 +82,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       file: shared ? undefined : new KeyFile(data),
     });
     const ownFiles = shared ? [] : ["", "-wal", "-shm", "-journal", ".lock"].map((suffix) => database + suffix);
+    if (options.tlsKey) ownFiles.push(resolve(options.tlsKey));
     const kernel = await createKernel(
       { ...parts, secrets },
       {
@@ -101,8 +106,9 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
 
     const closing = new AbortController();
     const app = createApp(kernel, gate, routes, closing.signal, (stop) => takeDump(database, stop));
-    const http = await listen(options, app);
+    const http = await listen(options, app, log, tls);
     await kernel.start();
+    if (tls) advertiseCertificate(data, tls.certificate.fingerprint256);
     const withdrawUrl = advertiseUrl(data, http.url);
     log.info({ url: http.url, version: root.version }, "the node is ready");
 
@@ -113,6 +119,17 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
         options.token === undefined && isFirstStart(data)
           ? `${options.publicUrl || http.url}/#token=${token}`
           : undefined,
+      reloadTls() {
+        try {
+          const renewed = readCredentials(options);
+          if (!renewed) return;
+          advertiseCertificate(data, renewed.certificate.fingerprint256);
+          http.renew(renewed);
+          log.info({ validTo: renewed.certificate.validTo }, "the TLS certificate was read again");
+        } catch (error) {
+          log.error(`the TLS certificate stays as it was: ${(error as Error).message}`);
+        }
+      },
       async stop(graceOver) {
         await kernel.stop(graceOver);
         closing.abort();

@@ -59,7 +59,16 @@ export type LogLine = z.infer<typeof LogLine>;
 
 export const Why = z.object({
   reason: z.enum([
-    ...(["delayed", "retry-wait", "snoozed", "locked", "queue-paused", "queue-missing", "no-node"] as const),
+    ...([
+      "delayed",
+      "retry-wait",
+      "snoozed",
+      "locked",
+      "queue-paused",
+      "queue-missing",
+      "no-node",
+      "disk-full",
+    ] as const),
     ...(["context-missing", "plugin-not-in-context", "plugin-switched-off"] as const),
     ...(["rate-limited", "concurrency", "backlog", "starting", "running", "succeeded", "broken", "cancelled"] as const),
   ]),

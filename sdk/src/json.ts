@@ -7,6 +7,11 @@ export const MAX_INTEGER_DIGITS = 1000;
 /** Well-formed JSON that is past one of the limits above. */
 export class JsonLimitError extends RangeError {}
 
+/** Each of these costs far more time and memory to read than its bytes suggest. */
+export const MAX_BREADTH = { values: 2_000_000, "different keys": 100_000, "numbers past 2^53": 100_000 };
+
+export class JsonBreadthError extends JsonLimitError {}
+
 // Every number that a double would round to another integer, or to Infinity, matches this.
 const RISKY_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
@@ -32,9 +37,17 @@ export function parseJson(text: string): unknown {
     copied = at + digits.length;
   }
   if (copied === 0) return rounded;
-  return JSON.parse(marked + text.slice(copied), (_key, value: unknown) =>
-    typeof value === "string" && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
-  );
+  return withBigints(JSON.parse(marked + text.slice(copied)), mark);
+}
+
+/** A reviver would do the same, several times as slowly. */
+function withBigints(value: unknown, mark: string): unknown {
+  if (typeof value === "string") return value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value;
+  if (typeof value !== "object" || value === null) return value;
+  const items = value as Record<string | number, unknown>;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value))
+    items[key] = withBigints(items[key], mark);
+  return value;
 }
 
 /**
@@ -74,6 +87,37 @@ export function checkNesting(text: string): void {
       throw new JsonLimitError(`JSON is nested more than ${MAX_NESTING} levels deep`);
     }
   }
+}
+
+/** Refuses text that would hold up its reader, before it is parsed. For what comes in from users. */
+export function checkBreadth(text: string): void {
+  if (text.length <= 100_000) return;
+  const check = (what: keyof typeof MAX_BREADTH, count: number): void => {
+    if (count > MAX_BREADTH[what]) throw new JsonBreadthError(`JSON has more than ${MAX_BREADTH[what]} ${what}`);
+  };
+  const keys = new Set<string>();
+  let [values, large, opening, closing] = [0, 0, 0, 0];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at] as string;
+    if (character === ":") {
+      values--;
+      check("different keys", keys.add(text.slice(opening, closing)).size);
+      opening = closing;
+    } else if (character === '"') {
+      opening = at;
+      closing = at = endOfString(text, at);
+      values++;
+    } else if (character >= "0" && character <= "9") {
+      NUMBER.lastIndex = at;
+      const [digits, , exponent] = NUMBER.exec(text) as RegExpExecArray;
+      if ((exponent || digits.length > 15) && Number(digits) > Number.MAX_SAFE_INTEGER)
+        check("numbers past 2^53", ++large);
+      at += digits.length - 1;
+      values++;
+    } else if (character === "[" || character === "{" || character === "t" || character === "f" || character === "n")
+      values++;
+  }
+  check("values", values);
 }
 
 function* largeIntegers(text: string): Generator<{ at: number; digits: string }> {

@@ -49,6 +49,17 @@ test.each([[[]], [["--project", "browser", "--project=unit"]]])(
   },
 );
 
+test("a suite that this user may not run is named with the reason", () => {
+  const projects = ["unit", "disk"].map((name) => ({ test: { name, include: [`${name}/*.js`], globals: true } }));
+  const files = {
+    "vitest.config.js": `export default ${JSON.stringify({ test: { projects } })};`,
+    "disk/a.js": passing,
+  };
+  const { status, stdout, stderr } = miniature({ programs: { unshare: "exit 1", initdb: "" }, files }).npmTest();
+  expect(stderr).toContain("left out: disk. This user cannot mount a tmpfs");
+  expect([status, stdout]).toEqual([0, "1 passed, 0 failed\n"]);
+});
+
 test("under CI=true a suite that cannot run is a failure", () => {
   const { status, stderr } = miniature().npmTest([], { CI: "true" });
   expect(stderr).toContain("left out: browser");

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { installLine, lacking } from "../../scripts/programs.js";
 import { postgresNeed } from "../../scripts/test-needs.js";
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
@@ -16,7 +16,7 @@ async function freePort() {
 }
 
 /** PostgreSQL refuses to run as root. */
-function account() {
+export function account() {
   if (process.getuid?.() !== 0) return {};
   const id = (flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };

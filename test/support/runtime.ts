@@ -14,12 +14,12 @@ export function denoProgram() {
   return join(dirname(createRequire(import.meta.url).resolve(`${name}/package.json`)), "deno");
 }
 
-/** Starts the built `millrace` command, and gathers what it prints. */
+/** Starts the built `millrace` command, and gathers what it prints. `through` is a command that runs it. */
 export function spawnMillrace(
   args,
-  { cwd = undefined, env = {}, on = runtime, bin = join(checkout, "bin/millrace.js") } = {},
+  { cwd = undefined, env = {}, on = runtime, through = [], bin = join(checkout, "bin/millrace.js") } = {},
 ) {
-  const [program, ...flags] = on === "deno" ? [denoProgram(), "run", "-A"] : [process.execPath];
+  const [program, ...flags] = [...through, ...(on === "deno" ? [denoProgram(), "run", "-A"] : [process.execPath])];
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("MILLRACE_"));
   const child = spawn(program, [...flags, bin, ...args], {
     cwd,

@@ -4,6 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { keysInVariables } from "../kernel/secrets/outside-key.ts";
 import { proxyList } from "../routing/client-address.ts";
 import type { NodeOptions } from "../start.ts";
+import { StoreFull } from "../store/records.ts";
 import { note } from "./output/terminal.ts";
 
 type Flags = Omit<NodeOptions, "folder" | "secretKeys" | "maxMemory"> & { maxMemory?: number; grace: number };
@@ -24,6 +25,11 @@ function duration(text: string): number {
   const milliseconds = parseDuration(text);
   if (milliseconds !== undefined && milliseconds <= 86_400_000) return milliseconds;
   throw new InvalidArgumentError('It must be a duration of up to a day, such as "30s".');
+}
+
+function timeout(text: string): number {
+  if (duration(text) >= 1000) return duration(text);
+  throw new InvalidArgumentError("It must be at least 1s.");
 }
 
 function proxies(text: string): string[] {
@@ -62,6 +68,14 @@ export function registerStart(program: Command): void {
       flag("--session-lifetime <duration>", "how long a sign-in lasts")
         .argParser(duration)
         .default(12 * 3_600_000, "12h"),
+    )
+    .addOption(flag("--tls-cert <file>", "serve HTTPS with this PEM certificate chain; SIGHUP reads it again"))
+    .addOption(flag("--tls-key <file>", "the certificate's private key, in PEM"))
+    // Longer than clients and proxies keep an idle connection, so that they never reuse one that is just being closed.
+    .addOption(
+      flag("--client-timeout <duration>", "how long a client may keep the node waiting")
+        .argParser(timeout)
+        .default(65_000, "65s"),
     )
     .addOption(flag("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)"))
     .addOption(flag("--node-name <name>", "this node's name").argParser(name).default(hostname(), "the host's name"))
@@ -109,10 +123,14 @@ async function start(folder: string, { grace, maxMemory, ...flags }: Flags): Pro
   const { startNode } = await import("../start.ts");
   const node = await startNode({ ...flags, folder, token, secretKeys, maxMemory }).catch((error: Error) => {
     // What had started by then would keep the process alive.
-    note(`error: ${error.message}`);
+    const full = error instanceof StoreFull || /^(ENOSPC|EDQUOT)/.test(error.message);
+    note(
+      `error: ${full ? `the disk is full, so the node cannot start: ${error.message}. Free some space.` : error.message}`,
+    );
     return process.exit(1);
   });
   const firstSignal = signalled();
+  if (flags.tlsCert) process.on("SIGHUP", node.reloadTls);
   if (node.signInLink) process.stderr.write(`Sign in: ${node.signInLink}\n`);
   process.stderr.write(`Millrace is ready at ${node.url}\n`);
 

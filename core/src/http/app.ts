@@ -4,6 +4,7 @@ import type { Kernel } from "../kernel/kernel.ts";
 import { quote } from "../kernel/refusal.ts";
 import type { Gate } from "../routing/gate.ts";
 import { EVERY_ROLE, json, type Route, route, VIEWERS } from "../routing/route.ts";
+import { callerLimits } from "./limits/caller-limits.ts";
 import { createMetrics } from "./metrics.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problem, problemOf } from "./problem.ts";
@@ -25,6 +26,7 @@ import { webPages } from "./web-pages.ts";
 export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: AbortSignal, takeDump: TakeDump): Hono {
   const app = new Hono();
   const metrics = createMetrics(kernel);
+  const limits = callerLimits(kernel);
   const routes: Route[] = [
     ...enqueueRoutes(kernel),
     ...jobRoutes(kernel),
@@ -35,7 +37,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
     ...secretRoutes(kernel),
     ...definitionFileRoutes(kernel),
     ...nodeRoutes(kernel),
-    ...eventRoutes(kernel, closing),
+    ...eventRoutes(kernel, limits, closing),
     ...more,
     ...dumpRoutes(takeDump, kernel.log, closing),
     route({
@@ -50,7 +52,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
   ];
 
   for (const each of routes)
-    app.on(each.method, `/api/v1${each.path.replace(/\{(\w+)\}/g, ":$1")}`, serveRoute(each, gate));
+    app.on(each.method, `/api/v1${each.path.replace(/\{(\w+)\}/g, ":$1")}`, serveRoute(each, gate, limits));
 
   app.get("/healthz", () => json({ status: "ok" }));
   app.get("/readyz", () =>
@@ -58,7 +60,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
       ? json({ status: "ready" })
       : problem(503, "The node is draining or stopping, or cannot reach its database.", { "retry-after": "1" }),
   );
-  app.get("/metrics", (c) => admit(gate, c, VIEWERS).then(metrics));
+  app.get("/metrics", (c) => admit(gate, c, VIEWERS).then(limits.countRequest).then(metrics));
 
   app.get("/*", ...webPages());
 

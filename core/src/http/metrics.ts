@@ -10,6 +10,7 @@ export function createMetrics({
   membership,
   identity,
   plugins,
+  disk,
 }: Kernel): () => Promise<Response> {
   const registers = [new Registry()];
   const gauge = (name: string, help: string, labelNames: string[] = []): Gauge =>
@@ -22,6 +23,7 @@ export function createMetrics({
   const threads = gauge("millrace_threads", "Live job threads on this node");
   const busy = gauge("millrace_threads_busy", "Threads on this node that hold a job");
   const failedPlugins = gauge("millrace_plugins_failed", "Plugins that did not load on this node");
+  const diskFull = gauge("millrace_disk_full", "1 while this node refuses new jobs for lack of room");
   const memory = gauge("process_resident_memory_bytes", "Resident memory of the node's own process");
   const attempts = counter("millrace_attempts_total", "Attempts that ended on this node", [
     "queue",
@@ -69,6 +71,7 @@ export function createMetrics({
     threads.set(own?.threads ?? 0);
     busy.set(own?.busyThreads ?? 0);
     failedPlugins.set(plugins.views().filter(({ state }) => state === "failed").length);
+    diskFull.set(Number(disk() !== "ok"));
     memory.set(process.memoryUsage.rss());
     const [registry] = registers as [Registry];
     return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });

@@ -48,7 +48,7 @@ export function openApiDocument(routes: Route[], version: string): object {
       responses: {
         Problem: {
           description:
-            "400 unreadable, 401 no valid token, 403 not for this role, 404, 409 wrong state, 412 stale If-Match, 413 too large, 422 invalid, 429 too many, 503 try again",
+            "400 unreadable, 401 no valid token, 403 not for this role, 404, 409 wrong state, 412 stale If-Match, 413 too large, 415 compressed, 422 invalid, 429 too many, 503 try again, 507 disk full",
           content: { "application/problem+json": { schema: schemaOf(Problem, "output") } },
         },
       },

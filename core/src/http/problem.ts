@@ -3,7 +3,7 @@ import type { Problem } from "@millrace/sdk/api";
 import type { Logger } from "pino";
 import { Refusal, type RefusalKind, TooMany } from "../kernel/refusal.ts";
 import { json } from "../routing/route.ts";
-import { StoreUnavailable } from "../store/records.ts";
+import { StoreFull, StoreUnavailable } from "../store/records.ts";
 
 const STATUS: Record<RefusalKind, number> = {
   unreadable: 400,
@@ -13,6 +13,7 @@ const STATUS: Record<RefusalKind, number> = {
   conflict: 409,
   stale: 412,
   "too-large": 413,
+  unsupported: 415,
   invalid: 422,
   "too-many": 429,
 };
@@ -24,6 +25,8 @@ export function problemOf(error: unknown, log: Logger): Response {
     const headers = error.kind === "unauthorized" ? { "www-authenticate": "Bearer" } : undefined;
     return problem(STATUS[error.kind], error.message, headers, error.faults.length > 0 ? error.faults : undefined);
   }
+  if (error instanceof StoreFull)
+    return problem(507, `${error.message}. Nothing was saved; try again once there is room.`, { "retry-after": "5" });
   if (error instanceof StoreUnavailable)
     return problem(503, `${error.message}. Try again shortly.`, { "retry-after": "1" });
   log.error({ err: error }, "a request failed");

@@ -5,7 +5,9 @@ import type { Caller } from "../kernel/caller.ts";
 import { parseOrRefuse, Refusal } from "../kernel/refusal.ts";
 import type { Deed, Gate } from "../routing/gate.ts";
 import type { Route } from "../routing/route.ts";
-import { readJson } from "./body.ts";
+import { MAX_BODY_BYTES, readJson, SMALL_BODY_BYTES } from "./body.ts";
+import type { GiveBack } from "./limits/allowance.ts";
+import type { CallerLimits } from "./limits/caller-limits.ts";
 
 const NO_QUERY = z.strictObject({});
 /** The caller of an open route. No other route lets it in, whatever its role. */
@@ -35,20 +37,37 @@ function targetOf(c: Context, { path }: Route): string {
 }
 
 /** The role is checked before anything is read or looked up, and what was done is recorded before it is answered. */
-export function serveRoute(route: Route, gate: Gate): (c: Context) => Promise<Response> {
+export function serveRoute(route: Route, gate: Gate, limits: CallerLimits): (c: Context) => Promise<Response> {
   const { id, roles, query = NO_QUERY, body, handle, audited = route.method !== "get" && roles !== "open" } = route;
   const defaults = query.safeParse({}).data;
+  const mostBytes = roles === "open" ? SMALL_BODY_BYTES : MAX_BODY_BYTES;
   return async (c) => {
     const readmit = (): Promise<Caller> => (roles === "open" ? Promise.resolve(NOBODY) : admit(gate, c, roles));
     const caller = await readmit();
+    limits.countRequest(caller);
     const given = defaults && !c.req.url.includes("?") ? defaults : parseOrRefuse(query, parametersOf(c));
     const entries: Promise<void>[] = [];
     // At once, so that a change is on record even if its answer then fails or is long in coming.
     const audit = (deed: Partial<Deed>): void =>
       void entries.push(gate.record(caller, { action: id, target: targetOf(c, route), ...deed }));
-    const response = await handle({ c, caller, query: given, body: body && (await readJson(c)), audit, readmit });
-    if (audited && entries.length === 0) audit({});
-    if (entries.length > 0) await Promise.all(entries);
-    return response;
+    const endWait = "wait" in given ? limits.beginWait(caller) : undefined;
+    let share: Promise<GiveBack | undefined> | undefined;
+    const turn = (bytes: number) => (share = limits.bodies.takeInTurn(caller, bytes, c.req.raw.signal));
+    try {
+      const response = await handle({
+        c,
+        caller,
+        query: given,
+        body: body && (await readJson(c, mostBytes, turn)),
+        audit,
+        readmit,
+      });
+      if (audited && entries.length === 0) audit({});
+      if (entries.length > 0) await Promise.all(entries);
+      return response;
+    } finally {
+      void share?.then((giveBack) => giveBack?.());
+      endWait?.();
+    }
   };
 }

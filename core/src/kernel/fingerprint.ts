@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { stringifyJson } from "@millrace/sdk/json";
 
 /** The same for two JSON values exactly if they are equal, whatever the order of their keys. */
 export function fingerprint(value: unknown): string {
@@ -8,7 +7,10 @@ export function fingerprint(value: unknown): string {
 
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
-  if (typeof value !== "object" || value === null) return stringifyJson(value);
+  // As `stringifyJson` writes them. It is slow to set up for such a number, and there may be many.
+  if (typeof value === "bigint") return String(value);
+  if (Number.isInteger(value) && !Number.isSafeInteger(value)) return (value as number).toExponential();
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
   const entries = Object.entries(value)
     .filter(([, item]) => item !== undefined)
     .sort(([a], [b]) => (a < b ? -1 : 1));

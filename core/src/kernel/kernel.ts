@@ -6,6 +6,7 @@ import { Contexts } from "./contexts/contexts.ts";
 import { contextKind, switchKind } from "./contexts/kinds.ts";
 import { Definitions } from "./definitions/definitions.ts";
 import { type Settings, settingsKind } from "./definitions/settings.ts";
+import { type DiskState, watchDisk } from "./disk-watch.ts";
 import { startBuiltIns } from "./dispatch/built-in.ts";
 import { Dispatcher } from "./dispatch/dispatcher.ts";
 import { Admission } from "./jobs/admission.ts";
@@ -47,6 +48,7 @@ export interface Kernel extends Parts {
   catalogue: Catalogue;
   plugins: LocalPlugins;
   membership: Membership;
+  disk(): DiskState;
   /** Begins to run jobs. */
   start(): Promise<void>;
   stop(graceOver: Promise<unknown>): Promise<void>;
@@ -55,6 +57,7 @@ export interface Kernel extends Parts {
 /** Loads the plugins and the definitions. Jobs can be enqueued from then on. */
 export async function createKernel(parts: Parts, identity: NodeIdentity, runners: RunnerSetup): Promise<Kernel> {
   const { name, shared, ...fixed } = { ...identity, processSpace: processSpace() };
+  const disk = watchDisk(parts);
   const catalogue = new Catalogue(parts);
   const plugins = new LocalPlugins(parts, runners);
   const contexts = new Contexts(
@@ -110,6 +113,7 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     catalogue,
     plugins,
     membership,
+    disk,
     async start() {
       await membership.join();
       keepPublished(parts, name, plugins, catalogue);

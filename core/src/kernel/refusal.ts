@@ -15,6 +15,7 @@ export type RefusalKind =
   | "stale"
   | "too-large"
   | "too-many"
+  | "unsupported"
   | "invalid";
 
 /** A caller's mistake, as opposed to a failure of ours. */

@@ -52,7 +52,12 @@ const JSON_HEADERS = {
 };
 
 export function json(value: unknown, status = 200, headers?: Record<string, string>): Response {
-  return new Response(stringifyJson(value), { status, headers: { ...JSON_HEADERS, ...headers } });
+  const text = stringifyJson(value);
+  // Text would stay on the heap until its client has read it.
+  return new Response(text.length > 65_536 ? Buffer.from(text) : text, {
+    status,
+    headers: { ...JSON_HEADERS, ...headers },
+  });
 }
 
 export const noContent = (): Response => new Response(null, { status: 204 });

@@ -8,7 +8,15 @@ export interface Database {
   read<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
   /** Commits and syncs if `work` resolves. It may run `work` again if another node's transaction got in its way. */
   transaction<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
+  /** Where the database can tell. Nothing means that there is plenty. */
+  space?(): Promise<Space | undefined>;
   close(): Promise<void>;
+}
+
+/** In bytes. The reserve is the part of what is usable that new jobs may not have. */
+export interface Space {
+  usable: number;
+  reserve: number;
 }
 
 export type Drizzle = BaseSQLiteDatabase<"async", { changed: number }>;

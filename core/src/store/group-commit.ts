@@ -2,7 +2,8 @@ import { DrizzleQueryError } from "drizzle-orm";
 import type { Database } from "./database.ts";
 import { passKeys } from "./jobs/lock-line.ts";
 import { mergedWrites, reads, urgentWrites, writes } from "./operations.ts";
-import { type Notice, StoreUnavailable } from "./records.ts";
+import { type Notice, StoreFull, StoreUnavailable } from "./records.ts";
+import { Room } from "./room.ts";
 import type { Invoke, NoticeListener, Operations } from "./store.ts";
 import { groupBy, Write } from "./write.ts";
 
@@ -23,6 +24,7 @@ export function groupCommit(
 ): { invoke: Invoke; idle(): Promise<void> } {
   const allReads: Table = Object.assign({}, reads, ...more.map((each) => each.reads));
   const allWrites: Table = Object.assign({}, writes, urgentWrites, ...more.map((each) => each.writes));
+  const room = new Room(database, listener);
   let waiting: Call[] = [];
   let flushing: Promise<void> | undefined;
 
@@ -32,7 +34,8 @@ export function groupCommit(
       await new Promise(setImmediate);
       const calls = waiting;
       waiting = [];
-      await commit(calls);
+      const fitting = await room.sift(calls);
+      if (fitting.length > 0) await commit(fitting);
     } while (waiting.length > 0);
     flushing = undefined;
   }
@@ -43,11 +46,15 @@ export function groupCommit(
       committed = await database.transaction((session) => perform(new Write(session), calls, allWrites));
     } catch (thrown) {
       const error = withoutValues(thrown);
-      if (calls.length === 1 || error instanceof StoreUnavailable) for (const call of calls) call.reject(error);
-      // One call spoiled the transaction. Each gets its own, so that only that one fails.
-      else for (const call of calls) await commit([call]);
+      const full = error instanceof StoreFull;
+      if (full) room.ranOut();
+      if (calls.length === 1 || (error instanceof StoreUnavailable && !full))
+        for (const call of calls) call.reject(error);
+      // One call spoiled the transaction, or was too large for the disk. Each gets its own, so that only that one fails.
+      else for (const call of full ? await room.sift(calls) : calls) await commit([call]);
       return;
     }
+    room.committed(calls);
     if (committed.notices.length > 0) listener(committed.notices);
     for (const [call, result] of committed.results) call.resolve(result);
   }

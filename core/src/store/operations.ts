@@ -5,7 +5,7 @@ import { cancel, stopRequests } from "./jobs/cancel.ts";
 import { claim } from "./jobs/claim.ts";
 import { countJobs, countLanes } from "./jobs/counts.ts";
 import { enqueue } from "./jobs/enqueue.ts";
-import { endedAmong, getInput, getJob, listJobs, newestJobId } from "./jobs/find.ts";
+import { endedAmong, getBriefJob, getInput, getJob, listJobs, newestJobId } from "./jobs/find.ts";
 import { finish } from "./jobs/finish.ts";
 import { keyHolder } from "./jobs/lock-line.ts";
 import { nextDueAt, promote } from "./jobs/promote.ts";
@@ -29,6 +29,7 @@ import {
 
 export const reads = {
   getJob,
+  getBriefJob,
   getInput,
   listJobs,
   newestJobId,

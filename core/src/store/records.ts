@@ -61,8 +61,13 @@ export type Notice =
   /** For whoever keeps a copy of `what`. */
   | { type: "changed"; what: string }
   | { type: "drain"; node: string }
+  /** For this node alone. On a `low` disk new jobs are refused, and on a `full` one none is started either. */
+  | { type: "disk"; state: "ok" | "low" | "full" }
   /** Not from a commit: the database has gone away, or is back and notices may have been missed. */
   | { type: "connection"; up: boolean };
 
 /** The database cannot be reached just now. A write that fails this way may or may not have been committed. */
 export class StoreUnavailable extends Error {}
+
+/** The database's disk has no room for a write, which was not committed. */
+export class StoreFull extends StoreUnavailable {}

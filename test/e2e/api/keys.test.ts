@@ -93,7 +93,7 @@ describe("idempotencyKey", () => {
   });
 
   test("a key is free again after the time in the settings, which is 30 days at first", async ({ onTestFinished }) => {
-    expect((await node.get("/settings")).spec).toEqual({ keepIdempotencyKeys: "30d" });
+    expect((await node.get("/settings")).spec.keepIdempotencyKeys).toBe("30d");
     await node.put("/settings", { keepIdempotencyKeys: "1s" });
     onTestFinished(() => node.put("/settings", {}));
     const idempotencyKey = randomUUID();

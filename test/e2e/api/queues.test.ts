@@ -234,7 +234,7 @@ describe("a queue as a definition", () => {
     expect(await node.put("/settings", { keepIdempotencyKeys: "1d" })).toEqual({
       name: "settings",
       version: 2,
-      spec: { keepIdempotencyKeys: "1d" },
+      spec: { keepIdempotencyKeys: "1d", requestRate: { limit: 20_000, per: "10s" } },
       status: {},
     });
     expect((await node.post("/settings/versions/1/restore")).spec.keepIdempotencyKeys).toBe("30d");

@@ -8,6 +8,8 @@ export interface Address {
   /** With no slash at its end. */
   url: string;
   token: string;
+  /** Of the certificate, if the node is the working folder's own and speaks TLS. */
+  fingerprint?: string;
 }
 
 /** The node to talk to: the one that the options name, or else the one that runs in the working folder. */
@@ -24,9 +26,11 @@ export function findAddress(options: ClientOptions): Address {
   }
   const url = checkUrl(options.url || local || DEFAULT_URL);
   // A folder's token goes to that folder's node and to no other address.
-  const token = given || (local && checkUrl(local) === url ? readData("admin-token") : undefined);
+  const isOwn = local && checkUrl(local) === url;
+  const token = given || (isOwn ? readData("admin-token") : undefined);
   if (!token) throw new Error(`there is no token for the node at ${url}. Set MILLRACE_TOKEN or pass --token.`);
-  return { url, token: checkToken(token) };
+  const fingerprint = isOwn && url.startsWith("https:") ? readData("tls-fingerprint") : undefined;
+  return { url, token: checkToken(token), fingerprint };
 }
 
 function readData(name: string): string | undefined {

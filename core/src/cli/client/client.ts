@@ -108,12 +108,19 @@ export class Client {
     { body, signal }: { body?: string; signal?: AbortSignal },
     read: (response: Response) => Promise<Result>,
   ): Promise<Result> {
-    const { url, token } = this.address;
+    const { url, token, fingerprint } = this.address;
     const slow = setTimeout(() => note(`Waiting for the node at ${url} to answer…`), SLOW_ANSWER_MS);
     try {
       const headers = { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) };
-      return await read(await fetch(`${url}/api/v1${path}`, { method, body, headers, redirect: "manual", signal }));
+      const [target, sending] = [`${url}/api/v1${path}`, { method, body, headers, signal }];
+      if (!fingerprint) return await read(await fetch(target, { ...sending, redirect: "manual" }));
+      return await read(await (await import("./pinned-fetch.ts")).pinnedFetch(target, sending, fingerprint));
     } catch (error) {
+      if (/certificate/i.test(causeOf(error) ?? "")) {
+        throw new Error(
+          `the node at ${url} is not trusted (${causeOf(error)}). Use a name that its certificate has, and name a private authority's certificate in ${process.versions.deno ? "DENO_CERT" : "NODE_EXTRA_CA_CERTS"}.`,
+        );
+      }
       throw new Error(
         `no node answers at ${url} (${causeOf(error)}). Start one with "millrace start", or check the address.`,
       );

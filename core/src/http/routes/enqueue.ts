@@ -25,7 +25,7 @@ function keyInHeader(c: Context): string | undefined {
   return c.req.header("idempotency-key")?.replace(/^"(.*)"$/, "$1");
 }
 
-export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
+export function enqueueRoutes({ jobs }: Kernel): Route[] {
   async function enqueue(
     { c, caller, audit, readmit }: RouteRequest,
     request: unknown,
@@ -37,7 +37,7 @@ export function enqueueRoutes({ jobs, store }: Kernel): Route[] {
     await jobs.ends.until(Number(accepted.id), milliseconds(wait), c.req.raw.signal);
     // The job is accepted whatever happens to this read, and an error would make the caller send it again.
     const job = await readmit()
-      .then(() => store.getJob(Number(accepted.id)))
+      .then(() => jobs.get(Number(accepted.id)))
       .catch(() => undefined);
     if (job && ENDED.includes(job.stage)) return json(jobView(job));
     return json({ id: accepted.id, state: job ? stateOf(job) : accepted.state }, 202);

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import type { HttpBindings } from "@hono/node-server";
 import type { JobChange, ServerEvents } from "@millrace/sdk/api";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { z } from "zod";
@@ -8,6 +9,7 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import { type Route, type RouteRequest, route, VIEWERS } from "../../routing/route.ts";
 import { stateOf } from "../../store/records.ts";
+import type { CallerLimits } from "../limits/caller-limits.ts";
 
 const SEND_EVERY = 100;
 const KEEP_ALIVE = 15_000;
@@ -76,7 +78,28 @@ async function follow(
   }
 }
 
-export function eventRoutes(kernel: Kernel, closing: AbortSignal): Route[] {
+export function eventRoutes(kernel: Kernel, limits: CallerLimits, closing: AbortSignal): Route[] {
+  function open(request: RouteRequest): Response {
+    const { c, caller } = request;
+    const { socket } = (c.env as HttpBindings).incoming;
+    const close = limits.openStream(caller);
+    const response = streamSSE(c, async (stream) => {
+      // An answer that waits behind another on its connection is never told that the connection has ended.
+      const abort = (): void => stream.abort();
+      socket.once("close", abort);
+      try {
+        // Nobody reads or closes the stream of a HEAD, so following it would never end.
+        if (c.req.method !== "HEAD" && !socket.destroyed) await follow(kernel, request, stream, closing);
+      } finally {
+        socket.off("close", abort);
+        close();
+      }
+    });
+    // Or nginx would hold events back until its buffer is full.
+    response.headers.set("x-accel-buffering", "no");
+    return response;
+  }
+
   return [
     route({
       method: "get",
@@ -85,11 +108,7 @@ export function eventRoutes(kernel: Kernel, closing: AbortSignal): Route[] {
       roles: VIEWERS,
       summary: "Follow changes as server-sent events: `ready`, `jobs`, `definition` and `nodes`",
       answers: { 200: { description: "A stream that stays open", schema: z.string(), mediaType: "text/event-stream" } },
-      // Nobody reads or closes the stream of a HEAD, so following it would never end.
-      handle: (request) =>
-        streamSSE(request.c, async (stream) =>
-          request.c.req.method === "HEAD" ? undefined : follow(kernel, request, stream, closing),
-        ),
+      handle: open,
     }),
   ];
 }

@@ -22,7 +22,7 @@ const viewFor =
   (job: JobRecord): JobView =>
     jobView(seesData(caller) ? job : withoutData(job));
 
-export function jobRoutes({ jobs, store, queues, contexts, membership }: Kernel): Route[] {
+export function jobRoutes({ jobs, store, queues, contexts, membership, disk }: Kernel): Route[] {
   return [
     route({
       method: "get",
@@ -47,12 +47,12 @@ export function jobRoutes({ jobs, store, queues, contexts, membership }: Kernel)
       query: Wait,
       answers: { 200: { description: "The job", schema: JobView } },
       async handle({ c, caller, readmit, query: { wait } }) {
+        if (wait === undefined) return json(viewFor(caller)(await jobs.get(jobIdOf(c), caller)));
         // Read first, or the length of the wait would tell of a job that the caller may not see.
-        const job = await jobs.get(jobIdOf(c), caller);
-        if (wait === undefined) return json(viewFor(caller)(job));
-        await jobs.ends.until(job.id, milliseconds(wait), c.req.raw.signal);
+        const { id } = await jobs.brief(jobIdOf(c), caller);
+        await jobs.ends.until(id, milliseconds(wait), c.req.raw.signal);
         const later = await readmit();
-        return json(viewFor(later)(await jobs.get(job.id, later)));
+        return json(viewFor(later)(await jobs.get(id, later)));
       },
     }),
     route({
@@ -64,7 +64,7 @@ export function jobRoutes({ jobs, store, queues, contexts, membership }: Kernel)
       query: Paging,
       answers: { 200: { description: "A page of attempts", schema: pageSchema(AttemptView) } },
       async handle({ c, caller, query: { limit, cursor } }) {
-        const job = await jobs.get(jobIdOf(c), caller);
+        const job = await jobs.brief(jobIdOf(c), caller);
         const current = cursor === undefined ? currentAttempt(job) : undefined;
         const earlier: AttemptRecord[] = await store.listAttempts(job.id, limit + 1, current?.fence ?? cursor);
         return json(
@@ -86,8 +86,8 @@ export function jobRoutes({ jobs, store, queues, contexts, membership }: Kernel)
       query: ShortPaging.extend({ order: z.enum(["newest", "oldest"]).default("newest").describe("Which come first") }),
       answers: { 200: { description: "A page of lines", schema: pageSchema(LogLine) } },
       async handle({ c, caller, query: { limit, cursor, order } }) {
-        const { id } = await jobs.get(jobIdOf(c), caller);
-        const lines = await store.listLogs(id, {
+        const { id } = await jobs.brief(jobIdOf(c), caller);
+        const lines = await jobs.logs(id, {
           order: order === "oldest" ? "asc" : "desc",
           limit: limit + 1,
           past: cursor,
@@ -103,12 +103,13 @@ export function jobRoutes({ jobs, store, queues, contexts, membership }: Kernel)
       summary: "Say why a job is not running",
       answers: { 200: { description: "The reason, and a sentence with the particulars", schema: Why } },
       async handle({ c, caller }) {
-        const job = await jobs.get(jobIdOf(c), caller);
+        const job = await jobs.brief(jobIdOf(c), caller);
         const why = await explain(job, {
           store,
           spec: queues.find(job.queue)?.spec,
           contexts,
           nodes: await membership.nodes(),
+          diskFull: disk() === "full",
           discreet: !seesData(caller),
         });
         return json(confinedTo(caller) === undefined ? why : reasonAlone(why));

@@ -1,4 +1,4 @@
-import type { NodeState } from "../../store/records.ts";
+import { type NodeState, StoreFull } from "../../store/records.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
 import { quote, Refusal, unknownName } from "../refusal.ts";
@@ -146,6 +146,8 @@ export class Membership {
     const askedAt = clock.local();
     this.#sentAt = sentAt;
     const answer = await store.heartbeat({ ...beat, changed: changed && !this.#ousted }).catch((err: unknown) => {
+      // A node that is alone needs no row to keep its lease, and its polls are what finds out that there is room again.
+      if (err instanceof StoreFull && !this.#setup.shared) return { now: askedAt, draining: this.#toldToDrain };
       if (this.#inTouch) log.error({ err }, "lost touch with the database");
       this.#inTouch = false;
       throw err;

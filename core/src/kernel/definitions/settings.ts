@@ -5,6 +5,10 @@ import type { DefinitionKind } from "./kind.ts";
 
 const Settings = z.strictObject({
   keepIdempotencyKeys: duration({ min: "1s" }).default("30d").describe("How long a repeat returns the first job"),
+  requestRate: z
+    .strictObject({ limit: z.int().min(1).max(1_000_000_000), per: duration({ min: "1s", max: "1d" }) })
+    .default({ limit: 20_000, per: "10s" })
+    .describe("How many requests each token or user may make of each node"),
 });
 export type Settings = z.infer<typeof Settings>;
 

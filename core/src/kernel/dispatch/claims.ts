@@ -3,7 +3,7 @@ import { StoreUnavailable } from "../../store/records.ts";
 import type { Lease } from "../cluster/lease.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
-import { type QueueSpec, rateOf } from "../queues/spec.ts";
+import { type QueueSpec, rateOf, SYSTEM_QUEUE } from "../queues/spec.ts";
 
 /**
  * Makes this node's claims. One that fails may still have been committed, so after a failure no more are made until
@@ -63,6 +63,7 @@ export class Claims {
       .claim({
         ...request,
         queue,
+        upkeep: queue === SYSTEM_QUEUE,
         node: lease.node,
         lease: lease.id,
         concurrency: spec.concurrency,

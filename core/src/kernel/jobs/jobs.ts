@@ -5,8 +5,10 @@ import type { JobFilter, JobRecord } from "../../store/jobs/find.ts";
 import type { KeyConflict } from "../../store/jobs/idempotency.ts";
 import type { Acted, Selection } from "../../store/jobs/selection.ts";
 import { stateOf } from "../../store/records.ts";
+import type { Store } from "../../store/store.ts";
 import { type Caller, confinedTo } from "../caller.ts";
 import type { Definitions } from "../definitions/definitions.ts";
+import { oneAtATime } from "../one-at-a-time.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import type { QueueSpec } from "../queues/spec.ts";
@@ -26,6 +28,8 @@ export type BulkAction = "retry" | "cancel" | "remove";
 /** What callers can do with jobs. A mistake of theirs is a Refusal. */
 export class Jobs {
   readonly ends: EndWatch;
+  /** For reads that can take tens of megabytes each, so that many callers at once cannot use up the heap. */
+  readonly #inTurn = { job: oneAtATime(), page: oneAtATime() };
   readonly #parts: Parts;
   readonly #admission: Admission;
   readonly #catalogue: Catalogue;
@@ -80,9 +84,16 @@ export class Jobs {
     }
   }
 
-  /** To a caller who may see only its own jobs, another's does not exist. */
   async get(id: number, caller?: Caller): Promise<JobRecord> {
-    const job = await this.#parts.store.getJob(id);
+    const brief = await this.brief(id, caller);
+    const job = brief.truncated ? await this.#inTurn.job(() => this.#parts.store.getJob(id)) : brief;
+    if (!job) throw noSuchJob(String(id));
+    return job;
+  }
+
+  /** Without a large input or output. To a caller who may see only its own jobs, another's does not exist. */
+  async brief(id: number, caller?: Caller): Promise<JobRecord> {
+    const job = await this.#parts.store.getBriefJob(id);
     const owner = caller && confinedTo(caller);
     if (!job || (owner !== undefined && job.owner !== owner)) throw noSuchJob(String(id));
     return job;
@@ -92,7 +103,11 @@ export class Jobs {
   async list(caller: Caller, filter: JobFilter, limit: number, before?: number): Promise<JobRecord[]> {
     const owner = confinedTo(caller);
     if (owner === undefined) await this.#checkNames(filter);
-    return this.#parts.store.listJobs({ ...filter, owner }, limit, before);
+    return this.#inTurn.page(() => this.#parts.store.listJobs({ ...filter, owner }, limit, before));
+  }
+
+  logs(...args: Parameters<Store["listLogs"]>): ReturnType<Store["listLogs"]> {
+    return this.#inTurn.page(() => this.#parts.store.listLogs(...args));
   }
 
   /** Waits for a running job to stop. If it succeeds first, that stands. */

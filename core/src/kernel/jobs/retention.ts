@@ -41,7 +41,7 @@ export function startRetention(
       stages: ["scheduled", "ready", "claimed"],
     });
     if (pending.length > 0 || !(await store.hasExpired(kept))) return;
-    await store.enqueue([{ queue: SYSTEM_QUEUE, activity: SWEEP, priority: 0, input: "{}" }]);
+    await store.enqueue([{ queue: SYSTEM_QUEUE, activity: SWEEP, priority: 0, input: "{}", upkeep: true }]);
   });
   events.on("poll", look);
 

@@ -13,6 +13,7 @@ export interface Circumstances {
   store: Store;
   spec: QueueSpec | undefined;
   nodes: Node[];
+  diskFull?: boolean;
   contexts: Contexts;
   /** Leave out users' data: errors and lock keys. */
   discreet?: boolean;
@@ -92,7 +93,7 @@ async function explainBlocked(job: JobRecord, { store, discreet }: Circumstances
   return { reason: "locked", message, holder: String(holder.id) };
 }
 
-async function explainReady(job: JobRecord, { store, spec, nodes, contexts }: Circumstances): Promise<Why> {
+async function explainReady(job: JobRecord, { store, spec, nodes, diskFull, contexts }: Circumstances): Promise<Why> {
   const { queue } = job;
   if (!spec)
     return {
@@ -108,6 +109,8 @@ async function explainReady(job: JobRecord, { store, spec, nodes, contexts }: Ci
   if (bar) return explainBar(bar, job);
   const missing = whatNoNodeHas(job, spec, nodes);
   if (missing) return { reason: "no-node", message: missing };
+  if (diskFull)
+    return { reason: "disk-full", message: "The database's disk is full. Free space, or remove jobs that have ended." };
 
   const all = await store.countLanes({ queue, stages: ["ready", "claimed"] });
   const lanes = all.filter((lane) => lane.stage === "claimed" || !contexts.barOf(lane.context, lane.activity));

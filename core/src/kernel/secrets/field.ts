@@ -6,7 +6,10 @@ export const SECRET_NAME = /^[a-zA-Z0-9][\w.-]{0,127}$/;
 export const LONGEST_SECRET = 65_536;
 
 // These messages are set, since the usual ones quote what was given.
-const value = z.string("must be a string").min(1).max(LONGEST_SECRET);
+const value = z
+  .string("must be a string")
+  .min(1, "must not be empty")
+  .max(LONGEST_SECRET, `must have at most ${LONGEST_SECRET} characters`);
 export const NewSecret = z.strictObject(
   { value },
   { error: ({ code }) => (code === "invalid_type" ? 'the body must be {"value": "…"}' : undefined) },

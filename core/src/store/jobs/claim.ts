@@ -13,6 +13,8 @@ export interface ClaimRequest {
   node: string;
   lease: number;
   limit: number;
+  /** The jobs may make room, so they are claimed on a full disk too. */
+  upkeep?: boolean;
   /** Those that the node can run. */
   activities: string[];
   /** By context, the activities among those that may run in it. A context that is left out has none. */

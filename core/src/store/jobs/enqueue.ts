@@ -21,6 +21,8 @@ export interface NewJob {
   lockKey?: string;
   idempotency?: Idempotency;
   parentId?: number;
+  /** It is the node's own, and may make room, so it is taken on a full disk too. */
+  upkeep?: boolean;
   /** It also has idempotency keys of its own. */
   owner?: string;
   trusted?: boolean;

@@ -18,6 +18,19 @@ export interface JobFilter {
   owner?: string;
 }
 
+const large = (column: SQLWrapper): SQL => sql`octet_length(${column}) > ${INLINE_BYTES}`;
+const BRIEF = {
+  ...getTableColumns(jobs),
+  input: sql<string | null>`case when not ${large(jobs.input)} then ${jobs.input} end`,
+  output: sql<string | null>`case when not ${large(jobs.output)} then ${jobs.output} end`,
+  truncated: sql<number>`case when ${large(jobs.input)} or ${large(jobs.output)} then 1 else 0 end`,
+};
+
+/** As in a list. */
+export async function getBriefJob({ db }: Session, id: number): Promise<JobRecord | undefined> {
+  return (await db.select(BRIEF).from(jobs).where(eq(jobs.id, id)))[0];
+}
+
 export async function getJob({ db }: Session, id: number): Promise<JobRecord | undefined> {
   return (await db.select().from(jobs).where(eq(jobs.id, id)))[0];
 }
@@ -45,14 +58,8 @@ export async function listJobs(
   before?: number,
 ): Promise<JobRecord[]> {
   const filtered = filter.state !== undefined || filter.queue !== undefined || filter.activity !== undefined;
-  const large = (column: SQLWrapper): SQL => sql`octet_length(${column}) > ${INLINE_BYTES}`;
   return session.db
-    .select({
-      ...getTableColumns(jobs),
-      input: sql<string | null>`case when not ${large(jobs.input)} then ${jobs.input} end`,
-      output: sql<string | null>`case when not ${large(jobs.output)} then ${jobs.output} end`,
-      truncated: sql<number>`case when ${large(jobs.input)} or ${large(jobs.output)} then 1 else 0 end`,
-    })
+    .select(BRIEF)
     .from(jobs)
     .where(
       filter.owner !== undefined

@@ -1,9 +1,11 @@
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Client, createClient, type InValue, LibsqlError, type Transaction } from "@libsql/client/sqlite3";
 import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
 import { type Database, drizzleOver, type Session } from "../database.ts";
-import { StoreUnavailable } from "../records.ts";
+import { StoreFull, StoreUnavailable } from "../records.ts";
 import { libsqlDialect } from "./dialect.ts";
+import { spaceFor } from "./space.ts";
 
 /** `synchronous = full` syncs the log at every commit. The timeout is for outside readers, such as a backup tool. */
 const PRAGMAS = `
@@ -11,7 +13,9 @@ const PRAGMAS = `
   pragma journal_size_limit = 67108864; pragma wal_autocheckpoint = 4000; pragma temp_store = memory;`;
 
 /** Failures of the file or the disk, which may pass, as opposed to those of a statement. */
-const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|FULL|IOERR|CANTOPEN|READONLY|NOMEM)/;
+const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|IOERR|CANTOPEN|READONLY|NOMEM)/;
+/** Only a disk that is itself full gives the first. A quota, or a limit on a file's size, gives the others. */
+const FULL = /^SQLITE_(FULL|IOERR_WRITE|IOERR_SHMSIZE)$/;
 
 export function openLibsql(file: string, clock: () => number = Date.now): Database {
   const syntax = new SQLiteAsyncDialect();
@@ -20,9 +24,13 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
 
   async function connect(): Promise<Client> {
     // One connection: the client would open more, and a new one has lost the pragmas.
-    client = createClient({ url: pathToFileURL(file).href, concurrency: 1 });
-    await client.executeMultiple(PRAGMAS);
-    return client;
+    const fresh = createClient({ url: pathToFileURL(file).href, concurrency: 1 });
+    await fresh.executeMultiple(PRAGMAS).catch((error) => {
+      fresh.close();
+      throw error;
+    });
+    client = fresh;
+    return fresh;
   }
 
   /** One piece of work at a time, since a call during a transaction would throw. */
@@ -32,6 +40,9 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
         return await work(client ?? (await connect()));
       } catch (error) {
         const cause = error instanceof LibsqlError ? error : (error as Error).cause;
+        // The connection stays, for reads: a new one would need room for the log's index.
+        if (cause instanceof LibsqlError && FULL.test(cause.extendedCode ?? cause.code))
+          throw new StoreFull(`the disk of ${basename(file)} is full, or takes no more of it (${cause.extendedCode})`);
         if (!(cause instanceof LibsqlError && UNAVAILABLE.test(cause.code))) throw error;
         // After SQLITE_BUSY, the next write on the connection reports success and is never committed.
         client?.close();
@@ -66,6 +77,7 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
           transaction.close();
         }
       }),
+    space: () => spaceFor(file, inTurn),
     async close() {
       await last;
       client?.close();

@@ -1,7 +1,9 @@
 import { Worker } from "node:worker_threads";
-import { StoreUnavailable } from "../records.ts";
+import { StoreFull, StoreUnavailable } from "../records.ts";
 import { type Invoke, type NoticeListener, type OpenStore, storeOver } from "../store.ts";
 import type { ThreadCall, ThreadReply } from "./thread-messages.ts";
+
+const ERRORS = { error: Error, unavailable: StoreUnavailable, full: StoreFull };
 
 /** The store in a libSQL file, on a thread of its own. If that thread fails, so does the process. */
 export async function openEmbeddedStore(file: string, listener: NoticeListener): Promise<OpenStore> {
@@ -22,10 +24,7 @@ export async function openEmbeddedStore(file: string, listener: NoticeListener):
       const call = pending.get(reply[0]);
       pending.delete(reply[0]);
       if (reply[1] === "result") call?.resolve(reply[2]);
-      else
-        call?.reject(
-          Object.assign(new (reply[1] === "error" ? Error : StoreUnavailable)(reply[2]), { stack: reply[3] }),
-        );
+      else call?.reject(Object.assign(new ERRORS[reply[1]](reply[2]), { stack: reply[3] }));
     }
   });
 

@@ -2,7 +2,7 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { groupCommit } from "../group-commit.ts";
 import { migrate } from "../migrate.ts";
-import { StoreUnavailable } from "../records.ts";
+import { StoreFull, StoreUnavailable } from "../records.ts";
 import type { Operations } from "../store.ts";
 import { openLibsql } from "./database.ts";
 import { lockFile } from "./file-lock.ts";
@@ -23,8 +23,10 @@ function reply(message: ThreadReply): void {
 function answer(id: number, work: Promise<unknown>): void {
   work.then(
     (result) => reply([id, "result", result]),
-    (error: Error) =>
-      reply([id, error instanceof StoreUnavailable ? "unavailable" : "error", error.message, error.stack]),
+    (error: Error) => {
+      const kind = error instanceof StoreFull ? "full" : error instanceof StoreUnavailable ? "unavailable" : "error";
+      reply([id, kind, error.message, error.stack]);
+    },
   );
 }
 

@@ -5,5 +5,5 @@ export type ThreadCall = [id: number, name: string, args: unknown[]];
 
 export type ThreadReply =
   | [id: number, "result", unknown]
-  | [id: number, "error" | "unavailable", message: string, stack: string | undefined]
+  | [id: number, "error" | "unavailable" | "full", message: string, stack: string | undefined]
   | [id: null, "notices", Notice[]];

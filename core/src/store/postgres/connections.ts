@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import pg from "pg";
-import { StoreUnavailable } from "../records.ts";
+import { StoreFull, StoreUnavailable } from "../records.ts";
 
 const CONNECT_WITHIN = 4000;
 
@@ -18,6 +18,7 @@ const SESSION_SETTINGS = `
 
 /** By SQLSTATE: the connection, resources, an operator's action, the system, a standby, an ended idle transaction. */
 const UNAVAILABLE = /^(08|53|57|58|25006|25P03)/;
+const DISK_FULL = "53100";
 
 /** Such a URL would be read with a part of the password as its host, port or database, which messages then show. */
 const UNESCAPED_PASSWORD = /^[^/]*\/\/[^/?#@:]*:[^/?#@]*[/?#][^=]*@/;
@@ -59,6 +60,8 @@ export function unavailable(cause: unknown): StoreUnavailable {
 
 /** An error of the driver or of the server, with those that may pass made StoreUnavailable. */
 export function classify(error: unknown): unknown {
+  if (error instanceof pg.DatabaseError && error.code === DISK_FULL)
+    return new StoreFull("the PostgreSQL server's disk is full", { cause: error });
   return error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? "") ? error : unavailable(error);
 }
 
@@ -104,7 +107,9 @@ export class Connections {
       if (this.#abandoned.size > 0) await this.#endAbandoned(client);
       return await work(client);
     } catch (error) {
-      broken = error instanceof StoreUnavailable || (error as Error).cause instanceof StoreUnavailable;
+      broken = [error, (error as Error).cause].some(
+        (each) => each instanceof StoreUnavailable && !(each instanceof StoreFull),
+      );
       if (broken) this.#abandoned.add(this.#serverPids.get(client) as number);
       throw error;
     } finally {

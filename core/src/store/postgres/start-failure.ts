@@ -5,6 +5,7 @@ const MENDS: [cause: RegExp, mend: string][] = [
   [/^28/, "Check the user and the password in --database, and the server's pg_hba.conf."],
   [/^3D000/, "Create it with createdb, or name another in --database."],
   [/^42501/, "Grant the role CREATE on the database, or run: create schema millrace authorization <role>"],
+  [/^53100/, "Free space on the server's disk."],
   [/^53300/, "Raise the server's max_connections: a node takes up to six."],
   [/^25006/, "That is a standby. Name the primary in --database."],
   [/client password must be/, "The server asks for a password. Put it in --database, or in PGPASSWORD."],
