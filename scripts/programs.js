@@ -43,7 +43,8 @@ export function explain(needs) {
 export function provide(needs) {
   const missing = lacking(needs);
   const isRoot = process.getuid?.() === 0;
-  if (missing.every((need) => isOnPath(need.program)) || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo"))) return missing;
+  if (missing.every((need) => isOnPath(need.program)) || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo")))
+    return missing;
 
   const [program, ...prefix] = [...(isRoot ? [] : ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
   const apt = (...args) => run(program, [...prefix, "-qq", "-o", "DPkg::Lock::Timeout=120", ...args]);
