@@ -95,8 +95,9 @@ test("on libsql, no routine call scans the jobs", async () => {
   }
   const ofJobs = [...steps].filter((step) => /^(SCAN|SEARCH) (jobs|child|found|j|k|idempotency_keys)\b/.test(step));
   expect(ofJobs.length).toBeGreaterThan(5);
-  // The one scan is for the first entry of an index that holds only scheduled jobs.
+  // One scan is for the first of the scheduled jobs, and the other of those that are running.
   expect(ofJobs.filter((step) => step.startsWith("SCAN") || step.includes("AUTOMATIC"))).toEqual([
     expect.stringMatching(/INDEX jobs_due$/),
+    expect.stringMatching(/INDEX jobs_running$/),
   ]);
 });
