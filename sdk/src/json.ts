@@ -13,7 +13,7 @@ export const MAX_BREADTH = { values: 2_000_000, "different keys": 100_000, "numb
 export class JsonBreadthError extends JsonLimitError {}
 
 // Every number that a double would round to another integer, or to Infinity, matches this.
-const RISKY_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
+const RISKY_NUMBER = /\d(?:\d{15}|[eE]\+?\d{3})/;
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
 
 /** Text that no value holds. Browsers have no `randomUUID` on a page that is served without TLS. */

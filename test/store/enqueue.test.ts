@@ -85,6 +85,18 @@ conforms((open) => {
     expect((await counts()).queued).toBe(3);
   });
 
+  test("no id is given twice, after a failed commit or by a store that is opened anew", async () => {
+    const { store, add, job, another } = await open();
+    const spoilt = store.enqueue([job({ input: null })]);
+    await expect(spoilt).rejects.toThrow();
+    const before = [...(await add({})), ...(await add(...Array(1500).fill({})))];
+    await store.cancel({ id: before.at(-1) });
+    await store.remove({ id: before.at(-1) });
+    const [after] = await (await another()).add({});
+    expect(new Set(before).size).toBe(1501);
+    expect(after).toBeGreaterThan(Math.max(...before));
+  });
+
   test("a commit gives one notice for each kind of change, however many jobs", async () => {
     const { add, notices, time } = await open();
     const [all] = await Promise.all([add(...Array(150).fill({})), add({ delay: 9 }), add({ delay: 5 })]);

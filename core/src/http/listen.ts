@@ -39,7 +39,7 @@ export async function listen(options: ListenOptions, app: Hono, log: Logger, tls
   const proxies = proxyList(trustProxy);
   const watch = watchConnections(server, tls ? "secureConnection" : "connection", clientTimeout);
   // Hono's clean-up cuts off a refused body after 500 ms, and a client that is still sending never reads the refusal.
-  const answer = getRequestListener((request, env) => app.fetch(request, { ...env, proxies }), {
+  const answer = getRequestListener((request, env) => app.fetch(request, Object.assign(env, { proxies })), {
     autoCleanupIncoming: false,
   });
   const serve: RequestListener = (request, response) => {

@@ -2,9 +2,10 @@ import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Client, createClient, type InValue, LibsqlError, type Transaction } from "@libsql/client/sqlite3";
 import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
-import { type Database, drizzleOver, type Session } from "../database.ts";
+import { type Database, type Dialect, drizzleOver, type Session } from "../database.ts";
 import { StoreFull, StoreUnavailable } from "../records.ts";
 import { libsqlDialect } from "./dialect.ts";
+import { IdBlocks } from "./id-blocks.ts";
 import { spaceFor } from "./space.ts";
 
 /** `synchronous = full` syncs the log at every commit. The timeout is for outside readers, such as a backup tool. */
@@ -19,6 +20,8 @@ const FULL = /^SQLITE_(FULL|IOERR_WRITE|IOERR_SHMSIZE)$/;
 
 export function openLibsql(file: string, clock: () => number = Date.now): Database {
   const syntax = new SQLiteAsyncDialect();
+  const ids = new IdBlocks();
+  const dialect: Dialect = { ...libsqlDialect, reserveIds: (db, count) => ids.reserve(db, count) };
   let client: Client | undefined;
   let last: Promise<unknown> = Promise.resolve();
 
@@ -61,7 +64,7 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
       const { rows, rowsAffected } = await connection.execute({ sql, args });
       return { rows: rows.map((row) => Array.prototype.slice.call(row)), changed: rowsAffected };
     }, syntax);
-    return { db, dialect: libsqlDialect, now: clock(), clock };
+    return { db, dialect, now: clock(), clock };
   }
 
   return {
@@ -73,6 +76,9 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
           const result = await work(sessionOn(transaction));
           await transaction.commit();
           return result;
+        } catch (error) {
+          ids.forget();
+          throw error;
         } finally {
           transaction.close();
         }

@@ -37,7 +37,7 @@ function scan({ lanes, order, limit, past, where }: LaneScan): SQL {
 const among: Dialect["among"] = (column, ids) =>
   sql`${column} in (${Array.isArray(ids) ? sql`select value from json_each(${JSON.stringify(ids)})` : ids})`;
 
-export const libsqlDialect: Dialect = {
+export const libsqlDialect: Omit<Dialect, "reserveIds"> = {
   ddl: {
     identity: "integer primary key",
     ownId: "integer primary key",
@@ -66,11 +66,6 @@ export const libsqlDialect: Dialect = {
         )}`,
       );
     return rows;
-  },
-  async reserveIds(db, count) {
-    const [row] = await db.values<[number]>(sql`update id_counter set last_id = last_id + ${count} returning last_id`);
-    const before = (row as [number])[0] - count;
-    return Array.from({ length: count }, (_, index) => before + index + 1);
   },
   async addKeys(db, keys, now) {
     const rows = keys.map(([, ...key]) => key);

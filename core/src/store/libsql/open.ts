@@ -4,6 +4,8 @@ import { type Invoke, type NoticeListener, type OpenStore, storeOver } from "../
 import type { ThreadCall, ThreadReply } from "./thread-messages.ts";
 
 const ERRORS = { error: Error, unavailable: StoreUnavailable, full: StoreFull };
+/** Calls leave together at the end of the event loop's turn, but this many at once: the thread can commit meanwhile. */
+const SEND_AT = 28;
 
 /** The store in a libSQL file, on a thread of its own. If that thread fails, so does the process. */
 export async function openEmbeddedStore(file: string, listener: NoticeListener): Promise<OpenStore> {
@@ -28,14 +30,16 @@ export async function openEmbeddedStore(file: string, listener: NoticeListener):
     }
   });
 
+  function send(): void {
+    if (outgoing.length > 0) thread.postMessage(outgoing);
+    outgoing = [];
+  }
+
   const invoke: Invoke = (name, args) => {
     if (closed) return Promise.reject(new StoreUnavailable("the node is stopping"));
-    if (outgoing.push([++lastId, name, args]) === 1) {
-      setImmediate(() => {
-        thread.postMessage(outgoing);
-        outgoing = [];
-      });
-    }
+    const waiting = outgoing.push([++lastId, name, args]);
+    if (waiting === 1) setImmediate(send);
+    else if (waiting === SEND_AT) queueMicrotask(send);
     return answerTo(lastId);
   };
 
