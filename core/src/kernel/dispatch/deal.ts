@@ -67,7 +67,7 @@ export function deal(table: Table): Dealt {
     hand.threads++;
     hand.needs = needsOf(hand, now);
   }
-  const wanted = all.reduce((sum, hand) => sum + wantedBy(hand), 0);
+  const wanted = all.reduce((sum, hand) => sum + (waitsForStore(hand) ? 0 : wantedBy(hand)), 0);
   const owedInAll = all.reduce((sum, hand) => sum + owedTo(hand), 0);
   const owed = Math.max(all.filter(isStarved).length, Math.min(owedInAll, maxThreads - busy));
 
@@ -89,6 +89,9 @@ export function deal(table: Table): Dealt {
 
   return { served, wanted, owed, orders: all.flatMap((hand) => orderOf(hand, now)) };
 }
+
+/** Jobs this short take the store longer than a thread, so while a thread waits for them, another would only wait too. */
+const waitsForStore = ({ kept, backlog }: Hand): boolean => kept > 0 && backlog.jobsPerThread === 1 && backlog.batchSize >= 100;
 
 /** Sizes up a queue, after filling the threads that its jobs share. */
 function handOf(backlog: Backlog, working: Thread[], { now, maxThreads }: Table): Hand {

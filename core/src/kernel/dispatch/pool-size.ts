@@ -43,7 +43,9 @@ function growth({ size, cores, starting, stalled, ownCpu, machineCpu }: PoolRead
   if (starting > 0) return 0;
   const room = Math.max(CPU_CEILING - machineCpu, OWN_CPU_FLOOR - ownCpu);
   const affordable = Math.floor((room * size) / Math.max(ownCpu, 0.001));
-  // One thread for each core always helps, and one more lets short jobs pass long ones that have taken all the cores.
-  const certain = cores + (stalled >= 1000 ? 1 : 0) - size;
+  // One thread for each core helps, unless the node's own work fills them already. One more lets short jobs pass long
+  // ones that have taken all the cores.
+  const coreToSpare = (1 - ownCpu) * cores >= 0.6;
+  const certain = stalled >= 1000 ? cores + 1 - size : coreToSpare ? cores - size : 0;
   return Math.max(0, certain, Math.min(affordable, size * (FASTEST_GROWTH - 1)));
 }
