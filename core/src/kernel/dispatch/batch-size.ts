@@ -1,5 +1,5 @@
 /** A batch holds about this many milliseconds of work. */
-export const BATCH_MILLISECONDS = 8;
+export const BATCH_MILLISECONDS = 12;
 const LARGEST = 1000;
 
 /** The size of a queue's next batches, after one of `jobs` took `milliseconds`. It shrinks at once and grows by steps. */

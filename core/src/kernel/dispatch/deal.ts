@@ -91,7 +91,8 @@ export function deal(table: Table): Dealt {
 }
 
 /** Jobs this short take the store longer than a thread, so while a thread waits for them, another would only wait too. */
-const waitsForStore = ({ kept, backlog }: Hand): boolean => kept > 0 && backlog.jobsPerThread === 1 && backlog.batchSize >= 100;
+const waitsForStore = ({ kept, backlog }: Hand): boolean =>
+  kept > 0 && backlog.jobsPerThread === 1 && backlog.batchSize >= 100;
 
 /** Sizes up a queue, after filling the threads that its jobs share. */
 function handOf(backlog: Backlog, working: Thread[], { now, maxThreads }: Table): Hand {
