@@ -16,6 +16,14 @@ const dump = (await dumpOf(source)).stdout;
 
 const failure = (words) => ({ code: 1, stderr: expect.stringContaining(words) });
 
+test("a restore makes its folder if that does not exist", async () => {
+  const parent = makeProject({ "given.dump": dump });
+  const folder = join(parent, "new-project");
+  expect((await restoreInto(folder, "", join(parent, "given.dump"))).code).toBe(0);
+  const node = await startNode({ folder, env: { MILLRACE_DATABASE: "" } });
+  expect((await node.get(`/jobs/${id}`)).output).toBe("precious");
+});
+
 describe.each(["libSQL", "PostgreSQL"])("a restore into %s", (kind) => {
   async function target() {
     const folder = makeProject();

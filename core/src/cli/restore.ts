@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { DumpProgress } from "./output/dump-progress.ts";
@@ -10,7 +10,7 @@ export function registerRestore(program: Command): void {
     .command("restore")
     .description("load a dump into an empty database that no node is using")
     .argument("<file>", "from millrace dump; - for stdin")
-    .argument("[folder]", "the project", ".")
+    .argument("[folder]", "the project; it is made if it does not exist", ".")
     .addOption(
       new Option("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)").env(
         "MILLRACE_DATABASE",
@@ -27,6 +27,7 @@ export function registerRestore(program: Command): void {
       const { restore } = await import("../store/dump/restore.ts");
       const { RestoredKey } = await import("./secrets/restored-key.ts");
       // A database that is named needs no project folder.
+      if (!database && !existsSync(folder)) mkdirSync(folder, { recursive: true });
       const data = database ? undefined : openDataFolder(resolve(folder));
       const target = locateDatabase(data ?? "", database);
       const key = new RestoredKey(options, data);
