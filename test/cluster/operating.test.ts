@@ -16,8 +16,12 @@ test.concurrent("a job waits for a node of its queue's type, and `why` names the
   const print = await front.enqueue("lab.work", {}, { queue: "print" });
   const why = (id) => front.get(`/jobs/${id}/why`);
   expect(await why(plain)).toMatchObject({ reason: "no-node", message: expect.stringContaining('"background"') });
+  await front.put("/queues/pages", { nodeType: "web" });
+  const page = await front.enqueue("lab.work", {}, { queue: "pages" });
+  expect((await why(page)).message).toContain("--node-types web,background");
 
   await cluster.start("worker", { types: "web,background" });
+  expect((await front.reach(page, "succeeded")).node).toBe("worker");
   expect((await front.reach(plain, "succeeded")).node).toBe("worker");
   expect(await why(print)).toMatchObject({ reason: "no-node", message: expect.stringContaining('"printer"') });
 

@@ -2,7 +2,7 @@ import type { JobError, Why } from "@millrace/sdk/api";
 import type { JobRecord } from "../../store/jobs/find.ts";
 import { stateOf } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
-import { isAlive, type Node, stateOfNode, takes } from "../cluster/nodes.ts";
+import { isAlive, type Node, stateOfNode, takes, WEB } from "../cluster/nodes.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import { explainBar } from "../contexts/explain.ts";
 import { type QueueSpec, rateOf, SYSTEM_QUEUE } from "../queues/spec.ts";
@@ -142,7 +142,8 @@ async function explainReady(job: JobRecord, { store, spec, nodes, diskFull, cont
 function whatNoNodeHas({ queue, activity }: JobRecord, spec: QueueSpec, nodes: Node[]): string | undefined {
   const ofType = nodes.filter((node) => isAlive(node) && takes(node.types, spec.nodeType));
   if (ofType.length === 0) {
-    return `The queue "${queue}" needs a node of the type "${spec.nodeType}", and none that runs jobs is up. Start one with --node-types ${spec.nodeType}.`;
+    const types = spec.nodeType === WEB ? `${WEB},background` : spec.nodeType;
+    return `The queue "${queue}" needs a node of the type "${spec.nodeType}", and none that runs jobs is up. Start one with --node-types ${types}.`;
   }
   const up = ofType.filter((node) => stateOfNode(node) === "up");
   if (up.length === 0) {
