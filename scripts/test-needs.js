@@ -3,7 +3,7 @@ export const postgresNeed = { program: "initdb", debian: "postgresql", versions:
 /** The programs that tests call, the Debian package of each, and the projects of vitest.config.ts that need it. */
 export const testNeeds = [
   { program: "chromium", debian: "chromium", projects: ["browser"] },
-  { program: "curl", debian: "curl", projects: ["node", "deno", "postgres"] },
+  { program: "curl", debian: "curl", projects: ["browser", "node", "deno", "postgres"] },
   { program: "git", debian: "git", projects: ["package"] },
   { program: "nginx", debian: "nginx", home: "/usr/sbin", projects: ["proxy"] },
   { program: "openssl", debian: "openssl", projects: ["node", "deno", "postgres", "proxy"] },

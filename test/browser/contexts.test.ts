@@ -10,7 +10,7 @@ const field = (page, name) => page.getByRole("textbox", { name, exact: true });
 
 test("a context is made after a misspelling is mended, and deleted", async () => {
   const page = await open(node, { route, expected: /422/ });
-  await press(page, "New context");
+  await press(page, "Add a context…");
   await field(page, "Name").fill("billing");
   await field(page, "Plugins").fill("shpo");
   await field(page, "Hosts").fill(" erp.example\n\n10.0.0.0/8\n");

@@ -8,7 +8,7 @@ import { checkout } from "../support/runtime.ts";
 
 const passing = `test("passes", () => {});`;
 
-/** The checkout's scripts in a project of two small suites, with a PATH that holds only `env` and `programs`. */
+/** The checkout's scripts in a project of two small suites, with a PATH that holds only `env`, a `curl` and `programs`. */
 function miniature({ programs = {}, files = {} } = {}) {
   const projects = ["unit", "browser"].map((name) => ({ test: { name, include: [`${name}/*.js`], globals: true } }));
   const cwd = makeProject({
@@ -22,6 +22,7 @@ function miniature({ programs = {}, files = {} } = {}) {
   for (const folder of ["node_modules", "bin"]) mkdirSync(join(cwd, folder));
   symlinkSync(join(checkout, "node_modules/vitest"), join(cwd, "node_modules/vitest"));
   symlinkSync("/usr/bin/env", join(cwd, "bin/env"));
+  writeFiles(cwd, { "bin/curl": "" });
   for (const [name, script] of Object.entries(programs)) {
     writeFiles(cwd, { [`bin/${name}`]: `#!/bin/sh\n${script}\n` });
     chmodSync(join(cwd, "bin", name), 0o755);

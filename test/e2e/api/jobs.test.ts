@@ -82,7 +82,7 @@ describe("order", () => {
   });
 
   test("a job that is years ahead waits while a nearer one runs, and its time is given in UTC", async () => {
-    const far = await node.enqueue("core.echo", {}, { runAt: "2099-06-01T12:00:00+02:00" });
+    const far = await node.enqueue("core.echo", {}, { runAt: "2099-06-01T12:00+02:00" });
     const pastTimers = await node.enqueue("core.echo", {}, { delay: "25d" });
     expect((await node.run("core.echo", {}, { delay: "50ms" })).state).toBe("succeeded");
     expect((await whyIs(node, far, "delayed")).message).toContain("2099-06-01T10:00:00.000Z");
@@ -263,6 +263,7 @@ describe("lists", () => {
     expect((await node.get(`/jobs?queue=${queue}&limit=60`)).next).toBeNull();
     expect(await listed(`queue=${queue}&state=scheduled`)).toEqual(newestFirst((index) => index % 3 === 0));
     expect(await listed(`queue=${queue}&activity=core.echo`)).toEqual(newestFirst((index) => index % 2));
+    expect(await listed(`queue=${queue}&state=&activity=`)).toEqual(ids.toReversed());
     expect((await listed("")).slice(0, 60)).toEqual(ids.toReversed());
     expect(await listed(`queue=${queue}`, () => enqueueAll(node, [job(1)]))).toEqual(ids.toReversed());
   });

@@ -19,6 +19,16 @@ export const JobFilter = z.strictObject({
     .optional(),
 });
 
+const orBlank = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((text) => (text === "" ? undefined : text), schema);
+
+/** A form sends its blank fields too. Only a list takes them for no filter: an action would then strike every job. */
+export const ListFilter = z.strictObject({
+  state: orBlank(JobFilter.shape.state).optional(),
+  queue: orBlank(JobFilter.shape.queue).optional(),
+  activity: orBlank(JobFilter.shape.activity).optional(),
+});
+
 export function jobIdOf(c: Context): number {
   const id = c.req.param("id") as string;
   if (!/^[1-9]\d{0,14}$/.test(id)) throw noSuchJob(quote(id));

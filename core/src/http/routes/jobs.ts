@@ -15,7 +15,7 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "../../routing/paging.ts";
 import { EVERY_ROLE, json, type Route, route, STARTERS } from "../../routing/route.ts";
 import type { JobRecord } from "../../store/jobs/find.ts";
-import { JobFilter, jobIdOf, Wait } from "./job-parameters.ts";
+import { jobIdOf, ListFilter, Wait } from "./job-parameters.ts";
 
 const viewFor =
   (caller: Caller) =>
@@ -30,7 +30,7 @@ export function jobRoutes({ jobs, store, queues, contexts, membership, disk }: K
       id: "listJobs",
       roles: EVERY_ROLE,
       summary: "List jobs, newest first",
-      query: Paging.extend(JobFilter.shape),
+      query: Paging.extend(ListFilter.shape),
       answers: { 200: { description: "A page of jobs", schema: pageSchema(JobView) } },
       async handle({ caller, query: { limit, cursor, ...filter } }) {
         return json(

@@ -9,6 +9,7 @@ import type { Definitions } from "../definitions/definitions.ts";
 import type { Settings } from "../definitions/settings.ts";
 import { duration, LONGEST_WAIT, milliseconds } from "../duration.ts";
 import { fingerprint } from "../fingerprint.ts";
+import { Instant } from "../instant.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { type QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "../queues/spec.ts";
@@ -20,14 +21,10 @@ const key = z.string().min(1).max(256);
 export const JobOptions = z.strictObject({
   queue: z.string().optional().describe("The default is the activity's own queue if it has one, else `standard`"),
   delay: duration().optional(),
-  runAt: z.iso
-    .datetime({
-      offset: true,
-      error: 'must be an instant with its offset, such as "2027-01-31T08:00:00Z"',
-      abort: true,
-    })
-    .refine((text) => Date.parse(text) - Date.now() <= LONGEST_WAIT, "must be at most 100 years ahead")
-    .optional(),
+  runAt: Instant.refine(
+    (text) => Date.parse(text) - Date.now() <= LONGEST_WAIT,
+    "must be at most 100 years ahead",
+  ).optional(),
   priority: z.int().min(-2).max(2).optional().describe("From -2 (lowest) to 2 (highest); the default is 0"),
   idempotencyKey: key.optional().describe("A repeat with the same activity returns the first job"),
   lockKey: key.optional().describe("Jobs with one key run one at a time, in the order in which they were enqueued"),

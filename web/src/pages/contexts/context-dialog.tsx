@@ -46,7 +46,7 @@ export function ContextDialog({ context, onClose }: { context?: ContextView; onC
 
   return (
     <ActionDialog
-      title={context ? `Edit ${name}` : "New context"}
+      title={context ? `Edit ${name}` : "Add a context"}
       confirm="Save context"
       change={save}
       onClose={onClose}

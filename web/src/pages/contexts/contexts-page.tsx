@@ -55,7 +55,7 @@ function ContextRow({ context, ask }: { context: ContextView; ask(asked: Asked):
             aria-label={`Delete ${name}`}
             onClick={() => ask({ to: "delete", context })}
           >
-            Delete
+            Delete…
           </button>
         )}{" "}
         <button type="button" class="small" aria-label={`Edit ${name}`} onClick={() => ask({ to: "edit", context })}>
@@ -75,7 +75,7 @@ export function ContextsPage(): VNode {
       <Heading title="Contexts">
         <div class="buttons">
           <button type="button" class="primary" onClick={() => ask({ to: "edit" })}>
-            New context
+            Add a context…
           </button>
         </div>
       </Heading>

@@ -26,7 +26,7 @@ export function SecretDialog({ replacing, existing, onClose }: Props): VNode {
 
   return (
     <ActionDialog
-      title={replacing ? `Replace ${replacing}` : "New secret"}
+      title={replacing ? `Replace ${replacing}` : "Add a secret"}
       confirm="Store secret"
       change={save}
       onClose={onClose}

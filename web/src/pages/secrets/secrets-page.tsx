@@ -20,7 +20,7 @@ export function SecretsPage(): VNode {
       <Heading title="Secrets">
         <div class="buttons">
           <button type="button" class="primary" onClick={() => setAsking({ to: "save" })}>
-            New secret
+            Add a secret…
           </button>
         </div>
       </Heading>
@@ -61,7 +61,7 @@ export function SecretsPage(): VNode {
                         aria-label={`Delete ${name}`}
                         onClick={() => setAsking({ to: "delete", name })}
                       >
-                        Delete
+                        Delete…
                       </button>
                     </div>
                   </td>

@@ -2,6 +2,7 @@ import type { TokenView } from "@millrace/sdk/api";
 import { z } from "zod";
 import type { Caller } from "../../../kernel/caller.ts";
 import { duration, milliseconds } from "../../../kernel/duration.ts";
+import { Instant } from "../../../kernel/instant.ts";
 import { iso } from "../../../kernel/jobs/views.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
@@ -16,9 +17,7 @@ export const TOKEN_PREFIX = "mlr_";
 export const NewToken = Grants.extend({
   name: z.string().regex(/^[^\p{C}]{1,100}$/u, "must be 1 to 100 printable characters"),
   expiresIn: duration({ min: "1ms" }).optional(),
-  expiresAt: z.iso
-    .datetime({ offset: true, error: 'must be an instant with its offset, such as "2027-01-31T08:00:00Z"' })
-    .optional(),
+  expiresAt: Instant.optional(),
 });
 
 /** A revocation comes as a notice. Should that be missed, it still holds after this long. */
