@@ -1,23 +1,14 @@
-import { randomUUID } from "node:crypto";
 import { afterAll, expect, test } from "vitest";
 import { ended, newQueue, whyIs } from "../e2e/api/trial.ts";
 import { childOf, files, newContext } from "../e2e/contexts/project.ts";
 import { eventually } from "../support/client.ts";
 import { shareNode } from "../support/node.ts";
-import { connectCaller } from "./sql-caller.ts";
+import { connectApplication, connectCaller } from "./sql-caller.ts";
 
 const front = await shareNode(afterAll, { files, args: ["--node-name", "front", "--node-types", "web"] });
 const worker = await shareNode(afterAll, { folder: front.folder, args: ["--node-name", "worker"] });
 
-/** A session that acts as a new role, which may enqueue and nothing else. */
-async function application() {
-  const role = `app_${randomUUID().slice(0, 8)}`;
-  const caller = await connectCaller(front.databaseUrl);
-  await caller.run(`create role ${role}; grant usage on schema millrace to ${role};
-    grant execute on function millrace.enqueue(text, json, text, interval, timestamptz, integer, text, text, text) to ${role};
-    set role ${role}`);
-  return { role, ...caller };
-}
+const application = () => connectApplication(front.databaseUrl);
 
 test("a switch and a context that are saved on one node hold on another", async () => {
   await front.put("/plugins/mail", { background: false });

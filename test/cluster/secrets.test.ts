@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { SHAPES, shapesPlugin } from "../e2e/secrets/shapes.ts";
 import { files, hashOf, KEY, OTHER_KEY } from "../e2e/secrets/vault.ts";
 import { makeCluster } from "./cluster.ts";
-import { connectCaller } from "./sql-caller.ts";
+import { connectApplication, connectCaller } from "./sql-caller.ts";
 
 const keyed = (key, previous = "") => ({ env: { MILLRACE_SECRET_KEY: key, MILLRACE_SECRET_KEY_PREVIOUS: previous } });
 const newCluster = () => makeCluster(onTestFinished, { files: { ...files, "plugins/shapes.ts": shapesPlugin } });
@@ -79,4 +79,18 @@ test("SQL may refer to a secret, and not bring a value; and a value copied under
 
   await cluster.sql("insert into millrace.secrets select 'copy', sealed, created_at, updated_at from millrace.secrets");
   expect((await node.run("vault.read", { name: "copy" })).error.message).toContain("cannot be decrypted");
+});
+
+test("an application's role may refer to a secret only in a context that lists it", async () => {
+  const cluster = await newCluster();
+  const node = await cluster.start("a", keyed(KEY));
+  await node.put("/secrets/erp", { value: "the value" });
+  const { role, enqueue } = await connectApplication(cluster.databaseUrl);
+  await node.put("/contexts/erp", { secrets: ["erp"], databaseRoles: [role] });
+  for (const [shape, [, around]] of Object.entries(SHAPES)) {
+    const send = (options) => enqueue(`shapes.${shape}`, JSON.stringify(around({ secret: "erp" })), options);
+    await expect(send({}), shape).rejects.toMatchObject({ code: "42501", column: expect.stringMatching(/^input/) });
+    await node.reach(await send({ context: "erp" }), "succeeded");
+  }
+  await node.reach(await enqueue("shapes.tagged", '{"kind": "open", "value": "seen by all"}'), "succeeded");
 });

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { onTestFinished } from "vitest";
 
@@ -19,4 +20,14 @@ export async function connectCaller(url, cleanUp = onTestFinished) {
     run: async (text, values = undefined) => (await client.query(text, values)).rows,
     enqueue: (activity, input = undefined, options = {}) => enqueueOn(client, activity, input, options),
   };
+}
+
+/** A session that acts as a new role, which may enqueue and nothing else. */
+export async function connectApplication(url) {
+  const role = `app_${randomUUID().slice(0, 8)}`;
+  const caller = await connectCaller(url);
+  await caller.run(`create role ${role}; grant usage on schema millrace to ${role};
+    grant execute on function millrace.enqueue(text, json, text, interval, timestamptz, integer, text, text, text) to ${role};
+    set role ${role}`);
+  return { role, ...caller };
 }

@@ -8,6 +8,12 @@ create function caller_has(wanted text) returns boolean language sql stable as $
       and pg_has_role(coalesce(nullif(current_setting('role'), 'none'), session_user::text)::name, oid, 'member'))
 $$`;
 
+const wasGranted = `
+create function was_granted(context text) returns boolean language sql stable as $$
+  select exists (
+    select from jsonb_array_elements_text(current_spec('context', context) -> 'databaseRoles') as granted where caller_has(granted))
+$$`;
+
 const forbid = `
 create function forbid(field text, fault text) returns void language plpgsql as $$
 begin
@@ -24,7 +30,7 @@ declare
 begin
   if not admin then
     if (named is not null or chosen <> coalesce(current_spec('queue', queue_for(activity, null)) ->> 'context', 'system'))
-      and not exists (select from jsonb_array_elements_text(spec -> 'databaseRoles') as granted where caller_has(granted))
+      and not was_granted(chosen)
     then
       perform forbid(case when named is null then 'queue' else 'context' end, 'this role was not granted the context '
         || to_json(left(chosen, 100))::text || '. An admin can add it to the databaseRoles of that context.');
@@ -44,4 +50,4 @@ begin
   return chosen;
 end $$`;
 
-export const CONTEXTS = [callerHas, forbid, contextFor];
+export const CONTEXTS = [callerHas, wasGranted, forbid, contextFor];

@@ -7,15 +7,20 @@ import { CHANNEL } from "../notices.ts";
 import { CHECK_SCHEMA } from "./check-schema.ts";
 import { CONTEXTS } from "./contexts.ts";
 import { FINGERPRINT } from "./fingerprint.ts";
-import { INLINE_SECRET } from "./inline-secret.ts";
 import { KEYS } from "./keys.ts";
 import { READ_JSON } from "./read-json.ts";
+import { SECRET_FIELD } from "./secret-field.ts";
 
 const refuse = `
 create function refuse(field text, fault text) returns void language plpgsql as $$
 begin
   raise invalid_parameter_value using message = field || ': ' || fault, column = field;
 end $$`;
+
+const inputField = String.raw`
+create function input_field(path text[]) returns text language sql immutable as $$
+  select concat_ws('.', 'input', string_agg(left(replace(step, chr(1), E'\\u'), 100), '.')) from unnest(path) as step
+$$`;
 
 const currentSpec = `
 create function current_spec(of_kind text, named text) returns jsonb language plpgsql stable as $$
@@ -76,6 +81,8 @@ declare
   source text;
   parsed jsonb;
   verdict text[];
+  marks_secrets boolean;
+  reference text[];
   job bigint;
   first_job bigint;
   now_ms bigint;
@@ -96,18 +103,24 @@ begin
   source := coalesce(input::text, case when offered #> '{input,type}' = '"object"' then '{}' else 'null' end);
   parsed := read_input(source);
   verdict := schema_verdict(offered -> 'input', parsed, offered -> 'input', 0);
-  if coalesce(verdict, '{}') = '{}' and strpos(offered::text, '"x-secret": true') > 0 then
-    verdict := inline_secret(offered -> 'input', parsed, offered -> 'input', 0);
+  marks_secrets := strpos(offered::text, '"x-secret": true') > 0;
+  if coalesce(verdict, '{}') = '{}' and marks_secrets then
+    verdict := secret_field('string', offered -> 'input', parsed, offered -> 'input', 0);
     verdict := case when verdict is not null
       then array_prepend('is secret, and SQL cannot encrypt a value. Store it as a secret, and send {"secret": "<name>"}.', verdict) end;
   end if;
-  if verdict <> '{}' then
-    perform refuse((
-      select concat_ws('.', 'input', string_agg(left(replace(step, chr(1), '\u'), 100), '.')) from unnest(verdict[2:]) as step
-    ), verdict[1]);
-  end if;
+  if verdict <> '{}' then perform refuse(input_field(verdict[2:]), verdict[1]); end if;
   queue := queue_for(activity, queue);
   context := context_for(activity, offered, queue, context, admin);
+  -- The rest of the input may say where the secret is sent.
+  if marks_secrets and not admin and not was_granted(context) then
+    reference := secret_field('object', offered -> 'input', parsed, offered -> 'input', 0);
+    if reference is not null then
+      perform forbid(input_field(reference), format(
+        'this role may refer to a secret only in a context that it was granted, and this job''s is "%s". '
+        || 'An admin can add it to the databaseRoles of a context that has the secret.', context));
+    end if;
+  end if;
   priority := coalesce(priority, 0);
 
   job := nextval('ids');
@@ -137,7 +150,8 @@ export const ROUTINES = [
   ...READ_JSON,
   ...FINGERPRINT,
   ...CHECK_SCHEMA,
-  INLINE_SECRET,
+  SECRET_FIELD,
+  inputField,
   currentSpec,
   ...KEYS,
   queueFor,

@@ -1,6 +1,9 @@
-/** The path to a string in a field that is marked secret, or null. It follows kernel/secrets/marked-fields.ts. */
-export const INLINE_SECRET = `
-create function inline_secret(schema jsonb, value jsonb, root jsonb, depth integer) returns text[]
+/**
+ * The path to a field that is marked secret and holds that JSON type, or null: a `string` is a value, and an `object` a
+ * reference. It follows kernel/secrets/marked-fields.ts.
+ */
+export const SECRET_FIELD = `
+create function secret_field(holding text, schema jsonb, value jsonb, root jsonb, depth integer) returns text[]
 language plpgsql immutable as $$
 declare
   inner_part record;
@@ -8,7 +11,7 @@ declare
 begin
   if jsonb_typeof(schema) is distinct from 'object' then return null; end if;
   -- The server's stack is finite, and what cannot be searched is not let in.
-  if depth > 200 or (schema -> 'x-secret' = 'true' and jsonb_typeof(value) = 'string' and value <> '""') then return '{}'; end if;
+  if depth > 200 or (schema -> 'x-secret' = 'true' and jsonb_typeof(value) = holding and value <> '""') then return '{}'; end if;
   for inner_part in
     with branches as (
       select branch, not exists (
@@ -23,7 +26,7 @@ begin
     union all select name, pattern_schema, item from jsonb_each(schema -> 'patternProperties') as patterns(pattern, pattern_schema),
       jsonb_each(case when jsonb_typeof(value) = 'object' then value end) as fields(name, item)
   loop
-    path := inline_secret(inner_part.part_schema, inner_part.part, root, depth + 1);
+    path := secret_field(holding, inner_part.part_schema, inner_part.part, root, depth + 1);
     if path is not null then return array_remove(inner_part.step || path, null); end if;
   end loop;
   return null;
