@@ -21,7 +21,7 @@ import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
 import { createKernel, type Kernel } from "./kernel/kernel.ts";
-import { KeyFile } from "./kernel/secrets/key-file.ts";
+import { KeyFile, keyFolderOf } from "./kernel/secrets/key-file.ts";
 import type { KeysInVariables } from "./kernel/secrets/outside-key.ts";
 import { Secrets } from "./kernel/secrets/secrets.ts";
 import { createLog } from "./node-log.ts";
@@ -79,9 +79,10 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const parts = { store, events, clock: new Clock(), log };
     const secrets = await Secrets.unlock(parts, {
       ...options.secretKeys,
-      file: shared ? undefined : new KeyFile(data),
+      file: shared ? undefined : new KeyFile(database),
     });
     const ownFiles = shared ? [] : ["", "-wal", "-shm", "-journal", ".lock"].map((suffix) => database + suffix);
+    if (!shared) ownFiles.push(keyFolderOf(database));
     if (options.tlsKey) ownFiles.push(resolve(options.tlsKey));
     const kernel = await createKernel(
       { ...parts, secrets },

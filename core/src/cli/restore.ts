@@ -28,9 +28,8 @@ export function registerRestore(program: Command): void {
       const { RestoredKey } = await import("./secrets/restored-key.ts");
       // A database that is named needs no project folder.
       if (!database && !existsSync(folder)) mkdirSync(folder, { recursive: true });
-      const data = database ? undefined : openDataFolder(resolve(folder));
-      const target = locateDatabase(data ?? "", database);
-      const key = new RestoredKey(options, data);
+      const target = locateDatabase(database ? "" : openDataFolder(resolve(folder)), database);
+      const key = new RestoredKey(options, target);
       const progress = new DumpProgress();
       const dump = progress.follow(readDump(chunksOf(file)));
       // An open stdin would keep the process alive after a refusal.

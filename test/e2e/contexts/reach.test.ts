@@ -128,5 +128,6 @@ test("a job writes in the project's folder, and elsewhere only where its context
 test.skipIf(database === "postgres")("a database that is kept outside data/ is closed too", async () => {
   const folder = makeProject(files);
   const own = await startNode({ folder, args: ["--database", join(folder, "jobs.db")] });
-  for (const file of ["jobs.db", "jobs.db-wal"]) expectRefused(await own.run("go.write", { file }), "project's own");
+  for (const file of ["jobs.db", "jobs.db-wal", "jobs.db.keys/secret-key"])
+    expectRefused(await own.run("go.write", { file }), "project's own");
 });

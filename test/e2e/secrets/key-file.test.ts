@@ -81,3 +81,20 @@ test("a lost key costs nothing if it was never used, and otherwise only the secr
   expect((await forget("--yes")).code).toBe(0);
   expect((await (await start({ folder })).get(`/jobs/${id}`)).state).toBe("succeeded");
 });
+
+test("each database file of a folder has its own key, so a rotation or a restore leaves the others theirs", async () => {
+  const { node, folder } = await withSecret();
+  const on = (name) => start({ folder, args: ["--database", join(folder, name)] });
+  await node.stop();
+  const other = await on("other.db");
+  await other.put("/secrets/erp", { value: "another" });
+  await other.post("/secret-key/rotate");
+  await millrace(["dump", "other.dump"], { cwd: folder });
+  await millrace(["restore", "other.dump", "--database", "copy.db", "--key-file", "other.db.keys/secret-key"], {
+    cwd: folder,
+  });
+  await other.stop();
+  expect(statSync(join(folder, "other.db.keys")).mode & 0o777).toBe(0o700);
+  expect(await read(await start({ folder }))).toBe(hashOf("the value"));
+  expect(await read(await on("copy.db"))).toBe(hashOf("another"));
+});

@@ -3,6 +3,7 @@ import { KeyFile } from "../../kernel/secrets/key-file.ts";
 import { Keyring } from "../../kernel/secrets/keyring.ts";
 import { KEY_VARIABLE, keysInVariables, wrappingKey } from "../../kernel/secrets/outside-key.ts";
 import type { Drizzle } from "../../store/database.ts";
+import { isPostgresUrl } from "../../store/open.ts";
 import { dropSecrets, getKeyring, type KeyringRecord } from "../../store/secrets.ts";
 import { note } from "../output/terminal.ts";
 import { askHidden } from "./prompt.ts";
@@ -25,12 +26,11 @@ export class RestoredKey {
   #key: string | undefined;
   #dropped = false;
 
-  /** `data` is the folder whose node will use the database, if that is known. */
-  constructor({ keyFile, withoutSecrets = false }: KeyOptions, data?: string) {
+  constructor({ keyFile, withoutSecrets = false }: KeyOptions, database: string) {
     this.#withoutSecrets = withoutSecrets;
     const given = keyFile === undefined ? Object.values(keysInVariables(process.env)) : [keyIn(keyFile)];
     this.#given = given.filter((key) => key !== undefined);
-    this.#file = data === undefined ? undefined : new KeyFile(data);
+    this.#file = isPostgresUrl(database) ? undefined : new KeyFile(database);
   }
 
   readonly beforeCommit = async (db: Drizzle): Promise<void> => {

@@ -3,16 +3,23 @@ import {
   existsSync,
   fsyncSync,
   linkSync,
+  mkdirSync,
   openSync,
   readFileSync,
   renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
+
+/** Each database file has a key of its own: a rotation of a shared one would lock the others out. */
+export function keyFolderOf(database: string): string {
+  const folder = dirname(database);
+  return basename(database) === "millrace.db" && basename(folder) === "data" ? folder : `${database}.keys`;
+}
 
 /**
- * An embedded node's `data/secret-key`. A new key waits beside it until the database has gone over to it, so whenever
+ * An embedded node's `secret-key`. A new key waits beside it until the database has gone over to it, so whenever
  * a crash comes, one of the two opens the database.
  */
 export class KeyFile {
@@ -20,9 +27,9 @@ export class KeyFile {
   readonly #folder: string;
   readonly #next: string;
 
-  constructor(data: string) {
-    this.#folder = data;
-    this.path = join(data, "secret-key");
+  constructor(database: string) {
+    this.#folder = keyFolderOf(database);
+    this.path = join(this.#folder, "secret-key");
     this.#next = `${this.path}.next`;
   }
 
@@ -35,13 +42,14 @@ export class KeyFile {
   }
 
   stage(key: string): void {
+    if (mkdirSync(this.#folder, { recursive: true, mode: 0o700 })) syncFolder(dirname(this.#folder));
     writeFileSync(this.#next, `${key}\n`, { mode: 0o600, flush: true });
-    this.#syncFolder();
+    syncFolder(this.#folder);
   }
 
   promote(): void {
     renameSync(this.#next, this.path);
-    this.#syncFolder();
+    syncFolder(this.#folder);
   }
 
   discardStaged(): void {
@@ -52,16 +60,16 @@ export class KeyFile {
   setAside(): void {
     if (this.current) linkSync(this.path, `${this.path}.until-${Date.now()}`);
   }
+}
 
-  #syncFolder(): void {
-    // Windows cannot open a folder.
-    if (process.platform === "win32") return;
-    const folder = openSync(this.#folder, "r");
-    try {
-      fsyncSync(folder);
-    } finally {
-      closeSync(folder);
-    }
+function syncFolder(path: string): void {
+  // Windows cannot open a folder.
+  if (process.platform === "win32") return;
+  const folder = openSync(path, "r");
+  try {
+    fsyncSync(folder);
+  } finally {
+    closeSync(folder);
   }
 }
 

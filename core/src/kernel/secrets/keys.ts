@@ -135,7 +135,7 @@ export class Keys {
   #wrongKey(): string {
     if (this.#variables.current) {
       const instead = this.#embedded
-        ? "Unset it to use data/secret-key, or set the right one"
+        ? "Unset it to use the key file, or set the right one"
         : "Every node needs the same";
       return `${KEY_VARIABLE} is the wrong key for this database's secrets. ${instead}; to change keys, put the old one in ${PREVIOUS_KEY_VARIABLE}. ${IF_LOST}`;
     }
