@@ -3,8 +3,8 @@ import type { Context } from "hono";
 import { iso } from "../kernel/jobs/views.ts";
 import { quote, Refusal } from "../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "./paging.ts";
-import { ADMINS, json, noContent, type Route, type RouteRequest, route } from "./route.ts";
-import { changeDefinition, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
+import { ADMINS, json, noContent, type Route, route } from "./route.ts";
+import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
 
 /** The routes that every kind has. */
 export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
@@ -13,10 +13,6 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
   const Kind = kind.replace(/^./, (letter) => letter.toUpperCase());
   const path = only ? served.path : `${served.path}/{name}`;
   const nameOf = (c: Context): string => only ?? (c.req.param("name") as string);
-  const changing = <Changed>(
-    { c, audit }: RouteRequest,
-    change: (name: string) => Promise<Changed>,
-  ): Promise<Changed> => changeDefinition(served, nameOf(c), audit, () => change(nameOf(c)));
   const answers = { 200: { description: `The ${kind}`, schema: viewSchema(served) } };
 
   const ofOne = [
@@ -38,11 +34,8 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       headers: IF_MATCH,
       body: definitions.kind.schema,
       answers,
-      handle: async (request) =>
-        definitionAnswer(
-          served,
-          await changing(request, (name) => definitions.save(name, request.body, ifVersion(request.c))),
-        ),
+      handle: async ({ c, body, audit }) =>
+        definitionAnswer(served, audited(await definitions.save(nameOf(c), body, ifVersion(c)), audit)),
     }),
     route({
       method: "get",
@@ -68,14 +61,13 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       summary: "Make an earlier version's spec the current one",
       headers: IF_MATCH,
       answers,
-      async handle(request) {
-        const { c } = request;
+      async handle({ c, audit }) {
         const version = c.req.param("n") as string;
         if (!/^\d{1,15}$/.test(version))
           throw new Refusal("not-found", `${quote(version)} is not the number of a version`);
         return definitionAnswer(
           served,
-          await changing(request, (name) => definitions.restore(name, Number(version), ifVersion(c))),
+          audited(await definitions.restore(nameOf(c), Number(version), ifVersion(c)), audit),
         );
       },
     }),
@@ -112,7 +104,10 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       summary: `Delete the ${kind}; its versions stay`,
       headers: IF_MATCH,
       answers: { 204: { description: "Deleted" } },
-      handle: (request) => changing(request, (name) => definitions.delete(name, ifVersion(request.c))).then(noContent),
+      async handle({ c, audit }) {
+        audited(await definitions.delete(nameOf(c), ifVersion(c)), audit);
+        return noContent();
+      },
     }),
   ];
 }

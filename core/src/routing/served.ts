@@ -1,7 +1,7 @@
 import { DefinitionView, type Role } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import type { z } from "zod";
-import type { Definitions, IfVersion } from "../kernel/definitions/definitions.ts";
+import type { Changed, Definitions, IfVersion } from "../kernel/definitions/definitions.ts";
 import type { Definition } from "../kernel/definitions/kind.ts";
 import { quote, Refusal } from "../kernel/refusal.ts";
 import { json, type RouteRequest } from "./route.ts";
@@ -37,17 +37,13 @@ export async function definitionAnswer<Spec>(
   return json({ ...definition, status }, 200, { etag: `"${definition.version}"` });
 }
 
-/** Makes a change to a definition, and tells the audit its spec before and after. */
-export async function changeDefinition<Spec, Changed>(
-  { definitions }: Served<Spec>,
-  name: string,
+/** Tells the audit a definition's spec before and after a change, and gives the definition. */
+export function audited<Spec>(
+  { before, ...definition }: Changed<Spec>,
   audit: RouteRequest["audit"],
-  change: () => Promise<Changed>,
-): Promise<Changed> {
-  const before = definitions.find(name)?.spec;
-  const changed = await change();
-  audit({ before, after: definitions.find(name)?.spec });
-  return changed;
+): Definition<Spec> {
+  audit({ before, after: definition.spec });
+  return definition;
 }
 
 export function viewSchema<Spec>({ definitions, status }: Served<Spec>): z.ZodType {

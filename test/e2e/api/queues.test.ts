@@ -321,3 +321,20 @@ describe("applying documents", () => {
     expect((await apply(items)).map(({ result }) => result)).toEqual(items.map(() => "unchanged"));
   });
 });
+
+test("of changes that come at once, the audit has each with the very version that it replaced", async () => {
+  const path = "/queues/contested";
+  const change = (concurrency) =>
+    concurrency % 2
+      ? node.put(path, { concurrency })
+      : node.post("/definitions/apply", {
+          documents: [{ kind: "queue", name: "contested", spec: { concurrency } }],
+          force: true,
+        });
+  await Promise.all([1, 2, 3, 4, 5, 6].map(change));
+  const specs = (await node.get(`${path}/versions`)).items.map(({ spec }) => spec.concurrency);
+  const { items } = await node.get(`/audit?target=${path}`);
+  expect(items.map(({ before, after }) => [after.concurrency, before?.concurrency]).sort()).toEqual(
+    specs.map((after, index) => [after, specs[index + 1]]).sort(),
+  );
+});

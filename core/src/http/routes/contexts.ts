@@ -34,9 +34,8 @@ export function contextRoutes({ contexts, queues, catalogue, store }: Kernel): R
           const unknown = unknownName(name, catalogue.plugins, "GET /api/v1/plugins lists them.");
           throw new Refusal("not-found", `the plugin ${unknown}`);
         }
-        const before = { background: contexts.inBackground(name) };
-        const { spec } = await contexts.switches.save(name, body);
-        audit({ before, after: spec });
+        const { before, spec } = await contexts.switches.save(name, body);
+        audit({ before: before ?? PluginSwitch.parse({}), after: spec });
         return json({ name, ...spec });
       },
     }),

@@ -4,14 +4,7 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import type { QueueSpec } from "../../kernel/queues/spec.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
 import { OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
-import {
-  changeDefinition,
-  definitionAnswer,
-  IF_MATCH,
-  ifVersion,
-  type Served,
-  viewSchema,
-} from "../../routing/served.ts";
+import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "../../routing/served.ts";
 
 export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
   const served: Served<QueueSpec> = {
@@ -40,10 +33,7 @@ export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
       answers: { 200: { description: "The queue", schema: viewSchema(served) } },
       handle: async ({ c, audit }) => {
         const name = c.req.param("name") as string;
-        return definitionAnswer(
-          served,
-          await changeDefinition(served, name, audit, () => queues.amend(name, { enabled }, ifVersion(c))),
-        );
+        return definitionAnswer(served, audited(await queues.amend(name, { enabled }, ifVersion(c)), audit));
       },
     });
 

@@ -7,6 +7,8 @@ import type { Definitions } from "./definitions.ts";
 /** A `start` applies only texts that are new, `apply` also goes back to an earlier one, and `force` overwrites edits. */
 export type ApplyMode = "start" | "apply" | "force";
 
+type OnChange = (change: { target: string; before: unknown; after: unknown }) => unknown;
+
 interface Situation {
   mode: ApplyMode;
   /** The file says what the database says. */
@@ -29,7 +31,7 @@ export async function applyDocuments(
   kinds: Definitions[],
   documents: DefinitionDocument[],
   mode: ApplyMode,
-  onChange: (change: { target: string; before: unknown; after: unknown }) => unknown,
+  onChange: OnChange,
 ): Promise<Applied[]> {
   const results: Applied[] = [];
   const met = new Set<string>();
@@ -50,15 +52,7 @@ export async function applyDocuments(
       if (met.has(`${kind} ${name}`))
         throw Refusal.invalid({ field: "name", message: `${quote(name)} is given twice. Remove or rename one.` });
       met.add(`${kind} ${name}`);
-      const before = definitions.find(name)?.spec;
-      const result = await applyOne(store, definitions, document, mode);
-      if (result === "created" || result === "updated") {
-        await onChange({
-          target: name === kind ? `/${kind}` : `/${kind}s/${name}`,
-          before,
-          after: definitions.find(name)?.spec,
-        });
-      }
+      const result = await applyOne(store, definitions, document, mode, onChange);
       const note = NOTES[result];
       results[index] = { kind, name, result, message: note && say(note) };
     } catch (error) {
@@ -81,13 +75,15 @@ async function applyOne(
   definitions: Definitions,
   document: DefinitionDocument,
   mode: ApplyMode,
+  onChange: OnChange,
 ): Promise<Applied["result"]> {
   const { kind, name } = document;
   const spec = definitions.check(name, document.spec ?? {});
   const textHash = definitions.textHash(document.spec ?? {}, spec);
   for (;;) {
     const latest = await definitions.latest(name);
-    const current = fingerprint(definitions.specOf(latest));
+    const before = definitions.specOf(latest);
+    const current = fingerprint(before);
     const { appliedBefore, lastApplied } = await store.fileHistory({ kind, name }, textHash);
     const unedited = definitions.specOf(lastApplied) ?? definitions.builtInSpec(name);
     const edited = latest?.source === "api" && current !== fingerprint(unedited);
@@ -96,6 +92,8 @@ async function applyOne(
 
     if (decision === "unchanged") await store.recordText({ kind, name }, textHash, version);
     if (decision !== "write") return decision;
-    if (await definitions.write(name, version + 1, spec, "file", textHash)) return latest?.spec ? "updated" : "created";
+    if (!(await definitions.write(name, version + 1, spec, "file", textHash))) continue;
+    await onChange({ target: name === kind ? `/${kind}` : `/${kind}s/${name}`, before, after: spec });
+    return before ? "updated" : "created";
   }
 }

@@ -10,6 +10,9 @@ import { DEFINITION_NAME, type Definition, type DefinitionKind } from "./kind.ts
 /** The version that a change is based on; "any" only asks that the definition exists. */
 export type IfVersion = number | "any" | undefined;
 
+/** A definition after a change, with the spec that the change replaced in the database. */
+export type Changed<Spec> = Definition<Spec> & { before: Spec | null };
+
 /** The definitions of one kind. The database is the truth; this holds the current versions, and keeps them live. */
 export class Definitions<Spec = unknown> {
   readonly kind: DefinitionKind<Spec>;
@@ -109,24 +112,24 @@ export class Definitions<Spec = unknown> {
   }
 
   /** With `ifVersion`, refuses if someone else has saved since that version. */
-  async save(name: string, given: unknown, ifVersion?: IfVersion): Promise<Definition<Spec>> {
+  async save(name: string, given: unknown, ifVersion?: IfVersion): Promise<Changed<Spec>> {
     const spec = this.check(name, given);
-    return (await this.#change(name, ifVersion, () => spec)) as Definition<Spec>;
+    return (await this.#change(name, ifVersion, () => spec)) as Changed<Spec>;
   }
 
   /** Changes a part of the current spec, whoever else is saving meanwhile. */
-  async amend(name: string, part: Partial<Spec>, ifVersion?: IfVersion): Promise<Definition<Spec>> {
+  async amend(name: string, part: Partial<Spec>, ifVersion?: IfVersion): Promise<Changed<Spec>> {
     this.get(name);
-    return (await this.#change(name, ifVersion, () => ({ ...this.get(name).spec, ...part }))) as Definition<Spec>;
+    return (await this.#change(name, ifVersion, () => ({ ...this.get(name).spec, ...part }))) as Changed<Spec>;
   }
 
-  async delete(name: string, ifVersion?: IfVersion): Promise<void> {
+  async delete(name: string, ifVersion?: IfVersion): Promise<Changed<Spec | null>> {
     this.get(name);
     if (this.builtInSpec(name)) {
       throw new Refusal("conflict", `the ${this.kind.name} "${name}" is built in, and cannot be deleted`);
     }
     await this.kind.checkDelete?.(name);
-    await this.#change(name, ifVersion, () => null);
+    return this.#change(name, ifVersion, () => null);
   }
 
   async versions(name: string, limit: number, before?: number): Promise<DefinitionRecord[]> {
@@ -134,7 +137,7 @@ export class Definitions<Spec = unknown> {
     return this.#parts.store.definitionVersions({ kind: this.kind.name, name }, limit, before);
   }
 
-  async restore(name: string, version: number, ifVersion?: IfVersion): Promise<Definition<Spec>> {
+  async restore(name: string, version: number, ifVersion?: IfVersion): Promise<Changed<Spec>> {
     const [record] = await this.versions(name, 1, version + 1);
     if (record?.version !== version || record.spec === null) {
       throw new Refusal(
@@ -178,7 +181,7 @@ export class Definitions<Spec = unknown> {
     return record?.spec ? this.kind.schema.parse(JSON.parse(record.spec)) : null;
   }
 
-  async #change(name: string, ifVersion: IfVersion, next: () => Spec | null): Promise<Definition<Spec | null>> {
+  async #change(name: string, ifVersion: IfVersion, next: () => Spec | null): Promise<Changed<Spec | null>> {
     for (;;) {
       const latest = await this.latest(name);
       const version = latest?.version ?? 0;
@@ -187,12 +190,13 @@ export class Definitions<Spec = unknown> {
         throw new Refusal("stale", `the ${this.kind.name} "${name}" ${now}. Read it again, and redo the change.`);
       }
       const spec = next();
-      if (fingerprint(spec) === fingerprint(this.specOf(latest))) {
+      const before = this.specOf(latest);
+      if (fingerprint(spec) === fingerprint(before)) {
         // Its secret may have been changed or deleted since.
         await this.#storeTypedIn(spec);
-        return { name, version, spec };
+        return { name, version, spec, before };
       }
-      if (await this.write(name, version + 1, spec, "api")) return { name, version: version + 1, spec };
+      if (await this.write(name, version + 1, spec, "api")) return { name, version: version + 1, spec, before };
     }
   }
 
