@@ -32,7 +32,7 @@ test("a context is made after a misspelling is mended, and deleted", async () =>
 
 test("an edit keeps an empty list of hosts empty, and does not overwrite another's change", async () => {
   await node.put("/contexts/sealed", { hosts: [] });
-  const page = await open(node, { route });
+  const page = await open(node, { route, expected: /412/ });
   await press(page, "Edit sealed");
   await field(page, "Folders").fill("<b>in</b>");
   await press(page, "Save context");
@@ -42,7 +42,8 @@ test("an edit keeps an empty list of hosts empty, and does not overwrite another
   await press(page, "Edit sealed");
   await node.put("/contexts/sealed", { secrets: ["theirs"] });
   await press(page, "Save context");
-  await shows(page.getByRole("alert"), "has changed meanwhile");
+  await shows(page.getByRole("alert"), "is at version 3, not 2");
+  expect((await node.get("/contexts/sealed")).spec.secrets).toEqual(["theirs"]);
 });
 
 test("a plugin is excluded from background processing, and its job goes on once it is included", async () => {

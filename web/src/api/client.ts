@@ -23,7 +23,13 @@ export interface Api {
   get<Answer>(path: string, query?: Query): Promise<Answer>;
   /** Every page of a list that is short by nature, such as that of the queues. */
   all<Item>(path: string): Promise<Item[]>;
-  send<Answer>(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, body?: unknown): Promise<Answer>;
+  /** With `basedOn`, a definition is changed only if it is still at that version. */
+  send<Answer>(
+    method: "POST" | "PUT" | "PATCH" | "DELETE",
+    path: string,
+    body?: unknown,
+    basedOn?: number,
+  ): Promise<Answer>;
   /** An answer to be read as it arrives. */
   open(path: string, signal: AbortSignal): Promise<Response>;
 }
@@ -41,7 +47,11 @@ function unreachable(cause: unknown): never {
 /** The HTTP API of the node that served the page. Without `token`, it is called with the session's cookie. */
 export function createApi({ token, onRefused }: { token?: string; onRefused?(): void } = {}): Api {
   async function request(path: string, init: RequestInit): Promise<Response> {
-    const headers = { ...(token && { authorization: `Bearer ${token}` }), "content-type": "application/json" };
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      "content-type": "application/json",
+      ...init.headers,
+    };
     const response = await fetch(`api/v1${path}`, { ...init, headers, cache: "no-store" }).catch(unreachable);
     if (response.ok) return response;
     if (response.status === 401 || response.status === 403) onRefused?.();
@@ -57,7 +67,12 @@ export function createApi({ token, onRefused }: { token?: string; onRefused?(): 
 
   return {
     get: (path, query = {}) => call(path + queryString(query), {}),
-    send: (method, path, body) => call(path, { method, body: body === undefined ? undefined : stringifyJson(body) }),
+    send: (method, path, body, basedOn) =>
+      call(path, {
+        method,
+        headers: basedOn === undefined ? {} : { "if-match": `"${basedOn}"` },
+        body: body === undefined ? undefined : stringifyJson(body),
+      }),
     open: (path, signal) => request(path, { signal }),
     async all<Item>(path: string): Promise<Item[]> {
       const items: Item[] = [];

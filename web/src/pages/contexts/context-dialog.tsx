@@ -30,15 +30,10 @@ export function ContextDialog({ context, onClose }: { context?: ContextView; onC
   const system = context?.name === "system";
 
   async function save(api: Api): Promise<void> {
-    const current = (await api.all<ContextView>("/contexts")).find((each) => each.name === name);
-    if (current?.version !== context?.version) {
-      const fault = context
-        ? "has changed meanwhile. Go back, and open it again"
-        : "exists already. Choose another name";
-      throw new Error(`The context "${name}" ${fault}.`);
-    }
+    if (!context && (await api.all<ContextView>("/contexts")).some((each) => each.name === name))
+      throw new Error(`The context "${name}" exists already. Choose another name.`);
     const changes = Object.entries(edited).map(([field, text]) => [field, linesOf(text)]);
-    await api.send("PUT", contextPath(name), { ...context?.spec, ...Object.fromEntries(changes) });
+    await api.send("PUT", contextPath(name), { ...context?.spec, ...Object.fromEntries(changes) }, context?.version);
   }
 
   const allowsNone = (field: keyof Spec): boolean =>

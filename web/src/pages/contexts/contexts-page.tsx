@@ -106,7 +106,7 @@ export function ContextsPage(): VNode {
           title={`Delete ${asked.context.name}`}
           confirm="Delete context"
           destructive
-          change={(api) => api.send("DELETE", contextPath(asked.context.name))}
+          change={(api) => api.send("DELETE", contextPath(asked.context.name), undefined, asked.context.version)}
           onClose={close}
         >
           <p>No new job can run in it. Its versions are kept.</p>
