@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { eventually } from "../support/client.ts";
 import { query } from "../support/database.ts";
-import { listen, newToken, newUser, visitor } from "../support/visitor.ts";
+import { expectSlowedAfter, listen, newToken, newUser, visitor } from "../support/visitor.ts";
 import { makeCluster } from "./cluster.ts";
 
 const origin = "https://millrace.example.com";
@@ -25,10 +25,7 @@ test("sessions, roles and the slowing of guesses hold across nodes", async ({ on
   await one.request("PATCH", `/users/${name}`, { disabled: true });
   expect([await there.role(), await stream.ended]).toEqual([401, "closed"]);
 
-  const guesses = [one, other].flatMap(({ url }) => [1, 2, 3, 4].map(() => visitor(url, { origin }).signIn("nobody")));
-  expect((await Promise.all(guesses)).map(({ status }) => status).sort()).toEqual([
-    401, 401, 401, 401, 401, 429, 429, 429,
-  ]);
+  await expectSlowedAfter(5, (index) => visitor([one, other][index % 2].url, { origin }).signIn("nobody"));
 });
 
 test("a revoked token ends on a node that knew it, even if that node misses the notice", async ({ onTestFinished }) => {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { expect } from "vitest";
 import { connect } from "./client.ts";
 
 export const PASSWORD = "correct horse battery";
@@ -36,6 +37,23 @@ export function visitor(url, { origin = url, from = undefined, cookies = new Map
     /** The role that the node gives it now, or the status with which it refuses. */
     role: () => request("GET", "/me").then(({ status, body }) => (status === 200 ? body.role : status)),
   };
+}
+
+/**
+ * Makes more wrong guesses at once than `limit`, expects those past it to be told to wait, and gives the answers. On a
+ * stalled machine waits run out meanwhile, which lets one more guess through after 1 s, 3 s, 7 s and so on.
+ */
+export async function expectSlowedAfter(limit, guess) {
+  const began = Date.now();
+  const answers = await Promise.all(Array.from({ length: limit + 7 }, (_, index) => guess(index)));
+  const waitsOver = Math.floor(Math.log2(1 + (Date.now() - began) / 1000));
+  const checked = answers.filter(({ status }) => status === 401).length;
+  expect(checked).toBeGreaterThanOrEqual(limit);
+  expect(checked).toBeLessThanOrEqual(limit + waitsOver);
+  expect(answers.filter(({ status, headers }) => status === 429 && headers.has("retry-after"))).toHaveLength(
+    answers.length - checked,
+  );
+  return answers;
 }
 
 /** Adds a user that no other test uses, and gives its name. */

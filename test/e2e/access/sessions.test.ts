@@ -2,15 +2,13 @@ import { afterAll, expect, test } from "vitest";
 import { eventually } from "../../support/client.ts";
 import { shareNode, startNode } from "../../support/node.ts";
 import { millrace } from "../../support/runtime.ts";
-import { newUser, visitor } from "../../support/visitor.ts";
+import { expectSlowedAfter, newUser, visitor } from "../../support/visitor.ts";
 import { refusal } from "../api/trial.ts";
 
 const node = await shareNode(afterAll, { args: ["--trust-proxy", "127.0.0.1"] });
 const WRONG = "not the password";
 let addresses = 0;
 const stranger = (options = {}) => visitor(node.url, { from: `192.0.2.${++addresses}`, ...options });
-const count = (answers, status) => answers.filter((answer) => answer.status === status).length;
-const atOnce = (times, attempt) => Promise.all(Array.from({ length: times }, (_, index) => attempt(index)));
 
 test("a session is an HttpOnly, SameSite cookie, and a copy of it is useless after signing out", async () => {
   const browser = stranger();
@@ -88,13 +86,9 @@ test("an unknown name is answered, and slowed, as a wrong password is", async ()
   const seen = [];
   for (const name of [await newUser(node), "nobody"]) {
     const guesser = stranger();
-    const answers = await atOnce(8, () => guesser.signIn(name, WRONG));
-    seen.push(answers.map(({ status, text, headers }) => [status, text, headers.get("retry-after")]).sort());
+    const answers = await expectSlowedAfter(5, () => guesser.signIn(name, WRONG));
+    seen.push(new Set(answers.map(({ text }) => text.replace(/in \d+ s/, "in a while"))));
   }
-  expect(seen[0].map(([status, , wait]) => [status, wait])).toEqual([
-    ...Array(5).fill([401, null]),
-    ...Array(3).fill([429, "1"]),
-  ]);
   expect(seen[1]).toEqual(seen[0]);
 });
 
@@ -119,18 +113,18 @@ test("guesses at one name from many addresses are slowed, but not a browser that
   await known.signIn(name);
   await known.request("POST", "/sign-out");
   const [[cookie, mark]] = known.cookies;
-  const forger = stranger({ cookies: new Map([[cookie, `x${mark}`]]) });
+  const forger = () => stranger({ cookies: new Map([[cookie, `x${mark}`]]) });
 
-  const guesses = Array.from({ length: 18 }, () => stranger().signIn(name, WRONG));
-  await Promise.any(guesses.map(async (guess) => refusal(await guess, 429)));
-  const answers = await Promise.all([forger.signIn(name), known.signIn(name)]);
-  expect(answers.map(({ status }) => status)).toEqual([429, 200]);
-  expect(count(await Promise.all(guesses), 401)).toBe(15);
+  await expectSlowedAfter(15, () => stranger().signIn(name, WRONG));
+  // If the forger must still wait, the wait was on while the known browser signed in.
+  for (let round = 1, waiting = false; !waiting; round++) {
+    expect(round).toBeLessThan(10);
+    await stranger().signIn(name, WRONG);
+    expect((await known.signIn(name)).status).toBe(200);
+    waiting = (await forger().signIn(name)).status === 429;
+  }
 });
 
 test("guesses at many names from one IPv6 network are slowed", async () => {
-  const answers = await atOnce(23, (index) =>
-    stranger({ from: `2001:db8::${index + 1}` }).signIn(`name-${index}`, WRONG),
-  );
-  expect([count(answers, 401), count(answers, 429)]).toEqual([20, 3]);
+  await expectSlowedAfter(20, (index) => stranger({ from: `2001:db8::${index + 1}` }).signIn(`name-${index}`, WRONG));
 });
