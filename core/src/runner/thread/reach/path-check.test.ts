@@ -63,6 +63,14 @@ test("the project's own files are closed, also when the project or a parent of i
   expect(() => check("db/jobs.db", { folders: ["db"] })).toThrow(OWN);
 });
 
+test("a dump in the project is closed, unless its subfolder is listed", () => {
+  const { folder, check } = scene();
+  for (const path of ["nightly.dump", "backups/nightly.dump.gz", "nightly.dump.0a1b2c3d.partial"])
+    expect(() => check(path), path).toThrow("it may be a dump of the database");
+  for (const path of ["backups/nightly.dump", "dump.csv", "a.dumpling"])
+    expect(check(path, { folders: ["backups"] })).toBe(join(folder, path));
+});
+
 test("a plugins folder that is kept elsewhere stays closed when its parent is listed", () => {
   const { check } = scene({ services: "../out/deep" });
   expect(() => check("../out/deep/a.csv", { folders: ["../out"] })).toThrow(OWN);

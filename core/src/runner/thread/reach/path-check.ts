@@ -25,6 +25,8 @@ const OWN_AT_ANY_DEPTH =
   /^(?:\..*|node_modules|(?:package|package-lock|npm-shrinkwrap|tsconfig)\.json|deno\.jsonc?|pnpm-lock\.yaml|(?:yarn|deno|bun)\.lockb?)$/is;
 /** A plugin may import it from anywhere in the project. */
 const CODE = /\.(?:[cm]?[jt]sx?|node|wasm)$/i;
+/** `millrace dump` is run in the project's folder, and what it writes has all that the database does. */
+const DUMP = /\.dump(?:\.[\w.]+)?$/i;
 const LONGEST_PATH = 4096;
 
 const holds = (folder: string, path: string): boolean => join(path, sep).startsWith(join(folder, sep));
@@ -67,8 +69,9 @@ export function checkPath(
       `Use another place, or have an admin add this very one to ${inContext}.`,
     );
   }
-  if (nearest.path === root && CODE.test(path)) {
-    throw refusal("it may be the project's own code", `An admin can add its subfolder to ${inContext}.`);
+  if (nearest.path === root && (CODE.test(path) || DUMP.test(path))) {
+    const what = CODE.test(path) ? "the project's own code" : "a dump of the database";
+    throw refusal(`it may be ${what}`, `An admin can add its subfolder to ${inContext}.`);
   }
   if (write && own.some((each) => holdsInAnyCase(path, each))) {
     throw refusal("it holds the project's own code, definitions or data", "Name a file or a folder inside it.");
