@@ -72,7 +72,7 @@ const OPTIONS = `queue text default null, delay interval default null, run_at ti
   context text default null`;
 
 /** None of the caller's settings may change what the routines mean. */
-const enqueue = String.raw`
+const enqueue = `
 create function enqueue(activity text, input json default null, ${OPTIONS}) returns bigint
 language plpgsql security definer set search_path = pg_catalog, millrace, pg_temp
 set standard_conforming_strings = on set extra_float_digits = 1 set jit = off as $$
