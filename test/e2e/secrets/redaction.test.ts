@@ -130,6 +130,14 @@ test("a weak secret, or one that a caller chose, changes nothing in the outputs 
   expect((await node.run("core.echo", input)).output).toEqual(input);
 });
 
+test("an inline value changes nothing in another job's output, in the same plugin either", async () => {
+  const { output: first } = await node.run("careless.later");
+  await node.run("careless.many", [String(hashOf("plain")).slice(0, 20)]);
+  const { output } = await node.run("careless.many", ["plain"]);
+  expect((await node.run("careless.later")).output.threadId).toBe(first.threadId);
+  expect(output).toBe(hashOf("plain"));
+});
+
 test("a thread that has been given many values is replaced, and no job fails for it", async () => {
   const threadOf = async () => (await node.run("careless.later")).output.threadId;
   const before = await threadOf();

@@ -38,10 +38,11 @@ const redactorOf = (job: object | undefined, ofOthers: (entry: Known) => boolean
 
 const forText = (): Redactor => redactorOf(owner.getStore(), ({ value }) => value.length >= SHORTEST.inText);
 
-/** Any caller chooses an inline value, so one has no say in the data of other plugins. */
+/** Any caller chooses an inline value, and could have a common word cut out of others' data. So it counts only in its own job. */
 const forData = (job: RunningJob, shortest = SHORTEST.inData): Redactor =>
-  redactorOf(job, ({ value, named, plugins }) =>
-    plugins.has(pluginOf(job)) ? value.length >= shortest : named && value.length >= SHORTEST.anywhere,
+  redactorOf(
+    job,
+    ({ value, named, plugins }) => named && value.length >= (plugins.has(pluginOf(job)) ? shortest : SHORTEST.anywhere),
   );
 
 const forNames = (job: RunningJob): Redactor => forData(job, SHORTEST.anywhere);
