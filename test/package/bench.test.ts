@@ -15,11 +15,14 @@ test("the report judges a target by medians, and only when its peer was measured
     drain: { millrace: [900, 240, 10], bullmq: [90, 110] },
     single: { millrace: [500] },
     rss: { millrace: [199] },
+    claimSmall: { "millrace-postgres": [10] },
+    claimLarge: { millrace: [3], "millrace-postgres": [13] },
   });
   const [figures, targets] = text.replace(/ +/g, " ").split("\n\n");
   expect(figures).toContain("| bullmq | 100 | 90 to 110 | 2.40× |");
   expect(targets.split("\n").slice(2)).toEqual([
-    "| drain, jobs/s | at least 2.5× bullmq | 2.40× | missed |",
-    "| idle memory, RSS, MB | under 200 | 199.0 | met |",
+    "| drain, jobs/s | millrace | at least 2.5× bullmq | 2.40× | missed |",
+    "| claim and finish 10 jobs among 1,000,000, ms | millrace-postgres | under 1.25× the small case | 1.30× | missed |",
+    "| idle memory, RSS, MB | millrace | under 200 | 199.0 | met |",
   ]);
 });
