@@ -13,6 +13,8 @@ const project = (name: string, include: string, { testTimeout = 60_000, ...optio
 });
 
 const E2E = "test/e2e/**/*.test.ts";
+/** Of what only a node on libSQL has, such as a key file of its own. */
+const ONLY_EMBEDDED = "**/*.embedded.test.ts";
 const globalSetup = "test/support/shared-postgres.ts";
 
 export default defineConfig({
@@ -24,7 +26,7 @@ export default defineConfig({
       project("store", "test/store/*.test.ts", { globalSetup }),
       project("node", E2E, { env: { TEST_RUNTIME: "node" } }),
       project("deno", E2E, { env: { TEST_RUNTIME: "deno" } }),
-      project("postgres", E2E, { env: { TEST_DATABASE: "postgres" }, globalSetup }),
+      project("postgres", E2E, { env: { TEST_DATABASE: "postgres" }, globalSetup, exclude: [ONLY_EMBEDDED] }),
       project("cluster", "test/cluster/*.test.ts", {
         env: { TEST_DATABASE: "postgres" },
         globalSetup,

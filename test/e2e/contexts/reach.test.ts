@@ -4,7 +4,6 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
-import { database } from "../../support/database.ts";
 import { shareNode, startNode } from "../../support/node.ts";
 import { makeProject } from "../../support/project.ts";
 import { newContext } from "./project.ts";
@@ -125,7 +124,7 @@ test("a job writes in the project's folder, and elsewhere only where its context
   expect(readFileSync(join(elsewhere, "new.txt"), "utf8")).toBe("written");
 });
 
-test.skipIf(database === "postgres")("a database that is kept outside data/ is closed too", async () => {
+test("a database that is kept outside data/ is closed too", async () => {
   const folder = makeProject(files);
   const own = await startNode({ folder, args: ["--database", join(folder, "jobs.db")] });
   for (const file of ["jobs.db", "jobs.db-wal", "jobs.db.keys/secret-key"])

@@ -95,11 +95,18 @@ function parse(source: string, lineCounter: LineCounter) {
 
 function checkKeysAndAliases(document: Document.Parsed): void {
   let links = 0;
+  const anchors = new Set<string>();
   visit(document, (_key, node, path) => {
     if (path.length > 2 * (MAX_NESTING + 2))
       throw new Flaw(`it is nested past ${MAX_NESTING} levels. Nest the values less deeply.`);
     if (isNode(node) && (isAlias(node) || node.anchor) && ++links > MAX_ANCHORS_AND_ALIASES)
       throw new Flaw(`it has more than ${MAX_ANCHORS_AND_ALIASES} anchors and aliases. Use fewer aliases.`);
+    if (isAlias(node) && !anchors.has(node.source))
+      throw new Flaw(
+        'bad YAML: an alias has no anchor before it. Add one, or quote a value that starts with "*".',
+        node.range?.[0],
+      );
+    if (isNode(node) && node.anchor) anchors.add(node.anchor);
     if (!isMap(node)) return;
     const seen = new Set<unknown>();
     for (const { key } of node.items) {
@@ -113,7 +120,8 @@ function checkKeysAndAliases(document: Document.Parsed): void {
 }
 
 function explain({ code, message }: YAMLError): string {
-  return `bad YAML: ${message}. ${MENDS[code] ?? "Check the indentation, quotes and brackets up to this line."}`;
+  // After a colon the library quotes the value, which may be a secret that was typed inline.
+  return `bad YAML: ${message.replace(/: .*/s, "")}. ${MENDS[code] ?? "Check the indentation, quotes and brackets up to this line."}`;
 }
 
 function toDefinition(document: Document.Parsed): DefinitionDocument | undefined {
@@ -170,8 +178,7 @@ function specOf(document: Document.Parsed): unknown {
   try {
     spec = document.toJS().spec;
   } catch (error) {
-    const mend = 'Write the values out without aliases, or quote a value that starts with "*".';
-    throw new Flaw(`bad YAML: ${(error as Error).message}. ${mend}`);
+    throw new Flaw(`bad YAML: ${(error as Error).message}. Write the values out without aliases.`);
   }
   return toJson(spec ?? {}, 0);
 }

@@ -1,12 +1,10 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test as anywhere, expect } from "vitest";
-import { database } from "../../support/database.ts";
+import { expect, test } from "vitest";
 import { startNode } from "../../support/node.ts";
 import { millrace } from "../../support/runtime.ts";
 import { files, hashOf, KEY } from "./vault.ts";
 
-const test = anywhere.runIf(database === "libsql");
 const start = (options = {}, env = {}) => startNode({ ...options, env });
 const read = async (node) => (await node.run("vault.read", { name: "erp" })).output;
 
