@@ -23,6 +23,7 @@ export default defineConfig({
     projects: [
       project("unit", "{core,sdk,plugins,web}/**/*.test.ts"),
       project("fuzz", "test/fuzz/*.test.ts"),
+      project("conformance", "test/conformance/*.test.ts"),
       project("store", "test/store/*.test.ts", { globalSetup }),
       project("node", E2E, { env: { TEST_RUNTIME: "node" } }),
       project("deno", E2E, { env: { TEST_RUNTIME: "deno" } }),

@@ -1,12 +1,16 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { run } from "./run.js";
+import { delimiter, join, resolve } from "node:path";
+import { checkout, run } from "./run.js";
 
 // A need is {program, debian, home?, versions?, trial?}. `home` is a folder off PATH that may hold the program, and
 // `versions` one whose <version>/bin may. `trial` is {args, shows}: a call that must succeed, and what that shows.
+// Or it is {variable, holds}: an environment variable that must name a folder, and what is in that.
 
 const isOnPath = (program) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
+
+const namesFolder = (variable) => process.env[variable] && existsSync(resolve(checkout, process.env[variable]));
+const absentOf = (needs) => needs.filter((need) => need.program && !isOnPath(need.program));
 
 function newestHome({ program, home, versions }) {
   if (home) return existsSync(join(home, program)) ? home : undefined;
@@ -20,6 +24,7 @@ function newestHome({ program, home, versions }) {
 /** The needs that this machine does not meet. A program found off PATH has its folder added to PATH. */
 export function lacking(needs) {
   return needs.filter((need) => {
+    if (need.variable) return !namesFolder(need.variable);
     if (isOnPath(need.program)) return need.trial && spawnSync(need.program, need.trial.args).status !== 0;
     const home = newestHome(need);
     if (home) process.env.PATH += delimiter + home;
@@ -27,14 +32,18 @@ export function lacking(needs) {
   });
 }
 
-const packagesOf = (needs) => [...new Set(needs.map((need) => need.debian))];
+const packagesOf = (needs) => [...new Set(needs.flatMap((need) => need.debian ?? []))];
 
 export const installLine = (needs) => `sudo apt-get install ${packagesOf(needs).join(" ")}`;
 
 /** Why these needs are not met, in sentences. */
 export function explain(needs) {
-  const absent = needs.filter((need) => !isOnPath(need.program));
-  const refused = needs.filter((need) => !absent.includes(need)).map((need) => `This user cannot ${need.trial.shows}.`);
+  const absent = absentOf(needs);
+  const refused = needs
+    .filter((need) => !absent.includes(need))
+    .map(({ variable, holds, trial }) =>
+      variable ? `${variable} does not name the folder of ${holds}.` : `This user cannot ${trial.shows}.`,
+    );
   const programs = absent.map((need) => need.program).join(", ");
   return [...refused, ...(programs ? [`Not on PATH: ${programs}. To install: ${installLine(absent)}`] : [])].join(" ");
 }
@@ -43,8 +52,7 @@ export function explain(needs) {
 export function provide(needs) {
   const missing = lacking(needs);
   const isRoot = process.getuid?.() === 0;
-  if (missing.every((need) => isOnPath(need.program)) || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo")))
-    return missing;
+  if (absentOf(missing).length === 0 || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo"))) return missing;
 
   const [program, ...prefix] = [...(isRoot ? [] : ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
   const apt = (...args) => run(program, [...prefix, "-qq", "-o", "DPkg::Lock::Timeout=120", ...args]);

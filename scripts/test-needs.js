@@ -1,7 +1,8 @@
 export const postgresNeed = { program: "initdb", debian: "postgresql", versions: "/usr/lib/postgresql" };
 
-/** The programs that tests call, the Debian package of each, and the projects of vitest.config.ts that need it. */
+/** The programs that tests call with the Debian package of each, the data that they read, and the projects that need it. */
 export const testNeeds = [
+  { variable: "MILLRACE_TEST_DATA", holds: "the conformance data", projects: ["conformance"] },
   { program: "chromium", debian: "chromium", projects: ["browser"] },
   { program: "curl", debian: "curl", projects: ["browser", "node", "deno", "postgres"] },
   { program: "git", debian: "git", projects: ["package"] },

@@ -61,6 +61,21 @@ test("a suite that this user may not run is named with the reason", () => {
   expect([status, stdout]).toEqual([0, "1 passed, 0 failed\n"]);
 });
 
+test("the conformance suite runs only where its variable names a folder", () => {
+  const projects = ["unit", "conformance"].map((name) => ({
+    test: { name, include: [`${name}/*.js`], globals: true },
+  }));
+  const files = {
+    "vitest.config.js": `export default ${JSON.stringify({ test: { projects } })};`,
+    "conformance/a.js": passing,
+  };
+  const { npmTest } = miniature({ files });
+  const { stdout, stderr } = npmTest();
+  expect(stderr).toContain("left out: conformance. MILLRACE_TEST_DATA does not name the folder");
+  expect(stdout).toBe("1 passed, 0 failed\n");
+  expect(npmTest([], { MILLRACE_TEST_DATA: "unit" }).stdout).toBe("2 passed, 0 failed\n");
+});
+
 test("under CI=true a suite that cannot run is a failure", () => {
   const { status, stderr } = miniature().npmTest([], { CI: "true" });
   expect(stderr).toContain("left out: browser");
