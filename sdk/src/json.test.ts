@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkNesting, JsonLimitError, parseJson, stringifyJson } from "./json.ts";
+import { checkNesting, JsonLimitError, LongDecimal, parseExactJson, parseJson, stringifyJson } from "./json.ts";
 
 const seeded = { seed: 1, numRuns: 2000 };
 const text = fc.string({
@@ -80,4 +80,19 @@ test("nesting counts open brackets outside strings", () => {
   expect(() => checkNesting(`${'{"a":['.repeat(100)}${"]}".repeat(100)}`)).not.toThrow();
   expect(() => checkNesting(`[${"[],".repeat(500)}"\\"${"[".repeat(500)}"]`)).not.toThrow();
   expect(() => checkNesting("[".repeat(201))).toThrow(JsonLimitError);
+});
+
+test.each(["0.12345678901234567890123", "-123456789.123456789", "9007199254740993.0", "1e-400"])(
+  "the long decimal %s keeps its digits in a record, and is written as a number",
+  (digits) => {
+    const record = parseExactJson(`{"n":${digits},"text":"${digits}"}`);
+    expect(record).toStrictEqual({ n: new LongDecimal(digits), text: digits });
+    expect(stringifyJson(record)).toBe(`{"n":${digits},"text":"${digits}"}`);
+  },
+);
+
+test("a decimal that a double holds is a double, however it is spelled", () => {
+  expect(parseExactJson("[12.500000000000000000, 0.30000000000000004, 1e300, 0e-400]")).toEqual([
+    12.5, 0.30000000000000004, 1e300, 0,
+  ]);
 });

@@ -14,7 +14,47 @@ export class JsonBreadthError extends JsonLimitError {}
 
 // Every number that a double would round to another integer, or to Infinity, matches this.
 const RISKY_NUMBER = /\d(?:\d{15}|[eE]\+?\d{3})/;
+// And every number of which a double would lose a digit matches this.
+const LONG_NUMBER = /\d(?:[\d.]{15}|[eE][+-]?\d{3})/;
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
+
+/** A decimal with more digits than a double holds. Records have them; `stringifyJson` writes one as a number. */
+export class LongDecimal {
+  readonly digits: string;
+
+  constructor(digits: string) {
+    if (!/^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(digits)) throw new TypeError(`${digits} is not a JSON number`);
+    this.digits = digits;
+  }
+
+  toString(): string {
+    return this.digits;
+  }
+
+  toJSON(): string {
+    return this.digits;
+  }
+}
+
+/**
+ * The value that keeps every digit of a number in JSON's spelling.
+ *
+ * @example
+ * exactNumber("12.50"); // 12.5
+ * exactNumber("8202522731445525542"); // 8202522731445525542n
+ * exactNumber("0.12345678901234567890123"); // a LongDecimal
+ */
+export function exactNumber(digits: string): number | bigint | LongDecimal {
+  const double = Number(digits);
+  if (!LONG_NUMBER.test(digits)) return double;
+  if (!/[.eE]/.test(digits)) return Number.isSafeInteger(double) ? double : BigInt(checkDigits(digits));
+  if (!Number.isFinite(double)) throw new JsonLimitError("a number is too large for a double");
+  return significant(digits) === significant(String(double)) ? double : new LongDecimal(digits);
+}
+
+function significant(digits: string): string | undefined {
+  return /[1-9](?:\d*[1-9])?/.exec(digits.replace(/\.|[eE].*/g, ""))?.[0];
+}
 
 /** Text that no value holds. Browsers have no `randomUUID` on a page that is served without TLS. */
 const newMark = (): string => `${crypto.getRandomValues(new Uint32Array(4)).join("-")}:`;
@@ -27,31 +67,39 @@ const newMark = (): string => `${crypto.getRandomValues(new Uint32Array(4)).join
  */
 export function parseJson(text: string): unknown {
   const rounded: unknown = JSON.parse(text);
-  if (!RISKY_NUMBER.test(text)) return rounded;
+  return RISKY_NUMBER.test(text) ? reparse(text, rounded, isLargeInteger) : rounded;
+}
 
+/** Like `parseJson`, but long decimals keep their digits too, each as a `LongDecimal`. For records. */
+export function parseExactJson(text: string): unknown {
+  const rounded: unknown = JSON.parse(text);
+  return LONG_NUMBER.test(text) ? reparse(text, rounded, (digits) => typeof exactNumber(digits) !== "number") : rounded;
+}
+
+function reparse(text: string, rounded: unknown, needsDigits: (digits: string) => boolean): unknown {
   const mark = newMark();
   let marked = "";
   let copied = 0;
-  for (const { at, digits } of largeIntegers(text)) {
+  for (const { at, digits } of numbers(text)) {
+    if (!needsDigits(digits)) continue;
     marked += `${text.slice(copied, at)}"${mark}${digits}"`;
     copied = at + digits.length;
   }
   if (copied === 0) return rounded;
-  return withBigints(JSON.parse(marked + text.slice(copied)), mark);
+  return withDigits(JSON.parse(marked + text.slice(copied)), mark);
 }
 
 /** A reviver would do the same, several times as slowly. */
-function withBigints(value: unknown, mark: string): unknown {
-  if (typeof value === "string") return value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value;
+function withDigits(value: unknown, mark: string): unknown {
+  if (typeof value === "string") return value.startsWith(mark) ? exactNumber(value.slice(mark.length)) : value;
   if (typeof value !== "object" || value === null) return value;
   const items = value as Record<string | number, unknown>;
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value))
-    items[key] = withBigints(items[key], mark);
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) items[key] = withDigits(items[key], mark);
   return value;
 }
 
 /**
- * Like `JSON.stringify`, but a bigint is written as its digits, and `undefined` as `null`. It refuses an
+ * Like `JSON.stringify`, but a bigint or a `LongDecimal` is written as its digits, and `undefined` as `null`. It refuses an
  * integer that `parseJson` would refuse.
  *
  * @example
@@ -60,18 +108,19 @@ function withBigints(value: unknown, mark: string): unknown {
 export function stringifyJson(value: unknown, indent?: number): string {
   try {
     const text = JSON.stringify(value, null, indent) ?? "null";
-    if (!RISKY_NUMBER.test(text)) return text;
+    if (!LONG_NUMBER.test(text)) return text;
   } catch (error) {
     // A bigint. Any other TypeError, such as that of a cycle, is thrown again below.
     if (!(error instanceof TypeError)) throw error;
   }
   const mark = newMark();
-  const replace = (_key: string, item: unknown): unknown => {
+  function replace(this: Record<string, unknown>, key: string, item: unknown): unknown {
+    if (typeof item === "string" && this[key] instanceof LongDecimal) return `${mark}${item}`;
     if (typeof item === "bigint") return `${mark}${checkDigits(String(item))}`;
     // With an exponent, a large double is read back as a double and not as a bigint.
     if (Number.isInteger(item) && !Number.isSafeInteger(item)) return `${mark}${(item as number).toExponential()}`;
     return item;
-  };
+  }
   return JSON.stringify(value, replace, indent).replace(new RegExp(`"${mark}([^"]+)"`, "g"), "$1");
 }
 
@@ -120,19 +169,21 @@ export function checkBreadth(text: string): void {
   check("values", values);
 }
 
-function* largeIntegers(text: string): Generator<{ at: number; digits: string }> {
+function* numbers(text: string): Generator<{ at: number; digits: string }> {
   for (let at = 0; at < text.length; at++) {
     const character = text[at] as string;
     if (character === '"') at = endOfString(text, at);
     else if (character === "-" || (character >= "0" && character <= "9")) {
       NUMBER.lastIndex = at;
-      const [digits, fraction, exponent] = NUMBER.exec(text) as RegExpExecArray;
-      if (fraction || exponent) {
-        if (!Number.isFinite(Number(digits))) throw new JsonLimitError("a number is too large for a double");
-      } else if (!Number.isSafeInteger(Number(checkDigits(digits)))) yield { at, digits };
+      const [digits] = NUMBER.exec(text) as RegExpExecArray;
+      yield { at, digits };
       at += digits.length - 1;
     }
   }
+}
+
+function isLargeInteger(digits: string): boolean {
+  return typeof exactNumber(digits) === "bigint";
 }
 
 function checkDigits(integer: string): string {

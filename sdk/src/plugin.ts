@@ -1,5 +1,6 @@
 import type { Activity } from "./activity.ts";
 import type { Extension } from "./extension.ts";
+import type { Format } from "./format.ts";
 
 export interface Plugin {
   /** The first half of the names that it offers: `shop` in `shop.invoice`. */
@@ -8,6 +9,7 @@ export interface Plugin {
   version?: string;
   activities?: Record<string, Activity>;
   extensions?: Record<string, Extension>;
+  formats?: Record<string, Format>;
 }
 
 /**
