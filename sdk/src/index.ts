@@ -1,5 +1,23 @@
 export { z } from "zod";
 export { type Activity, defineActivity, type InputSchema } from "./activity.ts";
+export {
+  type Accepted,
+  type ByteSender,
+  type Channel,
+  type ChannelHandle,
+  type ChannelReceiver,
+  type ChannelSender,
+  type Cursor,
+  type Delivery,
+  type Destination,
+  defineChannel,
+  type Inbox,
+  type ListeningReceiver,
+  type Message,
+  type PollingReceiver,
+  type RecordDelivery,
+  type RecordSender,
+} from "./channel.ts";
 export { type Duration, parseDuration } from "./duration.ts";
 export { type Attempt, type AttemptOutcome, defineExtension, type Extension } from "./extension.ts";
 export {
@@ -15,6 +33,8 @@ export {
   type SoundRecord,
 } from "./format.ts";
 export type { EnqueueOptions, Job, JobLog, PluginState, Priority } from "./job.ts";
+export { fillName, fillText, fillUrl, type Placeholders, template } from "./placeholders.ts";
 export { definePlugin, type Plugin } from "./plugin.ts";
+export { REACH_KEYWORD, type ReachKind, reaches } from "./reach.ts";
 export { SECRET_KEYWORD, secret } from "./secret.ts";
-export { PermanentError, Snooze } from "./verdicts.ts";
+export { PermanentError, RetryLater, Snooze } from "./verdicts.ts";

@@ -61,6 +61,15 @@ export interface Job {
   path(path: string, options?: { write?: boolean }): string;
 
   /**
+   * For other protocols than HTTP: checks a host against those of the job's context, and gives the IP address to
+   * connect to in its place. A refusal is a PermanentError.
+   *
+   * @example
+   * const socket = tls.connect({ host: await job.address(host, port), port, servername: host });
+   */
+  address(host: string, port: number): Promise<string>;
+
+  /**
    * Shows how far the job has come: any JSON value of up to 4 KB.
    *
    * @example

@@ -1,4 +1,5 @@
 import type { Activity } from "./activity.ts";
+import type { Channel } from "./channel.ts";
 import type { Extension } from "./extension.ts";
 import type { Format } from "./format.ts";
 
@@ -9,6 +10,7 @@ export interface Plugin {
   version?: string;
   activities?: Record<string, Activity>;
   extensions?: Record<string, Extension>;
+  channels?: Record<string, Channel>;
   formats?: Record<string, Format>;
 }
 

@@ -1,6 +1,6 @@
 import { type Duration, parseDuration } from "./duration.ts";
 
-// A plugin may bring its own copy of the SDK, so the runner knows these two by `verdict` and not by their class.
+// A plugin may bring its own copy of the SDK, so the runner knows these by `verdict` and not by their class.
 
 /**
  * Throw it to break the job at once, with no retries.
@@ -31,5 +31,22 @@ export class Snooze extends Error {
       throw new TypeError(`Snooze takes a Date or a duration such as "30s", not ${String(until)}`);
     }
     this.milliseconds = Math.max(0, milliseconds);
+  }
+}
+
+/**
+ * Throw it to fail the attempt, and hold the retry back for at least as long as the other side asked.
+ *
+ * @example
+ * if (response.status === 429) throw new RetryLater("the shop is busy", 30_000);
+ */
+export class RetryLater extends Error {
+  override readonly name: string = "RetryLater";
+  readonly verdict = "millrace:retry-later";
+  readonly milliseconds: number;
+
+  constructor(message: string, milliseconds: number, options?: ErrorOptions) {
+    super(message, options);
+    this.milliseconds = milliseconds;
   }
 }

@@ -1,7 +1,8 @@
-import { SECRET_KEYWORD } from "@millrace/sdk";
+import { type REACH_KEYWORD, SECRET_KEYWORD } from "@millrace/sdk";
 
 export interface Schema {
   [SECRET_KEYWORD]?: unknown;
+  [REACH_KEYWORD]?: unknown;
   $ref?: string;
   const?: unknown;
   enum?: unknown[];
@@ -27,8 +28,12 @@ export interface MarkedField {
   field: string;
 }
 
-/** The places in `box.input` that a JSON Schema marks secret. Where a union leaves it open, a field counts as secret. */
-export function markedFields(root: Schema, box: { input: unknown }): MarkedField[] {
+/** The places in `box.input` that a JSON Schema marks, by default as secret. Where a union leaves it open, a field counts as marked. */
+export function markedFields(
+  root: Schema,
+  box: { input: unknown },
+  isMarked = (schema: Schema): boolean => schema[SECRET_KEYWORD] === true,
+): MarkedField[] {
   const found: MarkedField[] = [];
   function visit(schemas: (Schema | undefined)[], holder: Holder, key: string, field: string): void {
     const value = holder[key];
@@ -36,8 +41,7 @@ export function markedFields(root: Schema, box: { input: unknown }): MarkedField
     // A set's iterator also reaches what is added meanwhile, and each schema only once.
     for (const schema of applying) for (const also of schema ? alongside(schema, value, root) : []) applying.add(also);
     const all = [...applying].filter((schema) => typeof schema === "object");
-    if (all.some((schema) => schema[SECRET_KEYWORD] === true) && (typeof value === "string" || isReference(value)))
-      found.push({ holder, key, field });
+    if (all.some(isMarked) && (typeof value === "string" || isReference(value))) found.push({ holder, key, field });
     else if (all.length > 0 && typeof value === "object" && value !== null) {
       for (const inner of Object.keys(value)) {
         const below = all.flatMap((schema) =>

@@ -56,6 +56,10 @@ export class RunningJob implements Job {
     return (path, { write = false } = {}) => checkPath(path, write, this.#project, this.#reach);
   }
 
+  get address(): Job["address"] {
+    return async (host, port) => (await import("./reach/checked-addresses.ts")).addressFor(host, port, this.#reach);
+  }
+
   get signal(): AbortSignal {
     this.#controller ??= new AbortController();
     return this.#controller.signal;

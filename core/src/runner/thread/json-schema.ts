@@ -1,4 +1,4 @@
-import { type InputSchema, SECRET_KEYWORD } from "@millrace/sdk";
+import { type InputSchema, REACH_KEYWORD, SECRET_KEYWORD } from "@millrace/sdk";
 import { marksSecrets, takingReferences } from "./secret-schema.ts";
 
 export function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {
@@ -33,7 +33,7 @@ function neverStricter({ zodSchema, jsonSchema }: Part, secretsWithin: boolean):
   const { type, shape, pattern, checks = [] } = zodSchema._zod.def;
   const keepOnly = (...kept: string[]): void => {
     const dropped = Object.entries(jsonSchema).filter(
-      ([key]) => ![...kept, "title", "description", "default", SECRET_KEYWORD].includes(key),
+      ([key]) => ![...kept, "title", "description", "default", SECRET_KEYWORD, REACH_KEYWORD].includes(key),
     );
     for (const [key] of dropped) delete jsonSchema[key];
     // An `if` without a `then` refuses nothing, and still shows where the secrets are.

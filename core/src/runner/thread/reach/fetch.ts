@@ -2,13 +2,11 @@
  * `job.fetch`. The check sits where a connection is made, so it meets every redirect, and the connection goes to the
  * very address that was checked. It uses undici on both runtimes, since Deno's own fetch has no such place.
  */
-import { lookup } from "node:dns/promises";
-import { isIP, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import { PermanentError } from "@millrace/sdk";
 import * as undici from "undici";
 import type { Reach } from "../../messages.ts";
-import { parseAddress } from "./address.ts";
-import { checkAddresses, checkName } from "./host-check.ts";
+import { checkedAddresses, resolve } from "./checked-addresses.ts";
 
 export interface Network {
   resolve(name: string): Promise<string[]>;
@@ -16,7 +14,7 @@ export interface Network {
 }
 
 const realNetwork = (): Network => ({
-  resolve: async (name) => (await lookup(name, { all: true })).map(({ address }) => address),
+  resolve,
   connect: undici.buildConnector({}),
 });
 
@@ -25,26 +23,15 @@ const NOT_HTTP = "URL scheme must be a HTTP(S) scheme";
 
 type Target = undici.buildConnector.Options;
 
-function refuseIf(reason: string | undefined): void {
-  if (reason) throw new PermanentError(reason);
-}
-
 async function connectWithin(reach: Reach, network: Network, target: Target): Promise<Socket> {
   const { hostname: host, port, protocol } = target;
   const destination = { host, port: Number(port) || (protocol === "https:" ? 443 : 80) };
-  if (!isIP(host)) refuseIf(checkName(destination, reach));
-  const addresses = (isIP(host) ? [host] : await network.resolve(host)).map(parseAddress);
-  refuseIf(checkAddresses(destination, addresses, reach));
-
-  let failure: unknown = new Error(`${host} has no address`);
-  // They are tried in turn, and a route to IPv6 that swallows packets is the more common fault.
-  for (const address of addresses.toSorted((a, b) => a.kind().localeCompare(b.kind()))) {
+  let failure: unknown;
+  for (const address of await checkedAddresses(destination, reach, network.resolve)) {
     try {
       // TLS takes the name to verify from `target.host`, which stays.
       return await new Promise((resolve, reject) =>
-        network.connect({ ...target, hostname: String(address) }, (error, socket) =>
-          error ? reject(error) : resolve(socket),
-        ),
+        network.connect({ ...target, hostname: address }, (error, socket) => (error ? reject(error) : resolve(socket))),
       );
     } catch (error) {
       failure = error;
