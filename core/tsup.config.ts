@@ -6,7 +6,7 @@ export default defineConfig({
   entry: {
     cli: "src/cli/main.ts",
     runner: "src/runner/main.ts",
-    "job-thread": "src/runner/thread/main.ts",
+    "job-thread": "src/job-thread.ts",
     "store-thread": "src/store-thread.ts",
     "dump-process": "src/store/dump/process-main.ts",
   },

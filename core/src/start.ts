@@ -1,4 +1,5 @@
 /** The one place where the parts of a node are put together. */
+
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
@@ -13,6 +14,8 @@ import {
   openDataFolder,
 } from "./data-folder.ts";
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
+import type { Feature } from "./features/feature.ts";
+import { featureSettings } from "./features/settings.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
 import { type ListenOptions, listen } from "./http/listen.ts";
@@ -100,15 +103,19 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
         log,
         settings: { folder, cacheFolder: join(data, "cache", root.version), maxMemoryMb: options.maxMemory, ownFiles },
       },
+      featureSettings,
     );
     const token = options.token ?? adminToken(data);
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
+    const features: Feature[] = [];
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();
-    const app = createApp(kernel, gate, routes, closing.signal, (stop) => takeDump(database, stop));
+    const allRoutes = [...routes, ...features.flatMap((feature) => feature.routes)];
+    const app = createApp(kernel, gate, allRoutes, closing.signal, (stop) => takeDump(database, stop));
     const http = await listen(options, app, log, tls);
     await kernel.start();
+    for (const feature of features) await feature.start?.();
     if (tls) advertiseCertificate(data, tls.certificate.fingerprint256);
     const withdrawUrl = advertiseUrl(data, http.url);
     log.info({ url: http.url, version: root.version }, "the node is ready");
@@ -132,7 +139,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
         }
       },
       async stop(graceOver) {
-        await kernel.stop(graceOver);
+        await Promise.all([...features.map((feature) => feature.stop?.(graceOver)), kernel.stop(graceOver)]);
         closing.abort();
         withdrawUrl();
         await http.close();

@@ -28,6 +28,22 @@ export interface PluginState {
   delete(key: string): Promise<void>;
 }
 
+/** The moment at which a rule was due. Instants are ISO 8601, in UTC. */
+export interface Occurrence {
+  readonly dueAt: string;
+  /** The local date of the rule's cycle, such as `2027-01-31`. */
+  readonly cycleDate: string;
+  /** The `dueAt` of the rule's last run that succeeded, so that a late run can cover all the days that it stands for. */
+  readonly lastSuccessDueAt: string | null;
+}
+
+/** The run of a flow that a job descends from. */
+export interface Run {
+  readonly id: string;
+  readonly batchId: number;
+  readonly revisionId: number;
+}
+
 /** What an activity knows of the job that it runs, and can do for it. */
 export interface Job {
   readonly id: string;
@@ -37,6 +53,10 @@ export interface Job {
   readonly context: string;
   /** This attempt's number, from 1. Interruptions and snoozes do not raise it. */
   readonly attempt: number;
+  /** Set if a rule started the job, or the flow that it is a step of. */
+  readonly occurrence?: Occurrence;
+  /** Set for the steps of a flow, and for every job that descends from one. */
+  readonly run?: Run;
   /** Aborted on cancel, timeout and shutdown. A job that ignores it loses its thread 1.5 s later. */
   readonly signal: AbortSignal;
   readonly log: JobLog;

@@ -106,6 +106,7 @@ conforms((open) => {
       type: "jobs",
       queue: "q",
       context: "system",
+      place: "",
       activity: "p.a",
       stage: "ready",
       count: 150,

@@ -25,10 +25,10 @@ const KINDS = {
 };
 
 /** A store on a clock that the test moves, with short forms of the calls that most tests make. */
-async function openSubject(connect, time = { now: START }) {
+async function openSubject(connect, time = { now: START }, migrations = undefined) {
   const database = connect(() => time.now);
   onTestFinished(() => database.close());
-  await migrate(database);
+  await migrate(database, migrations);
   const notices = [];
   const store = storeOver(groupCommit(database, (some) => notices.push(...some)).invoke);
 
@@ -65,7 +65,7 @@ async function openSubject(connect, time = { now: START }) {
 
 export const ids = (jobs) => jobs.map(({ id }) => id);
 
-export const openOn = async (kind) => openSubject(await KINDS[kind]());
+export const openOn = async (kind, migrations = undefined) => openSubject(await KINDS[kind](), undefined, migrations);
 
 /** The conformance suite: the same tests for each database. */
 export function conforms(tests) {

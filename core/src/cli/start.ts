@@ -1,6 +1,7 @@
 import { availableParallelism, hostname, totalmem } from "node:os";
 import { parseDuration } from "@millrace/sdk/duration";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { DEFINITION_NAME } from "../kernel/definitions/kind.ts";
 import { keysInVariables } from "../kernel/secrets/outside-key.ts";
 import { proxyList } from "../routing/client-address.ts";
 import type { NodeOptions } from "../start.ts";
@@ -9,15 +10,13 @@ import { note } from "./output/terminal.ts";
 
 type Flags = Omit<NodeOptions, "folder" | "secretKeys" | "maxMemory"> & { maxMemory?: number; grace: number };
 
-const NAME = /^[a-zA-Z0-9][\w.-]{0,127}$/;
-
 const integer = (min: number, max: number) => (text: string) => {
   if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
   throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
 };
 
 function name(text: string): string {
-  if (NAME.test(text)) return text;
+  if (DEFINITION_NAME.test(text)) return text;
   throw new InvalidArgumentError('A name has letters, digits, ".", "-" and "_".');
 }
 

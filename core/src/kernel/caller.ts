@@ -1,4 +1,5 @@
 import type { Role } from "@millrace/sdk/api";
+import { pluginOf } from "./plugins/names.ts";
 
 /** Who asks for something. */
 export interface Caller {
@@ -18,7 +19,7 @@ export const ADMIN_TOKEN: Caller = { id: null, name: "admin-token", role: "admin
 
 export function mayStart({ role, activities }: Caller, activity: string): boolean {
   if (role !== "trigger") return role !== "viewer";
-  return activities.includes(activity) || activities.includes(`${activity.split(".")[0]}.*`);
+  return activities.includes(activity) || activities.includes(`${pluginOf(activity)}.*`);
 }
 
 /** Whether it may see users' data in the jobs that it can see at all. */

@@ -17,6 +17,8 @@ export type Events = Notices & {
   lease: { held: boolean };
   /** This node was told to claim no more jobs, or to go on. */
   draining: boolean;
+  /** See `Hold`. */
+  hold: boolean;
 };
 
 export type EventBus = Emitter<Events>;

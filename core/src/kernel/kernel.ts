@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import { Lease } from "./cluster/lease.ts";
 import { Membership } from "./cluster/membership.ts";
 import { processSpace } from "./cluster/process-space.ts";
@@ -9,15 +10,18 @@ import { type Settings, settingsKind } from "./definitions/settings.ts";
 import { type DiskState, watchDisk } from "./disk-watch.ts";
 import { startBuiltIns } from "./dispatch/built-in.ts";
 import { Dispatcher } from "./dispatch/dispatcher.ts";
+import { Hold } from "./hold.ts";
 import { Admission } from "./jobs/admission.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import { startPromoter } from "./jobs/promoter.ts";
 import { SWEEP, startRetention } from "./jobs/retention.ts";
+import { Tasks } from "./jobs/tasks.ts";
 import type { Parts } from "./parts.ts";
 import { Catalogue } from "./plugins/catalogue.ts";
 import { LocalPlugins } from "./plugins/local-plugins.ts";
 import { queueKind } from "./queues/kind.ts";
 import type { QueueSpec } from "./queues/spec.ts";
+import { Registry } from "./registry.ts";
 import type { RunnerSetup } from "./runners/runner-process.ts";
 import { SecretAnswers } from "./secrets/answers.ts";
 
@@ -40,6 +44,12 @@ export interface NodeIdentity {
 export interface Kernel extends Parts {
   identity: NodeIdentity;
   jobs: Jobs;
+  admission: Admission;
+  tasks: Tasks;
+  registry: Registry;
+  hold: Hold;
+  /** The project's folder, which relative paths start at. */
+  folder: string;
   queues: Definitions<QueueSpec>;
   contexts: Contexts;
   settings: Definitions<Settings>;
@@ -55,7 +65,12 @@ export interface Kernel extends Parts {
 }
 
 /** Loads the plugins and the definitions. Jobs can be enqueued from then on. */
-export async function createKernel(parts: Parts, identity: NodeIdentity, runners: RunnerSetup): Promise<Kernel> {
+export async function createKernel(
+  parts: Parts,
+  identity: NodeIdentity,
+  runners: RunnerSetup,
+  moreSettings: z.ZodRawShape,
+): Promise<Kernel> {
   const { name, shared, ...fixed } = { ...identity, processSpace: processSpace() };
   const disk = watchDisk(parts);
   const catalogue = new Catalogue(parts);
@@ -68,14 +83,16 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     new Definitions(parts, switchKind(catalogue)),
   );
   const queues: Definitions<QueueSpec> = new Definitions(parts, queueKind(parts.store, catalogue, contexts));
-  const settings = new Definitions(parts, settingsKind);
+  const settings = new Definitions(parts, settingsKind(moreSettings));
   const definitions = [settings, contexts.switches, contexts.definitions, queues] as Definitions[];
   await Promise.all([plugins.load(name), ...definitions.map((kind) => kind.load())]);
   await catalogue.load();
 
   const lease = new Lease(name);
   const admission = new Admission(parts, catalogue, queues, settings, contexts);
-  const jobs = new Jobs(parts, admission, catalogue, queues);
+  const jobs = new Jobs(parts, admission, catalogue, queues, definitions);
+  const registry = new Registry();
+  const hold = new Hold(parts.events);
   const dispatcher = new Dispatcher({
     ...parts,
     runners,
@@ -85,6 +102,9 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     admission,
     secretAnswers: new SecretAnswers(parts, catalogue, contexts),
     lease,
+    hold,
+    registry,
+    name,
     types: identity.types,
     maxThreads: identity.maxThreads,
   });
@@ -106,6 +126,11 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     ...parts,
     identity,
     jobs,
+    admission,
+    tasks: new Tasks(catalogue, admission),
+    registry,
+    hold,
+    folder: runners.settings.folder,
     queues,
     settings,
     contexts,
@@ -117,8 +142,8 @@ export async function createKernel(parts: Parts, identity: NodeIdentity, runners
     async start() {
       await membership.join();
       keepPublished(parts, name, plugins, catalogue);
-      const builtIn = { [SWEEP]: startRetention(parts, queues, settings) };
-      stops.push(startPromoter(parts), startBuiltIns(parts, queues, dispatcher, builtIn));
+      registry.builtIns.set(SWEEP, startRetention(parts, queues, settings));
+      stops.push(startPromoter(parts), startBuiltIns(parts, queues, dispatcher, registry.builtIns, identity));
       dispatcher.start();
     },
     async stop(graceOver) {

@@ -18,9 +18,13 @@ export interface Served<Spec> {
   statusesOf(names: string[]): Promise<object[]>;
 }
 
-export const IF_MATCH = { "If-Match": 'The version that the change is based on, as in the ETag: "3"' };
+export const IF_MATCH = {
+  "If-Match": 'The version that the change is based on, as in the ETag: "3"',
+  "If-None-Match": "`*` refuses to replace one that exists",
+};
 
 export function ifVersion(c: Context): IfVersion {
+  if (c.req.header("if-none-match") === "*") return "none";
   const header = c.req.header("if-match");
   if (header === undefined || header === "*") return header && "any";
   const version = /^(?:W\/)?"?(\d{1,15})"?$/.exec(header)?.[1];

@@ -1,5 +1,7 @@
 /** All that the kernel and a runner know of each other. Users' values travel as JSON text. */
+import type { Occurrence, Run } from "@millrace/sdk";
 import type { JobError } from "@millrace/sdk/api";
+import type { Slot } from "../expressions/template.ts";
 
 export interface RunnerSettings {
   folder: string;
@@ -56,9 +58,24 @@ export interface Reach {
   folders: FolderRule[];
 }
 
+/** What a feature has set for one job, as far as its thread is concerned. */
+export interface ThreadTerms {
+  occurrence?: Occurrence;
+  run?: Run;
+  /** They run inside those of its queue. */
+  extensions?: string[];
+  /** The expressions in its input. Unless a driver fills them, they see `occurrence`'s fields and `scope`. */
+  slots?: Slot[];
+  scope?: Record<string, unknown>;
+  /** A feature's code that runs around the whole attempt, with what it needs to know. */
+  driver?: { name: string; [more: string]: unknown };
+  /** What its definition names, and so allows besides its context. */
+  allow?: { hosts?: HostRule[]; folders?: FolderRule[]; secrets?: string[] };
+}
+
 /**
  * `input` is null when it is large, and the thread asks for it. `resumed` says that it may have saved steps. `reach` is
- * a place in the batch's `reaches`.
+ * a place in the batch's `reaches`. `terms` is JSON.
  */
 export type JobOrder = [
   id: number,
@@ -67,6 +84,7 @@ export type JobOrder = [
   resumed: 0 | 1,
   input: string | null,
   reach: number,
+  terms?: string,
 ];
 
 export interface Batch {
@@ -88,6 +106,8 @@ export type Question =
   | { ask: "input" }
   | { ask: "input-with-secrets" }
   | { ask: "secret"; name: string }
+  /** Of a feature in the node. `body` and the answer's value are JSON. */
+  | { ask: "call"; name: string; body: string }
   | ({ ask: "step"; name: string } & SecretMarks)
   | ({ ask: "save-step"; name: string; result: string } & SecretMarks)
   | ({ ask: "state"; key: string } & SecretMarks)
@@ -131,8 +151,15 @@ export type ToRunner =
   | { type: "lease"; milliseconds: number };
 
 export type ThreadOutcome =
-  /** Each child is the JSON of a request to `POST /jobs`. */
-  | { kind: "succeeded"; output: string; children: string[]; secrets?: HeldSecrets }
+  /** Each child is the JSON of a request to `POST /jobs`. Each effect is JSON, under the name of its feature. */
+  | {
+      kind: "succeeded";
+      output: string;
+      children: string[];
+      secrets?: HeldSecrets;
+      effects?: Record<string, string[]>;
+      waits?: boolean;
+    }
   | { kind: "failed"; error: JobError; final: boolean }
   | { kind: "snoozed"; milliseconds: number };
 

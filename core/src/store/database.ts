@@ -42,13 +42,15 @@ export const LANE_COLUMNS = {
   activity: "text",
   context: "text",
   priority: "integer",
+  place: "text",
 } as const;
-export const laneCells = ({ stage, queue, activity, context, priority }: Lane): Cell[] => [
+export const laneCells = ({ stage, queue, activity, context, priority, place }: Lane): Cell[] => [
   stage,
   queue,
   activity,
   context,
   priority,
+  place,
 ];
 
 export interface LaneScan {
@@ -63,10 +65,12 @@ export interface LaneScan {
   skipLocked?: boolean;
 }
 
+export type LockScope = "migration" | "queue" | "lock-key" | "name" | "feature";
+
 /** Where the databases really differ. */
 export interface Dialect {
-  /** For migrations: a primary key that the database numbers, one that we do, indexed text, and what comes first and last. */
-  ddl: { identity: string; ownId: string; key: string; prelude: string[]; routines: string[] };
+  /** For migrations: a key that the database numbers, one that we do, indexed text, bytes, and what comes first and last. */
+  ddl: { identity: string; ownId: string; key: string; bytes: string; prelude: string[]; routines: string[] };
   /** The shard of `job_counts` that this node adds to. */
   shard: number;
   /** Ends a select whose rows must stay as they are until the commit. */
@@ -91,7 +95,7 @@ export interface Dialect {
   /** Adds all, and answers with null; or none, and answers with those that an open transaction has taken. */
   addKeys(db: Drizzle, keys: NewKey[], now: number): Promise<NewKey[] | null>;
   /** Keeps every other transaction that names one of these waiting until this one ends. */
-  exclude(db: Drizzle, scope: "migration" | "queue" | "lock-key" | "name", names: string[]): Promise<void>;
+  exclude(db: Drizzle, scope: LockScope, names: string[]): Promise<void>;
   /** Tells the other nodes, if and when the transaction commits. */
   broadcast(db: Drizzle, notices: Notice[]): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import type { Database } from "./database.ts";
 import { passKeys } from "./jobs/lock-line.ts";
+import { type Hooks, tellFeatures } from "./jobs/watch.ts";
 import { mergedWrites, reads, urgentWrites, writes } from "./operations.ts";
 import { type Notice, StoreFull, StoreUnavailable } from "./records.ts";
 import { Room } from "./room.ts";
@@ -24,6 +25,10 @@ export function groupCommit(
 ): { invoke: Invoke; idle(): Promise<void> } {
   const allReads: Table = Object.assign({}, reads, ...more.map((each) => each.reads));
   const allWrites: Table = Object.assign({}, writes, urgentWrites, ...more.map((each) => each.writes));
+  const hooks: Hooks = {
+    watchers: Object.assign({}, ...more.map((each) => each.watchers)),
+    effects: Object.assign({}, ...more.map((each) => each.effects)),
+  };
   const room = new Room(database, listener);
   let waiting: Call[] = [];
   let flushing: Promise<void> | undefined;
@@ -43,7 +48,7 @@ export function groupCommit(
   async function commit(calls: Call[]): Promise<void> {
     let committed: { results: Map<Call, unknown>; notices: Notice[] };
     try {
-      committed = await database.transaction((session) => perform(new Write(session), calls, allWrites));
+      committed = await database.transaction((session) => perform(new Write(session), calls, allWrites, hooks));
     } catch (thrown) {
       const error = withoutValues(thrown);
       const full = error instanceof StoreFull;
@@ -82,6 +87,7 @@ async function perform(
   write: Write,
   calls: Call[],
   allWrites: Table,
+  hooks: Hooks,
 ): Promise<{ results: Map<Call, unknown>; notices: Notice[] }> {
   const results = new Map<Call, unknown>();
   const merged = calls.filter(({ name }) => name in mergedWrites);
@@ -98,6 +104,8 @@ async function perform(
     const operation = allWrites[call.name];
     if (!operation) throw new Error(`the store has no operation "${call.name}"`);
     results.set(call, await operation(write, ...call.args));
+    // At once, so that the next write finds the features' records in step with the jobs.
+    await tellFeatures(write, hooks);
   }
   await passKeys(write);
   return { results, notices: await write.conclude() };

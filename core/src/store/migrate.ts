@@ -2,11 +2,18 @@ import { sql } from "drizzle-orm";
 import type { Database, Dialect, Session } from "./database.ts";
 import { kernel } from "./migrations/0001-kernel.ts";
 import { access } from "./migrations/0002-access.ts";
+import { terms } from "./migrations/0003-terms.ts";
+import { rules } from "./migrations/0004-rules.ts";
+import { files } from "./migrations/0005-files.ts";
+import { flows } from "./migrations/0006-flows.ts";
+import { services } from "./migrations/0007-services.ts";
+import { alerts } from "./migrations/0008-alerts.ts";
+import { profiles } from "./migrations/0009-profiles.ts";
 
 export type Migration = (ddl: Dialect["ddl"]) => string[];
 
 /** A released migration never changes; the next one is added at the end. */
-export const MIGRATIONS: Migration[] = [kernel, access];
+export const MIGRATIONS: Migration[] = [kernel, access, terms, rules, files, flows, services, alerts, profiles];
 
 /** Brings the database up to date in one transaction, or refuses it untouched if a newer release wrote it. */
 export function migrate(database: Database, migrations = MIGRATIONS): Promise<void> {

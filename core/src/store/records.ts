@@ -3,9 +3,12 @@ import type { JobState } from "@millrace/sdk/api";
 
 /**
  * Where a job stands. `blocked` waits for its lock key, `ready` can be claimed, and `claimed` is held by a node;
- * users see all three as `queued`, until a claimed job is marked as running.
+ * users see all three as `queued`, until a claimed job is marked as running. One that is `waiting` has done its own
+ * part and holds no thread; users see it as `running` until a feature ends it.
  */
-export type Stage = "scheduled" | "blocked" | "ready" | "claimed" | "succeeded" | "broken" | "cancelled";
+export type Stage = (typeof STAGES)[number];
+export const UNFINISHED = ["scheduled", "blocked", "ready", "claimed", "waiting"] as const;
+export const STAGES = [...UNFINISHED, "succeeded", "broken", "cancelled"] as const;
 export type AttemptEnd = "failed" | "snoozed" | "interrupted" | "cancelled";
 export type LogLevel = "debug" | "info" | "warn" | "error";
 export type DefinitionSource = "built-in" | "file" | "api";
@@ -19,7 +22,7 @@ export const ENDED: readonly Stage[] = ["succeeded", "broken", "cancelled"];
 export const SEALED = "sealed:";
 
 export function stateOf({ stage, running }: { stage: Stage; running: number }): JobState {
-  if (stage === "claimed" && running) return "running";
+  if (stage === "waiting" || (stage === "claimed" && running)) return "running";
   return stage === "claimed" || stage === "ready" || stage === "blocked" ? "queued" : stage;
 }
 
@@ -29,12 +32,18 @@ export interface Kind {
   activity: string;
   context: string;
   priority: number;
+  place: string;
 }
+
+/** The place of a job that runs wherever its queue's `nodeType` says. */
+export const ANY_PLACE = "";
 
 /** One unbroken range of the jobs index. Claims, lists and counts all work lane by lane. */
 export interface Lane extends Kind {
   stage: Stage;
 }
+
+export const jobsIn = (lanes: { jobs: number }[]): number => lanes.reduce((sum, lane) => sum + lane.jobs, 0);
 
 /** Names one claim of one job. */
 export interface Fenced {
@@ -49,6 +58,7 @@ export type Notice =
       queue: string;
       activity: string;
       context: string;
+      place: string;
       stage: Stage | "running" | "removed";
       count: number;
       ids: number[];

@@ -12,6 +12,7 @@ export const jobs = table("jobs", {
   activity: text("activity").notNull(),
   context: text("context").notNull(),
   priority: integer("priority").notNull(),
+  place: text("place").notNull(),
   /** Rises with each claim. An outcome must bring the current value. */
   fence: integer("fence").notNull(),
   /** The lease of the node that holds the job; set exactly while it is claimed. */
@@ -41,6 +42,19 @@ export const jobs = table("jobs", {
   progress: text("progress"),
   input: text("input").notNull(),
   output: text("output"),
+  /** 1 keeps it past its queue's `keep`, until a feature lets it go. */
+  kept: integer("kept").notNull(),
+  /** The names of its watchers, with commas between. */
+  watchers: text("watchers"),
+  /** JSON: what a feature has set for this job alone. */
+  terms: text("terms"),
+});
+
+/** Finds the jobs of a rule, a run, a profile or a service. */
+export const jobOrigins = table("job_origins", {
+  kind: text("kind").notNull(),
+  name: text("name").notNull(),
+  jobId: integer("job_id").notNull(),
 });
 
 /** How many jobs each lane holds. Each writer adds to a shard of its own, so that nodes do not wait for each other. */
@@ -50,6 +64,7 @@ export const jobCounts = table("job_counts", {
   activity: text("activity").notNull(),
   context: text("context").notNull(),
   priority: integer("priority").notNull(),
+  place: text("place").notNull(),
   shard: integer("shard").notNull(),
   jobs: integer("jobs").notNull(),
 });

@@ -1,3 +1,4 @@
+import type { Hooks } from "./jobs/watch.ts";
 import type { MergedWrites, Reads, Writes } from "./operations.ts";
 import type { Notice } from "./records.ts";
 
@@ -17,7 +18,8 @@ type MergedCalls<Table> = {
 export type Store = Calls<Reads> & Calls<Writes> & MergedCalls<MergedWrites>;
 
 /** More queries for the store to run, by names that no other has. Each takes a Session or a Write first. */
-export type Operations = Record<"reads" | "writes", Record<string, (...args: never[]) => Promise<unknown>>>;
+export type Operations = Record<"reads" | "writes", Record<string, (...args: never[]) => Promise<unknown>>> &
+  Partial<Hooks>;
 
 export interface OpenStore {
   store: Store;

@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
 import { LANE_COLUMNS, laneCells, type Session } from "./database.ts";
+import type { Untold } from "./jobs/watch.ts";
 import type { Kind, Lane, Notice, Stage } from "./records.ts";
 
 type JobsNotice = Extract<Notice, { type: "jobs" }>;
 
 const IDS_IN_A_NOTICE = 100;
 
-export const laneKey = ({ stage, queue, activity, context, priority }: Lane): string =>
-  `${stage} ${queue} ${activity} ${context} ${priority}`;
+export const laneKey = (lane: Lane): string => `${lane.stage} ${kindKey(lane)}`;
 
 /** One transaction, with the bookkeeping that it does once at its end instead of once for each job. */
 export class Write implements Session {
@@ -17,6 +17,8 @@ export class Write implements Session {
   readonly clock: Session["clock"];
   /** Lock keys whose line a job has joined or left. */
   readonly touchedKeys = new Set<string>();
+  /** What the features are still to be told of in this transaction. */
+  readonly untold: Untold = { changes: [], effects: [] };
   readonly #counts = new Map<string, Lane & { jobs: number }>();
   readonly #notices = new Map<string, Notice>();
 
@@ -36,17 +38,18 @@ export class Write implements Session {
   }
 
   announce(
-    { queue, activity, context }: Omit<Kind, "priority">,
+    { queue, activity, context, place }: Omit<Kind, "priority">,
     stage: JobsNotice["stage"],
     ids: number[],
     count: number,
   ): void {
-    const key = `${stage} ${queue} ${activity} ${context}`;
+    const key = `${stage} ${queue} ${activity} ${context} ${place}`;
     const notice = (this.#notices.get(key) ?? {
       type: "jobs",
       queue,
       activity,
       context,
+      place,
       stage,
       count: 0,
       ids: [],
@@ -80,8 +83,8 @@ export class Write implements Session {
     if (rows.length > 0) {
       const given = this.dialect.given({ ...LANE_COLUMNS, shard: "integer", jobs: "integer" }, rows);
       await this.db.run(sql`
-        insert into job_counts (stage, queue, activity, context, priority, shard, jobs) select * from ${given} where true
-        on conflict (stage, queue, activity, context, priority, shard)
+        insert into job_counts (stage, queue, activity, context, priority, place, shard, jobs) select * from ${given} where true
+        on conflict (stage, queue, activity, context, priority, place, shard)
         do update set jobs = job_counts.jobs + excluded.jobs`);
     }
     const notices = [...this.#notices.values()];
@@ -89,8 +92,8 @@ export class Write implements Session {
     return notices;
   }
 
-  #count({ queue, activity, context, priority }: Kind, stage: Stage, jobs: number): void {
-    const lane = { stage, queue, activity, context, priority, jobs: 0 };
+  #count({ queue, activity, context, priority, place }: Kind, stage: Stage, jobs: number): void {
+    const lane = { stage, queue, activity, context, priority, place, jobs: 0 };
     const key = laneKey(lane);
     const counted = this.#counts.get(key) ?? lane;
     counted.jobs += jobs;
@@ -110,5 +113,5 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => stri
   return [...groups.values()];
 }
 
-export const kindKey = ({ queue, activity, context, priority }: Kind): string =>
-  `${queue} ${activity} ${context} ${priority}`;
+export const kindKey = ({ queue, activity, context, priority, place }: Kind): string =>
+  `${queue} ${activity} ${context} ${priority} ${place}`;

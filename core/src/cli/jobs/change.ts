@@ -18,14 +18,15 @@ export function registerChange(jobs: Command): void {
   async function change(
     verb: keyof typeof DONE,
     id: string | undefined,
-    { state, queue, activity }: Filter,
+    filter: Filter,
     changeOne: (client: Client, path: string) => Promise<void>,
   ): Promise<void> {
-    if (id !== undefined && (state || queue || activity)) throw new Error("give a job's id or a filter, not both.");
-    if (id === undefined && !state) throw new Error(`give a job's id, or --state to ${verb} every job that matches.`);
+    if (id !== undefined && Object.keys(filter).length > 0) throw new Error("give a job's id or a filter, not both.");
+    if (id === undefined && !filter.state)
+      throw new Error(`give a job's id, or --state to ${verb} every job that matches.`);
     const client = new Client(jobs.opts<ClientOptions>());
     if (id !== undefined) return changeOne(client, pathOf("jobs", id));
-    const { count } = await client.post<{ count: number }>(`/jobs/${verb}`, { state, queue, activity });
+    const { count } = await client.post<{ count: number }>(`/jobs/${verb}`, filter);
     report({ count }, `${DONE[verb]} ${count} ${count === 1 ? "job" : "jobs"}.`);
   }
 
@@ -40,10 +41,10 @@ export function registerChange(jobs: Command): void {
     .addOption(new Option("--input <json>", "replace one job's input").conflicts("state"))
     .addOption(new Option("--input-file <path>", "read that input from a file; - is stdin").conflicts("state"))
     .addOption(new Option("--forget-steps", "repeat the steps that one job has finished").conflicts("state"))
-    .action((id: string | undefined, options: RetryOptions) =>
-      change("retry", id, options, async (client, path) => {
-        const input = await readInput(options.input, options.inputFile);
-        reportJob(await client.post(`${path}/retry`, { input, forgetSteps: options.forgetSteps }));
+    .action((id: string | undefined, { input: json, inputFile, forgetSteps, ...filter }: RetryOptions) =>
+      change("retry", id, filter, async (client, path) => {
+        const input = await readInput(json, inputFile);
+        reportJob(await client.post(`${path}/retry`, { input, forgetSteps }));
       }),
     );
 

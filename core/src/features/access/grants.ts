@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Caller } from "../../kernel/caller.ts";
 import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
+import { pluginOf } from "../../kernel/plugins/names.ts";
 import { Refusal, shortList, unknownName } from "../../kernel/refusal.ts";
 
 /** What a token or a user may do. */
@@ -28,7 +29,7 @@ export function checkGrants(
     });
   }
   for (const [index, context] of contexts.entries()) known.checkName(context, `contexts.${index}`);
-  const offered = new Set(catalogue.views().flatMap(({ name }) => [name, `${name.split(".")[0]}.*`]));
+  const offered = new Set(catalogue.views().flatMap(({ name }) => [name, `${pluginOf(name)}.*`]));
   const unknown = activities.findIndex((name) => !offered.has(name));
   if (unknown < 0) return;
   const message = unknownName(activities[unknown] as string, offered, "GET /api/v1/activities lists them.");

@@ -16,12 +16,14 @@ const KEEP_ALIVE = 15_000;
 const READMIT_EVERY = 1000;
 const MOST_IDS = 100;
 /** Only admins hear of the other kinds of definition. */
-const KINDS_FOR_ALL = ["queue"];
+const KINDS_FOR_ALL = ["queue", "rule", "calendar", "flow", "profile", "service"];
+const CHANGES_FOR_ALL = ["rules", "runs", "services", "alerts", "throttle", "deferred"];
 
 /** What has happened since a client was last written to. It stays small however slowly the client reads. */
 class Unsent {
   readonly jobs = new Map<string, JobChange>();
   readonly definitions = new Map<string, ServerEvents["definition"]>();
+  readonly changed = new Set<string>();
   nodes = false;
   /** The node was cut off from the others' notices, so the client must read everything anew. */
   gap = false;
@@ -51,6 +53,7 @@ async function follow(
     else if (type === "definition-live")
       unsent.definitions.set(JSON.stringify(event), event as Events["definition-live"]);
     else if (type === "nodes") unsent.nodes = true;
+    else if (type === "changed") unsent.changed.add((event as Events["changed"]).what);
     else if (type === "connection") unsent.gap ||= (event as Events["connection"]).up;
   };
 
@@ -64,12 +67,14 @@ async function follow(
         caller = await request.readmit().catch((error) => (error instanceof Refusal ? undefined : caller));
       }
       if (!caller) return;
-      const { jobs, definitions, nodes, gap } = unsent;
+      const { jobs, definitions, changed, nodes, gap } = unsent;
       unsent = new Unsent();
       if (gap) await send("ready", { node: identity.name });
       if (jobs.size > 0) await send("jobs", { changes: [...jobs.values()] });
       for (const definition of definitions.values())
         if (caller.role === "admin" || KINDS_FOR_ALL.includes(definition.kind)) await send("definition", definition);
+      for (const what of changed)
+        if (caller.role === "admin" || CHANGES_FOR_ALL.includes(what)) await send("changed", { what });
       if (nodes) await send("nodes", {});
       if (round % (KEEP_ALIVE / SEND_EVERY) === 0) await stream.write(": still here\n\n");
     }
@@ -106,7 +111,7 @@ export function eventRoutes(kernel: Kernel, limits: CallerLimits, closing: Abort
       path: "/events",
       id: "streamEvents",
       roles: VIEWERS,
-      summary: "Follow changes as server-sent events: `ready`, `jobs`, `definition` and `nodes`",
+      summary: "Follow changes as server-sent events: `ready`, `jobs`, `definition`, `nodes` and `changed`",
       answers: { 200: { description: "A stream that stays open", schema: z.string(), mediaType: "text/event-stream" } },
       handle: open,
     }),

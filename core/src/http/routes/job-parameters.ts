@@ -10,24 +10,32 @@ export const Wait = z.strictObject({
   wait: duration({ max: "5m" }).optional().describe("Hold the answer until the job has ended, for this long at most"),
 });
 
+const nameOf = (kind: string) => z.string().regex(DEFINITION_NAME, `is not the name of a ${kind}`).optional();
+
 export const JobFilter = z.strictObject({
   state: JobState.optional(),
-  queue: z.string().regex(DEFINITION_NAME, "is not the name of a queue").optional(),
+  queue: nameOf("queue"),
   activity: z
     .string()
     .regex(/^[\w.-]{1,129}$/, "is not the name of an activity")
     .optional(),
+  rule: nameOf("rule"),
+  flow: nameOf("flow"),
+  run: z
+    .string()
+    .regex(/^\d{1,15}$/, "is not the id of a run")
+    .optional(),
+  profile: nameOf("profile"),
+  service: nameOf("service"),
 });
 
 const orBlank = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((text) => (text === "" ? undefined : text), schema);
 
 /** A form sends its blank fields too. Only a list takes them for no filter: an action would then strike every job. */
-export const ListFilter = z.strictObject({
-  state: orBlank(JobFilter.shape.state).optional(),
-  queue: orBlank(JobFilter.shape.queue).optional(),
-  activity: orBlank(JobFilter.shape.activity).optional(),
-});
+export const ListFilter = z.strictObject(
+  Object.fromEntries(Object.entries(JobFilter.shape).map(([name, schema]) => [name, orBlank(schema).optional()])),
+) as unknown as typeof JobFilter;
 
 export function jobIdOf(c: Context): number {
   const id = c.req.param("id") as string;

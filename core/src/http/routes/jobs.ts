@@ -22,7 +22,7 @@ const viewFor =
   (job: JobRecord): JobView =>
     jobView(seesData(caller) ? job : withoutData(job));
 
-export function jobRoutes({ jobs, store, queues, contexts, membership, disk }: Kernel): Route[] {
+export function jobRoutes({ jobs, store, queues, contexts, membership, disk, hold }: Kernel): Route[] {
   return [
     route({
       method: "get",
@@ -110,6 +110,7 @@ export function jobRoutes({ jobs, store, queues, contexts, membership, disk }: K
           contexts,
           nodes: await membership.nodes(),
           diskFull: disk() === "full",
+          held: hold.held,
           discreet: !seesData(caller),
         });
         return json(confinedTo(caller) === undefined ? why : reasonAlone(why));

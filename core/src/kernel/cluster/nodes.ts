@@ -1,5 +1,6 @@
 import type { NodeView } from "@millrace/sdk/api";
 import type { NodeRecord } from "../../store/nodes.ts";
+import { iso } from "../jobs/views.ts";
 
 export const UNIVERSAL = "universal";
 export const WEB = "web";
@@ -58,7 +59,7 @@ export function nodeView(node: Node): NodeView {
     maxThreads,
     throttled: false,
     loadFactor: busyThreads / maxThreads,
-    startedAt: new Date(node.startedAt).toISOString(),
-    heartbeatAt: new Date(node.heartbeatAt).toISOString(),
+    startedAt: iso(node.startedAt),
+    heartbeatAt: iso(node.heartbeatAt),
   };
 }

@@ -1,9 +1,10 @@
 import type { HostRule, Reach } from "../../runner/messages.ts";
 import { SYSTEM_CONTEXT } from "../../store/records.ts";
 import type { Definitions } from "../definitions/definitions.ts";
+import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import { Refusal, unknownName } from "../refusal.ts";
 import { parseHostRule } from "./host-rule.ts";
-import { type ContextSpec, leavesOut, type PluginSwitch, pluginOf } from "./spec.ts";
+import { type ContextSpec, leavesOut, type PluginSwitch } from "./spec.ts";
 
 /** What keeps an activity from running in a context. */
 export type Bar = "context-missing" | "plugin-not-in-context" | "plugin-switched-off";
@@ -30,7 +31,7 @@ export class Contexts {
   /** Refuses an activity that the context's list of plugins leaves out. A plugin that is switched off passes. */
   checkActivity(context: string, activity: string): void {
     const spec = this.checkName(context, "context");
-    if (!spec.plugins || !leavesOut(spec, pluginOf(activity))) return;
+    if (pluginOf(activity) === OWN_PLUGIN || !leavesOut(spec, pluginOf(activity))) return;
     throw Refusal.invalid({
       field: "context",
       message: `"${context}" does not have the plugin "${pluginOf(activity)}", so ${activity} cannot run in it. Add the plugin to its plugins, or use another context.`,
@@ -44,6 +45,7 @@ export class Contexts {
   barOf(context: string, activity: string): Bar | undefined {
     const spec = this.definitions.find(context)?.spec;
     if (!spec) return "context-missing";
+    if (pluginOf(activity) === OWN_PLUGIN) return undefined;
     if (leavesOut(spec, pluginOf(activity))) return "plugin-not-in-context";
     return spec.plugins || this.inBackground(pluginOf(activity)) ? undefined : "plugin-switched-off";
   }

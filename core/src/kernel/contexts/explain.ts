@@ -1,6 +1,6 @@
 import type { Why } from "@millrace/sdk/api";
+import { pluginOf } from "../plugins/names.ts";
 import type { Bar } from "./contexts.ts";
-import { pluginOf } from "./spec.ts";
 
 export function explainBar(reason: Bar, { context, activity }: { context: string; activity: string }): Why {
   const plugin = pluginOf(activity);

@@ -1,11 +1,12 @@
-import { SYSTEM_CONTEXT } from "../../store/records.ts";
+import { jobsIn, SYSTEM_CONTEXT, UNFINISHED } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { DefinitionKind } from "../definitions/kind.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
+import { pluginOf } from "../plugins/names.ts";
 import type { QueueSpec } from "../queues/spec.ts";
 import { Refusal, unknownName } from "../refusal.ts";
-import { ContextSpec, leavesOut, PluginSwitch, pluginOf } from "./spec.ts";
+import { ContextSpec, leavesOut, PluginSwitch } from "./spec.ts";
 
 export function contextKind(
   store: Store,
@@ -70,8 +71,7 @@ function checkSystem({ plugins, secrets }: ContextSpec): void {
 }
 
 export async function unfinishedJobs(store: Store, context: string): Promise<number> {
-  const lanes = await store.countLanes({ context, stages: ["scheduled", "blocked", "ready", "claimed", "broken"] });
-  return lanes.reduce((sum, lane) => sum + lane.jobs, 0);
+  return jobsIn(await store.countLanes({ context, stages: [...UNFINISHED, "broken"] }));
 }
 
 /** A plugin's switch is a definition of the plugin's name. One that has none is switched on. */

@@ -46,8 +46,6 @@ export const PluginSwitch = z.strictObject({
 });
 export type PluginSwitch = z.infer<typeof PluginSwitch>;
 
-export const pluginOf = (activity: string): string => activity.slice(0, activity.indexOf("."));
-
 /** Whether the context has a list of plugins, and this one is not on it. */
 export const leavesOut = ({ plugins }: ContextSpec, plugin: string): boolean =>
   plugins !== undefined && !plugins.includes(plugin) && !plugins.includes("*");

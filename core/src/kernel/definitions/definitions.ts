@@ -7,8 +7,8 @@ import { parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
 import { nameTypedIn, typedInto } from "../secrets/field.ts";
 import { DEFINITION_NAME, type Definition, type DefinitionKind } from "./kind.ts";
 
-/** The version that a change is based on; "any" only asks that the definition exists. */
-export type IfVersion = number | "any" | undefined;
+/** The version that a change is based on; "any" only asks that the definition exists, and "none" that it does not. */
+export type IfVersion = number | "any" | "none" | undefined;
 
 /** A definition after a change, with the spec that the change replaced in the database. */
 export type Changed<Spec> = Definition<Spec> & { before: Spec | null };
@@ -99,6 +99,7 @@ export class Definitions<Spec = unknown> {
       throw Refusal.invalid({ field: "name", message });
     }
     const spec = parseOrRefuse(this.kind.schema, given);
+    this.kind.prepare?.(name, spec);
     for (const { field, path } of typedInto(spec))
       field.secret = nameTypedIn(this.#parts.secrets.keys.keyring, [this.kind.name, name, ...path], field.value);
     this.kind.check?.(name, spec);
@@ -185,7 +186,10 @@ export class Definitions<Spec = unknown> {
     for (;;) {
       const latest = await this.latest(name);
       const version = latest?.version ?? 0;
-      if (ifVersion !== undefined && (!latest?.spec || (ifVersion !== "any" && ifVersion !== version))) {
+      if (ifVersion === "none") {
+        if (latest?.spec)
+          throw new Refusal("stale", `the ${this.kind.name} "${name}" exists already. Choose another name.`);
+      } else if (ifVersion !== undefined && (!latest?.spec || (ifVersion !== "any" && ifVersion !== version))) {
         const now = latest?.spec ? `is at version ${version}, not ${ifVersion}` : "does not exist";
         throw new Refusal("stale", `the ${this.kind.name} "${name}" ${now}. Read it again, and redo the change.`);
       }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { duration } from "../duration.ts";
 import { Refusal } from "../refusal.ts";
+import type { Definitions } from "./definitions.ts";
 import type { DefinitionKind } from "./kind.ts";
 
 const Settings = z.strictObject({
@@ -12,12 +13,21 @@ const Settings = z.strictObject({
 });
 export type Settings = z.infer<typeof Settings>;
 
-/** The one document of its kind, whose name is `settings` too. */
-export const settingsKind: DefinitionKind<Settings> = {
-  name: "settings",
-  schema: Settings,
-  builtIn: { settings: {} },
-  check(name) {
-    if (name !== "settings") throw Refusal.invalid({ field: "name", message: 'must be "settings": there is only one' });
-  },
-};
+/** The one document of its kind, whose name is `settings` too. `more` are the features' fields. */
+export function settingsKind(more: z.ZodRawShape): DefinitionKind<Settings> {
+  return {
+    name: "settings",
+    schema: Settings.extend(more) as unknown as z.ZodType<Settings>,
+    builtIn: { settings: {} },
+    check(name) {
+      if (name !== "settings")
+        throw Refusal.invalid({ field: "name", message: 'must be "settings": there is only one' });
+    },
+  };
+}
+
+/** As they are now, with the fields that a feature has added. */
+export const currentSettings = <Fields extends z.ZodRawShape>(
+  settings: Definitions<Settings>,
+): Settings & z.output<z.ZodObject<Fields>> =>
+  settings.get("settings").spec as Settings & z.output<z.ZodObject<Fields>>;

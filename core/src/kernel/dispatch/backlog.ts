@@ -1,4 +1,6 @@
 import type { Claim } from "../../store/jobs/claim.ts";
+import type { Kind } from "../../store/records.ts";
+import { isAt } from "../cluster/places.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
 import type { HeldJob } from "../runners/held-job.ts";
@@ -15,6 +17,8 @@ export class Backlog {
   activities: string[] = [];
   /** For each context that its jobs have been seen to have, those of the activities that may run in it. */
   readonly byContext: Record<string, string[]> = Object.create(null);
+  /** For each place that its jobs have been seen to have, whether this node is there. */
+  readonly #byPlace = new Map<string, boolean>();
   /** In the order in which they should run. */
   inHand: HeldJob[] = [];
   inHandSince = 0;
@@ -33,8 +37,10 @@ export class Backlog {
   #waitsUntil = 0;
 
   readonly #contexts: Contexts;
+  readonly #node: { name: string; types: string[] };
 
-  constructor(queue: string, spec: QueueSpec, contexts: Contexts) {
+  constructor(queue: string, spec: QueueSpec, contexts: Contexts, node: { name: string; types: string[] }) {
+    this.#node = node;
     this.queue = queue;
     this.spec = spec;
     this.#contexts = contexts;
@@ -44,12 +50,18 @@ export class Backlog {
   setActivities(activities: string[]): void {
     this.activities = activities;
     for (const context in this.byContext) this.byContext[context] = this.#allowedIn(context);
+    for (const place of this.#byPlace.keys()) this.#byPlace.set(place, isAt(this.#node, place, this.spec.nodeType));
   }
 
-  /** Whether this node can run such a job just now. From here on, claims look into the job's context. */
-  canRun({ activity, context }: { activity: string; context: string }): boolean {
+  /** Whether this node can run such a job just now. From here on, claims look into the job's context and place. */
+  canRun({ activity, context, place }: Pick<Kind, "activity" | "context" | "place">): boolean {
     this.byContext[context] ??= this.#allowedIn(context);
-    return this.byContext[context].includes(activity);
+    if (!this.#byPlace.has(place)) this.#byPlace.set(place, isAt(this.#node, place, this.spec.nodeType));
+    return this.#byPlace.get(place) === true && this.byContext[context].includes(activity);
+  }
+
+  get places(): string[] {
+    return [...this.#byPlace].flatMap(([place, here]) => (here ? [place] : []));
   }
 
   #allowedIn(context: string): string[] {

@@ -1,3 +1,4 @@
+import type { Kind } from "../../store/records.ts";
 import { takes } from "../cluster/nodes.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import type { Definitions } from "../definitions/definitions.ts";
@@ -11,6 +12,7 @@ export interface BacklogsSetup {
   queues: Definitions<QueueSpec>;
   plugins: LocalPlugins;
   contexts: Contexts;
+  name: string;
   types: string[];
   maxThreads: number;
 }
@@ -36,9 +38,10 @@ export class Backlogs {
 
   configure(runs: (spec: QueueSpec) => boolean): void {
     const { queues, plugins, contexts } = this.#setup;
-    const activities = [...plugins.activities.keys()];
+    const activities = [...plugins.runnable.keys()];
     for (const { name, spec } of queues.all()) {
-      if (name !== SYSTEM_QUEUE && !this.#byQueue.has(name)) this.#byQueue.set(name, new Backlog(name, spec, contexts));
+      if (name !== SYSTEM_QUEUE && !this.#byQueue.has(name))
+        this.#byQueue.set(name, new Backlog(name, spec, contexts, this.#setup));
     }
     for (const backlog of this) {
       const spec = queues.find(backlog.queue)?.spec;
@@ -60,11 +63,11 @@ export class Backlogs {
   }
 
   /** Raises the estimates to what the store has counted. */
-  counted(ready: { queue: string; activity: string; context: string; jobs: number }[]): void {
+  counted(ready: (Kind & { jobs: number })[]): void {
     const runnable = new Map<Backlog, number>();
-    for (const { queue, activity, context, jobs } of ready) {
-      const backlog = this.of(queue);
-      if (backlog?.canRun({ activity, context })) runnable.set(backlog, (runnable.get(backlog) ?? 0) + jobs);
+    for (const lane of ready) {
+      const backlog = this.of(lane.queue);
+      if (backlog?.canRun(lane)) runnable.set(backlog, (runnable.get(backlog) ?? 0) + lane.jobs);
     }
     for (const [backlog, jobs] of runnable) backlog.stir(Math.max(0, jobs - backlog.inStore));
   }

@@ -1,5 +1,6 @@
 import { stringifyJson } from "@millrace/sdk/json";
 import type { Claim } from "../../store/jobs/claim.ts";
+import { isAt } from "../cluster/places.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import { milliseconds } from "../duration.ts";
@@ -9,14 +10,15 @@ import type { HeldJob, Result } from "../runners/held-job.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 
 /** The product's own work. It runs in the node, may use the store, and must return soon after the signal. */
-export type BuiltInActivity = (signal: AbortSignal) => Promise<unknown>;
+export type BuiltInActivity = (signal: AbortSignal, job: HeldJob) => Promise<unknown>;
 
 /** Runs the jobs of the `system` queue, one at a time. The answer stops it. */
 export function startBuiltIns(
   { store, events, log }: Parts,
   queues: Definitions<QueueSpec>,
   dispatcher: Dispatcher,
-  activities: Record<string, BuiltInActivity>,
+  activities: ReadonlyMap<string, BuiltInActivity>,
+  node: { name: string; types: string[] },
 ): () => Promise<void> {
   const { claims, recorder } = dispatcher;
   const stopping = new AbortController();
@@ -30,7 +32,7 @@ export function startBuiltIns(
       AbortSignal.timeout(Math.min(milliseconds(spec.timeout), 2 ** 31 - 1)),
     ]);
     try {
-      const output = await (activities[job.activity] as BuiltInActivity)(signal);
+      const output = await (activities.get(job.activity) as BuiltInActivity)(signal, job);
       return { kind: "succeeded", output: stringifyJson(output), children: [] };
     } catch (error) {
       const { name, message, stack } = error as Error;
@@ -39,14 +41,14 @@ export function startBuiltIns(
   }
 
   const work = coalesce(log, "run a built-in activity", async () => {
-    while (
-      !stopping.signal.aborted &&
-      (await store.countLanes({ queue: SYSTEM_QUEUE, stages: ["ready"] })).length > 0
-    ) {
+    while (!stopping.signal.aborted) {
       const { spec } = queues.get(SYSTEM_QUEUE);
-      if (!dispatcher.runs(spec) || !claims.allowed) return;
+      const ready = await store.countLanes({ queue: SYSTEM_QUEUE, stages: ["ready"] });
+      const places = ready.map(({ place }) => place).filter((place) => isAt(node, place, spec.nodeType));
+      if (places.length === 0 || !dispatcher.runs(spec) || !claims.allowed) return;
+      const request = { activities: [...activities.keys()], places, limit: 1 };
       const job = await new Promise<HeldJob | undefined>((resolve) =>
-        claims.claim(SYSTEM_QUEUE, spec, { activities: Object.keys(activities), limit: 1 }, (claim?: Claim) => {
+        claims.claim(SYSTEM_QUEUE, spec, request, (claim?: Claim) => {
           current = claim?.jobs[0];
           resolve(current);
         }),

@@ -54,7 +54,7 @@ export class Claims {
   claim(
     queue: string,
     spec: QueueSpec,
-    request: Pick<ClaimRequest, "activities" | "contexts" | "limit" | "whileAmong">,
+    request: Pick<ClaimRequest, "activities" | "contexts" | "places" | "limit" | "whileAmong">,
     answered: (claim?: Claim) => void,
   ): void {
     const { store, lease, log } = this.#setup;

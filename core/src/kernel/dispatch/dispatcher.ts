@@ -1,9 +1,11 @@
 import type { Lease } from "../cluster/lease.ts";
-import { type Load, takes } from "../cluster/nodes.ts";
+import type { Load } from "../cluster/nodes.ts";
 import { coalesce } from "../coalesce.ts";
+import type { Hold } from "../hold.ts";
 import type { Admission } from "../jobs/admission.ts";
 import type { Parts } from "../parts.ts";
 import type { QueueSpec } from "../queues/spec.ts";
+import type { Registry } from "../registry.ts";
 import type { HeldJob, StopCause } from "../runners/held-job.ts";
 import { Pool } from "../runners/pool.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
@@ -27,6 +29,8 @@ export interface DispatchSetup extends Parts, BacklogsSetup {
   admission: Admission;
   secretAnswers: SecretAnswers;
   lease: Lease;
+  hold: Hold;
+  registry: Registry;
 }
 
 /** Keeps jobs moving from the store to this node's threads and back. */
@@ -49,7 +53,7 @@ export class Dispatcher {
   constructor(setup: DispatchSetup) {
     const { store, lease, log } = setup;
     this.#setup = setup;
-    this.recorder = new Recorder(setup, setup.queues, setup.admission, () => this.claims.doubt());
+    this.recorder = new Recorder(setup, () => this.claims.doubt());
     this.claims = new Claims(setup, () => this.#heldIds());
     this.#backlogs = new Backlogs(setup, this.recorder);
     this.#pool = new Pool(setup.runners, setup.plugins, {
@@ -74,9 +78,9 @@ export class Dispatcher {
     this.#subscribe();
   }
 
-  /** Whether the node takes new jobs of such a queue just now. */
-  runs({ enabled, nodeType }: QueueSpec): boolean {
-    return this.#state === "working" && enabled && takes(this.#setup.types, nodeType);
+  /** Whether the node takes new jobs of such a queue just now, if it is at their place. */
+  runs({ enabled }: QueueSpec): boolean {
+    return this.#state === "working" && enabled && !this.#setup.hold.held;
   }
 
   start(): void {
@@ -115,14 +119,15 @@ export class Dispatcher {
       const ids = new Set(await store.stopRequests(lease.id));
       if (ids.size > 0) this.#stopJobs(({ id }) => ids.has(id), { cause: "cancel" });
     });
-    events.on("jobs", ({ queue, activity, context, stage, count }) => {
-      const backlog = this.#backlogs.of(queue);
+    events.on("jobs", (notice) => {
+      const backlog = this.#backlogs.of(notice.queue);
       if (!backlog?.activities.length) return;
-      backlog.stir(stage === "ready" && backlog.canRun({ activity, context }) ? count : 0);
+      backlog.stir(notice.stage === "ready" && backlog.canRun(notice) ? notice.count : 0);
       this.#wake();
     });
     events.on("definition-live", ({ kind }) => DECIDE_WHAT_RUNS.includes(kind) && this.#enter(this.#state));
     events.on("plugins-changed", () => this.#enter(this.#state));
+    events.on("hold", () => this.#enter(this.#state));
     events.on("draining", (draining) => {
       if (this.#state === "working" || this.#state === "draining") this.#enter(draining ? "draining" : "working");
     });
@@ -192,7 +197,7 @@ export class Dispatcher {
     if (this.#state === "closing" && isStill()) this.#whenStill?.();
     if (this.#lapsed || lease.left() <= 0) return undefined;
 
-    const dealt = deal({ now, pool: this.#pool, backlogs: this.#backlogs, activities: plugins.activities, maxThreads });
+    const dealt = deal({ now, pool: this.#pool, backlogs: this.#backlogs, activities: plugins.runnable, maxThreads });
     if (dealt.served) this.#scaler.progressed();
     if (this.claims.allowed) for (const order of dealt.orders) this.#claim(order);
     return dealt;
@@ -200,8 +205,8 @@ export class Dispatcher {
 
   #claim({ backlog, limit, whileAmong }: Order): void {
     backlog.beginClaim();
-    const { activities, byContext: contexts } = backlog;
-    this.claims.claim(backlog.queue, backlog.spec, { activities, contexts, limit, whileAmong }, (claim) => {
+    const { activities, byContext: contexts, places } = backlog;
+    this.claims.claim(backlog.queue, backlog.spec, { activities, contexts, places, limit, whileAmong }, (claim) => {
       backlog.endClaim(performance.now(), claim, whileAmong !== undefined);
       this.#backlogs.dropUnrunnable(backlog);
       this.#wake();

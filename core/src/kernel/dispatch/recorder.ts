@@ -1,21 +1,16 @@
 import { setTimeout } from "node:timers/promises";
-import { parseJson } from "@millrace/sdk/json";
-import type { Redactor } from "../../redaction/redactor.ts";
+import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import type { Answer, Question, Said } from "../../runner/messages.ts";
 import type { NewLogLine } from "../../store/jobs/attempt-trail.ts";
-import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { Ending } from "../../store/jobs/finish.ts";
 import { StoreUnavailable } from "../../store/records.ts";
-import type { Definitions } from "../definitions/definitions.ts";
-import { LONGEST_WAIT } from "../duration.ts";
-import { type Admission, keyConflictFault } from "../jobs/admission.ts";
+import { keyConflictFault } from "../jobs/admission.ts";
 import type { Parts } from "../parts.ts";
-import { retryDelay } from "../queues/retry-delay.ts";
-import { DEFAULT_QUEUE_SPEC, type QueueSpec } from "../queues/spec.ts";
+import { pluginOf } from "../plugins/names.ts";
 import { Refusal } from "../refusal.ts";
 import type { HeldJob, Result } from "../runners/held-job.ts";
 import type { SecretAnswers, StoreQuestion } from "../secrets/answers.ts";
-import { redactorsFor } from "../secrets/input-guard.ts";
+import { childRefused, type OutcomeParts, outcomeOf } from "./outcome.ts";
 import { UsedGrants } from "./used-grants.ts";
 
 const RETRY_EVERY = 250;
@@ -28,9 +23,7 @@ interface Ended {
 
 /** Writes what becomes of this node's jobs, in batches, and sends it again for as long as the database is away. */
 export class Recorder {
-  readonly #parts: Parts;
-  readonly #queues: Definitions<QueueSpec>;
-  readonly #admission: Admission;
+  readonly #parts: Parts & OutcomeParts;
   readonly #onLost: () => void;
   readonly #underWay = new Map<Promise<void>, Ended[]>();
   readonly #grants = new UsedGrants();
@@ -41,10 +34,8 @@ export class Recorder {
   #givenUp = false;
 
   /** `onLost` is called when outcomes could not be written at all, so that their jobs are still claimed. */
-  constructor(parts: Parts, queues: Definitions<QueueSpec>, admission: Admission, onLost: () => void) {
+  constructor(parts: Parts & OutcomeParts, onLost: () => void) {
     this.#parts = parts;
-    this.#queues = queues;
-    this.#admission = admission;
     this.#onLost = onLost;
   }
 
@@ -72,12 +63,22 @@ export class Recorder {
   }
 
   asked(job: HeldJob, question: Question, secrets: SecretAnswers): Promise<Answer> {
-    return this.#persist(() => secrets.answer(job, question, (plain) => this.#askStore(job, plain)));
+    return this.#persist(() =>
+      question.ask === "call"
+        ? this.#askFeature(job, question)
+        : secrets.answer(job, question, (plain) => this.#askStore(job, plain)),
+    );
+  }
+
+  async #askFeature(job: HeldJob, { name, body }: Extract<Question, { ask: "call" }>): Promise<Answer> {
+    const answer = this.#parts.registry.calls.get(name);
+    if (!answer) throw new Error(`this node has no feature that answers "${name}"`);
+    return { value: stringifyJson((await answer(job, parseJson(body) as never)) ?? null) };
   }
 
   #askStore({ id, fence, activity }: HeldJob, question: StoreQuestion): Promise<string | undefined> {
     const { store } = this.#parts;
-    const plugin = activity.slice(0, activity.indexOf("."));
+    const plugin = pluginOf(activity);
     const saved = (done: boolean): undefined => {
       if (!done) throw new Error(`job ${id} is no longer this node's, so nothing was saved`);
     };
@@ -117,7 +118,7 @@ export class Recorder {
     this.#progress.clear();
 
     // Not sent again after a failure, since it may have been committed; the grants then stay as they were made.
-    for (const uses of this.#grants.take(this.#queues, clock)) this.#track(store.redateGrants(uses));
+    for (const uses of this.#grants.take(this.#parts.queues, clock)) this.#track(store.redateGrants(uses));
     if (logs.length > 0) this.#track(this.#persist(() => store.appendLogs(logs)));
     if (started.length > 0) this.#track(this.#persist(() => store.markRunning(started)));
     if (reports.length > 0) this.#track(this.#persist(() => store.saveProgress(reports)));
@@ -181,7 +182,7 @@ export class Recorder {
 
   #endingOf({ job, result, endedAt }: Ended): Ending {
     const { clock } = this.#parts;
-    const { id, fence, queue, activity, context, priority, lockKey } = job;
+    const { id, fence, queue, activity, context, priority, place, lockKey, terms } = job;
     const startedAt = job.startedAt === undefined ? null : clock.fromLocal(job.startedAt);
     return {
       id,
@@ -190,47 +191,12 @@ export class Recorder {
       activity,
       context,
       priority,
+      place,
       lockKey,
+      terms,
       startedAt,
       endedAt: clock.fromLocal(endedAt),
-      outcome: this.#outcomeOf(job, result),
+      outcome: outcomeOf(job, result, this.#parts),
     };
   }
-
-  #outcomeOf(job: HeldJob, result: Result): Ending["outcome"] {
-    switch (result.kind) {
-      case "succeeded": {
-        if (result.children.length === 0) return { kind: "succeeded", output: result.output };
-        const children: NewJob[] = [];
-        const redactors = result.secrets && redactorsFor(result.secrets);
-        try {
-          for (const child of result.children)
-            children.push({ ...this.#admission.admit(parseJson(child), job, redactors), parentId: job.id });
-        } catch (error) {
-          if (!(error instanceof Refusal)) throw error;
-          return this.#outcomeOf(job, childRefused(children.length, error, redactors?.inData));
-        }
-        return { kind: "succeeded", output: result.output, children };
-      }
-      case "failed": {
-        const { retry, holdLockKey } = this.#queues.find(job.queue)?.spec ?? DEFAULT_QUEUE_SPEC;
-        const retryIn = result.final ? null : retryDelay(retry, job.failures + 1);
-        const holdKey = retryIn === null ? holdLockKey.broken : holdLockKey.retrying;
-        return { kind: "failed", error: result.error, retryIn, holdKey, suspicion: result.suspicion };
-      }
-      case "snoozed":
-        return { kind: "snoozed", runIn: Math.min(result.milliseconds, LONGEST_WAIT) };
-      case "interrupted":
-      case "cancelled":
-        return result;
-    }
-  }
-}
-
-function childRefused(index: number, { message }: Refusal, redactor?: Redactor): Result {
-  return {
-    kind: "failed",
-    final: true,
-    error: { message: `call ${index + 1} of job.enqueue was refused: ${redactor?.text(message) ?? message}` },
-  };
 }

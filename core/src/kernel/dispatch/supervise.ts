@@ -1,4 +1,5 @@
 import { milliseconds } from "../duration.ts";
+import { termsOf } from "../jobs/terms.ts";
 import type { Thread } from "../runners/thread.ts";
 import type { Backlog } from "./backlog.ts";
 import { BATCH_MILLISECONDS } from "./batch-size.ts";
@@ -19,8 +20,11 @@ export function supervise(thread: Thread, backlog: Backlog, recorder: Recorder, 
       if (!thread.assignment?.sharing) backlog.measured(1, age);
     }
     // An edit of the queue does not change the time that a running job has.
-    job.timeout ??= backlog.spec.timeout;
-    if (!job.stop && age >= milliseconds(job.timeout)) thread.stop(job, { cause: "timeout", after: job.timeout });
+    const own = termsOf(job).timeout;
+    if (own === null) continue;
+    job.timeout ??= own ?? backlog.spec.timeout;
+    if (!job.stop && age >= milliseconds(job.timeout))
+      thread.stop(job, { cause: "timeout", after: job.timeout, whose: own ? "its" : "the queue's" });
   }
   thread.enforce(now);
 }

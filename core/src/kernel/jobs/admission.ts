@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { valueAt } from "../../expressions/template.ts";
 import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { KeyConflict } from "../../store/jobs/idempotency.ts";
 import { SYSTEM_CONTEXT } from "../../store/records.ts";
@@ -12,9 +13,11 @@ import { fingerprint } from "../fingerprint.ts";
 import { Instant } from "../instant.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
+import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import { type QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "../queues/spec.ts";
 import { type FieldFault, parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
 import { type Guarded, InputGuard, type ParentRedactors } from "../secrets/input-guard.ts";
+import { termsOf } from "./terms.ts";
 
 const key = z.string().min(1).max(256);
 
@@ -112,6 +115,14 @@ export class Admission {
     return job;
   }
 
+  /** The queue and the context of a job that a definition asks for. Throws a Refusal that names the field. */
+  placeTask(activity: string, named: { queue?: string; context?: string }): { queue: string; context: string } {
+    const queue = this.#queueFor(activity, named.queue);
+    const context = named.context ?? this.#contextOf(queue);
+    this.#contexts.checkActivity(context, activity);
+    return { queue, context };
+  }
+
   /** The usual refusals would tell a trigger what other activities and queues there are. */
   #checkWithoutHints(activity: string, queue: string | undefined): void {
     if (!this.#catalogue.has(activity))
@@ -124,13 +135,25 @@ export class Admission {
 
   /** A job's new input, as JSON. Only one who could have enqueued the job in its context may give it. */
   admitCorrection(
-    { activity, context }: { activity: string; context: string },
+    job: { activity: string; context: string; terms: string | null },
     input: unknown,
     caller: Caller,
   ): string {
+    const { activity, context } = job;
+    if (pluginOf(activity) === OWN_PLUGIN)
+      throw Refusal.invalid({
+        field: "input",
+        message: `that of ${activity} cannot be changed. Retry the job without one.`,
+      });
     if (context !== this.#usualContext(activity)) checkGranted(caller, context, "input", "cannot be changed, since ");
     if (caller.role !== "admin") this.#checkUnprivileged(activity, context, "input");
-    return this.#catalogue.checkedInput(activity, input);
+    // An expression that was left as it was is still one.
+    const kept = (termsOf(job).slots ?? []).filter(([path, text]) => valueAt(input, path) === text);
+    return this.#catalogue.checkedInput(
+      activity,
+      input,
+      kept.map(([path]) => path),
+    );
   }
 
   /** Refuses to retry a job that could never run. */

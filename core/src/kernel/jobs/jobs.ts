@@ -11,11 +11,11 @@ import type { Definitions } from "../definitions/definitions.ts";
 import { oneAtATime } from "../one-at-a-time.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
+import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import type { QueueSpec } from "../queues/spec.ts";
 import { quote, Refusal, unknownName } from "../refusal.ts";
 import { type Admission, keyConflictFault } from "./admission.ts";
 import { EndWatch } from "./end-watch.ts";
-import { SWEEP } from "./retention.ts";
 
 /** Longer than it takes to stop any job. */
 const CANCEL_WAIT = 4000;
@@ -34,8 +34,16 @@ export class Jobs {
   readonly #admission: Admission;
   readonly #catalogue: Catalogue;
   readonly #queues: Definitions<QueueSpec>;
+  readonly #kinds: Definitions[];
 
-  constructor(parts: Parts, admission: Admission, catalogue: Catalogue, queues: Definitions<QueueSpec>) {
+  constructor(
+    parts: Parts,
+    admission: Admission,
+    catalogue: Catalogue,
+    queues: Definitions<QueueSpec>,
+    kinds: Definitions[],
+  ) {
+    this.#kinds = kinds;
     this.#parts = parts;
     this.#admission = admission;
     this.#catalogue = catalogue;
@@ -165,11 +173,15 @@ export class Jobs {
   }
 
   /** A misspelt name would match nothing, and look like good news. One that is gone may still have jobs. */
-  async #checkNames({ queue, activity }: JobFilter): Promise<void> {
-    if (queue !== undefined && !this.#queues.everDefined(queue)) {
-      throw Refusal.invalid({ field: "queue", message: unknownName(queue, this.#queues.names(), "Check its name.") });
+  async #checkNames(filter: JobFilter): Promise<void> {
+    const { activity } = filter;
+    for (const kind of this.#kinds) {
+      const field = kind.kind.name;
+      const name = filter[field as keyof JobFilter];
+      if (name !== undefined && !kind.everDefined(name))
+        throw Refusal.invalid({ field, message: unknownName(name, kind.names(), "Check its name.") });
     }
-    if (activity === undefined || activity === SWEEP) return;
+    if (activity === undefined || pluginOf(activity) === OWN_PLUGIN) return;
     if ((await this.#parts.store.countLanes({ activity })).length === 0) this.#catalogue.checkActivity(activity);
   }
 

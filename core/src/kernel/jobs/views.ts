@@ -3,9 +3,10 @@ import { parseJson } from "@millrace/sdk/json";
 import type { JobRecord } from "../../store/jobs/find.ts";
 import { stateOf } from "../../store/records.ts";
 import type { attempts, jobLogs } from "../../store/schema.ts";
+import { termsOf } from "./terms.ts";
 
 export const iso = (instant: number): string => new Date(instant).toISOString();
-const isoOrNull = (instant: number | null): string | null => (instant === null ? null : iso(instant));
+export const isoOrNull = (instant: number | null): string | null => (instant === null ? null : iso(instant));
 const parsed = (json: string | null): unknown => (json === null ? null : parseJson(json));
 
 /** A job as one who may not see users' data gets it. */
@@ -33,13 +34,14 @@ export function jobView(job: JobRecord & { withheld?: true }): JobView {
     lockKey: parsed(job.lockKey) as string | null,
     parentId: job.parentId === null ? null : String(job.parentId),
     owner: job.owner,
+    origin: termsOf(job).origin ?? {},
     input: parsed(job.input),
-    output: parsed(job.output),
+    output: job.stage === "succeeded" ? parsed(job.output) : null,
     truncated: job.truncated ? true : undefined,
     withheld: job.withheld,
     error: parsed(job.error) as JobError | null,
     progress: parsed(job.progress),
-    attempts: job.attempts + job.running,
+    attempts: job.attempts + Number(stateOf(job) === "running"),
     node: job.startedAt === null ? null : job.node,
     createdAt: iso(job.createdAt),
     runAt: iso(job.runAt),
@@ -64,12 +66,13 @@ export function currentAttempt({
   startedAt,
   endedAt,
 }: JobRecord): AttemptRecord | undefined {
-  if (startedAt === null || (stage !== "succeeded" && !running)) return undefined;
+  const going = stateOf({ stage, running }) === "running";
+  if (startedAt === null || (stage !== "succeeded" && !going)) return undefined;
   return {
     jobId: id,
     fence,
-    number: attempts + running,
-    outcome: running ? "running" : "succeeded",
+    number: attempts + Number(going),
+    outcome: going ? "running" : "succeeded",
     node,
     startedAt,
     endedAt,

@@ -5,7 +5,7 @@ import { type Circumstances, explain } from "./why.ts";
 
 // These last a moment or need a race, so the end-to-end tests cannot hold a job in them.
 const job = (fields: Partial<JobRecord>) =>
-  ({ queue: "mail", activity: "mail.send", running: 0, ...fields }) as JobRecord;
+  ({ queue: "mail", activity: "mail.send", place: "", running: 0, ...fields }) as JobRecord;
 const given = (circumstances: Partial<Circumstances>) =>
   ({ nodes: [], contexts: { barOf: () => undefined }, ...circumstances }) as Circumstances;
 

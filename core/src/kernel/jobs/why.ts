@@ -1,11 +1,13 @@
 import type { JobError, Why } from "@millrace/sdk/api";
 import type { JobRecord } from "../../store/jobs/find.ts";
-import { stateOf } from "../../store/records.ts";
+import { ANY_PLACE, jobsIn, stateOf } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
-import { isAlive, type Node, stateOfNode, takes, WEB } from "../cluster/nodes.ts";
+import { isAlive, type Node, stateOfNode, WEB } from "../cluster/nodes.ts";
+import { isAt, readPlace } from "../cluster/places.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import { explainBar } from "../contexts/explain.ts";
-import { type QueueSpec, rateOf, SYSTEM_QUEUE } from "../queues/spec.ts";
+import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
+import { type QueueSpec, rateOf } from "../queues/spec.ts";
 import { quote } from "../refusal.ts";
 import { iso } from "./views.ts";
 
@@ -14,6 +16,7 @@ export interface Circumstances {
   spec: QueueSpec | undefined;
   nodes: Node[];
   diskFull?: boolean;
+  held?: boolean;
   contexts: Contexts;
   /** Leave out users' data: errors and lock keys. */
   discreet?: boolean;
@@ -43,6 +46,11 @@ export async function explain(found: JobRecord, circumstances: Circumstances): P
             message: `It has been running on the node "${job.node}" since ${iso(job.startedAt ?? 0)}.`,
           }
         : { reason: "starting", message: `The node "${job.node}" has taken it, and is starting it.` };
+    case "waiting":
+      return {
+        reason: "running",
+        message: `It began at ${iso(job.startedAt ?? 0)}, and waits for the jobs that it started.`,
+      };
     case "scheduled":
       return explainScheduled(job, circumstances.store);
     case "blocked":
@@ -93,7 +101,10 @@ async function explainBlocked(job: JobRecord, { store, discreet }: Circumstances
   return { reason: "locked", message, holder: String(holder.id) };
 }
 
-async function explainReady(job: JobRecord, { store, spec, nodes, diskFull, contexts }: Circumstances): Promise<Why> {
+async function explainReady(
+  job: JobRecord,
+  { store, spec, nodes, diskFull, held, contexts }: Circumstances,
+): Promise<Why> {
   const { queue } = job;
   if (!spec)
     return {
@@ -105,6 +116,7 @@ async function explainReady(job: JobRecord, { store, spec, nodes, diskFull, cont
       reason: "queue-paused",
       message: `The queue "${queue}" is paused. \`millrace queues resume ${queue}\` lets it go on.`,
     };
+  if (held) return { reason: "held", message: "MASTER is stopped. `millrace services resume MASTER` lets jobs go on." };
   const bar = contexts.barOf(job.context, job.activity);
   if (bar) return explainBar(bar, job);
   const missing = whatNoNodeHas(job, spec, nodes);
@@ -114,8 +126,7 @@ async function explainReady(job: JobRecord, { store, spec, nodes, diskFull, cont
 
   const all = await store.countLanes({ queue, stages: ["ready", "claimed"] });
   const lanes = all.filter((lane) => lane.stage === "claimed" || !contexts.barOf(lane.context, lane.activity));
-  const sum = (which: (lane: (typeof lanes)[number]) => boolean): number =>
-    lanes.filter(which).reduce((sum, { jobs }) => sum + jobs, 0);
+  const sum = (which: (lane: (typeof lanes)[number]) => boolean): number => jobsIn(lanes.filter(which));
   const waiting = sum(({ stage }) => stage === "ready");
   const claimed = sum(({ stage }) => stage === "claimed");
   const rate = rateOf(spec);
@@ -139,19 +150,23 @@ async function explainReady(job: JobRecord, { store, spec, nodes, diskFull, cont
   };
 }
 
-function whatNoNodeHas({ queue, activity }: JobRecord, spec: QueueSpec, nodes: Node[]): string | undefined {
-  const ofType = nodes.filter((node) => isAlive(node) && takes(node.types, spec.nodeType));
-  if (ofType.length === 0) {
-    const types = spec.nodeType === WEB ? `${WEB},background` : spec.nodeType;
-    return `The queue "${queue}" needs a node of the type "${spec.nodeType}", and none that runs jobs is up. Start one with --node-types ${types}.`;
+function whatNoNodeHas({ queue, activity, place }: JobRecord, spec: QueueSpec, nodes: Node[]): string | undefined {
+  const wanted = readPlace(place, spec.nodeType);
+  const there = nodes.filter((node) => isAlive(node) && isAt(node, place, spec.nodeType));
+  if (there.length === 0) {
+    if ("node" in wanted)
+      return `It must run on the node "${wanted.node}", which is not up. Start it, or cancel the job.`;
+    const types = wanted.nodeType === WEB ? `${WEB},background` : wanted.nodeType;
+    const who = place === ANY_PLACE ? `The queue "${queue}"` : "It";
+    return `${who} needs a node of the type "${wanted.nodeType}", and none that runs jobs is up. Start one with --node-types ${types}.`;
   }
-  const up = ofType.filter((node) => stateOfNode(node) === "up");
-  if (up.length === 0) {
-    return `No node of the type "${spec.nodeType}" is taking jobs: ${ofType.map((node) => `"${node.name}" is ${stateOfNode(node)}`).join(", ")}.`;
-  }
-  if (queue === SYSTEM_QUEUE) return undefined;
+  const none = "node" in wanted ? "No node that may run it" : `No node of the type "${wanted.nodeType}"`;
+  const up = there.filter((node) => stateOfNode(node) === "up");
+  if (up.length === 0)
+    return `${none} is taking jobs: ${there.map((node) => `"${node.name}" is ${stateOfNode(node)}`).join(", ")}.`;
+  if (pluginOf(activity) === OWN_PLUGIN) return undefined;
   const lacks = (what: string, name: string): string =>
-    `No node of the type "${spec.nodeType}" has loaded the ${what} ${name}, of the plugin "${name.split(".")[0]}". GET /api/v1/plugins shows the plugins that did not load.`;
+    `${none} has loaded the ${what} ${name}, of the plugin "${pluginOf(name)}". GET /api/v1/plugins shows the plugins that did not load.`;
   let able = up.filter(({ activities }) => activities.includes(activity));
   if (able.length === 0) return lacks("activity", activity);
   for (const extension of spec.extensions) {

@@ -1,6 +1,7 @@
 import { SECRET_KEYWORD } from "@millrace/sdk";
 import type { ActivityView } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
+import type { Path } from "../../expressions/template.ts";
 import type { ActivityManifest, Manifest } from "../../runner/messages.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
@@ -87,14 +88,17 @@ export class Catalogue {
       throw Refusal.invalid({ field, message: unknownName(name, this.#extensions, WHERE_TO_LOOK) });
   }
 
-  /** The input as JSON, once it has passed the activity's schema. None at all is `{}` where an object is wanted. */
-  checkedInput(name: string, given: unknown): string {
+  /**
+   * The input as JSON, once it has passed the activity's schema. None at all is `{}` where an object is wanted. What
+   * stands at the `open` paths is not known yet, and passes.
+   */
+  checkedInput(name: string, given: unknown, open: Path[] = []): string {
     const activity = this.checkActivity(name);
     const input = given === undefined ? (activity.input?.type === "object" ? {} : null) : given;
     const json = stringifyJson(input);
     if (activity.input) {
       activity.check ??= this.#compile(name, activity.input);
-      activity.check(input, json);
+      activity.check(input, json, open);
     }
     return json;
   }

@@ -1,4 +1,5 @@
-import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
+import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
+import type { Path } from "../../expressions/template.ts";
 import { type FieldFault, Refusal } from "../refusal.ts";
 import { chooseByTags } from "./tagged-unions.ts";
 
@@ -7,11 +8,12 @@ const regExp = Object.assign((pattern: string) => new RegExp(pattern, /\\[pPu]\{
   code: "RegExp",
 });
 
-/** Checks a job's input, given both parsed and as JSON, and throws a Refusal that names the field. */
-export type InputCheck = (input: unknown, json: string) => void;
+/** Checks a job's input, given both parsed and as JSON, and throws a Refusal that names the field. `open` paths pass. */
+export type InputCheck = (input: unknown, json: string, open?: Path[]) => void;
 
-export function compileInputCheck(schema: Record<string, unknown>): InputCheck {
+function compile(schema: Record<string, unknown>, allErrors: boolean): ValidateFunction {
   const ajv = new Ajv2020({
+    allErrors,
     strict: false,
     logger: false,
     meta: false,
@@ -22,12 +24,36 @@ export function compileInputCheck(schema: Record<string, unknown>): InputCheck {
     formats: { uri: (text: string) => URL.canParse(text) },
     code: { regExp },
   });
-  const validate = ajv.compile(chooseByTags(schema));
-  return (input, json) => {
+  return ajv.compile(chooseByTags(schema));
+}
+
+export function compileInputCheck(schema: Record<string, unknown>): InputCheck {
+  const toFirstFault = compile(schema, false);
+  let toTheEnd: ValidateFunction | undefined;
+  return (input, json, open = []) => {
+    if (open.length > 0) toTheEnd ??= compile(schema, true);
+    const validate = (open.length > 0 && toTheEnd) || toFirstFault;
     // Ajv knows no bigints, so it gets a copy in which they are rounded.
     if (validate(/\d{16}/.test(json) ? JSON.parse(json) : input)) return;
-    throw Refusal.invalid(...deepest((validate.errors ?? []).map(faultOf)).slice(0, 10));
+    const errors = certain(validate.errors ?? [], open);
+    if (errors.length > 0) throw Refusal.invalid(...deepest(errors.map(faultOf)).slice(0, 10));
   };
+}
+
+const CHOICES = ["anyOf", "oneOf", "if", "not", "contains", "uniqueItems"];
+const isWithin = (field: string, outer: string): boolean => field === outer || field.startsWith(`${outer}.`);
+
+/** The errors that stand whatever comes to be at the open paths. A choice that may depend on one is open as a whole. */
+function certain(errors: ErrorObject[], open: Path[]): ErrorObject[] {
+  const fields = open.map((path) => ["input", ...path].join("."));
+  const choices = errors.filter(({ keyword }) => CHOICES.includes(keyword)).map((error) => faultOf(error).field);
+  const unknown = [...fields, ...choices.filter((choice) => fields.some((field) => isWithin(field, choice)))];
+  return errors.filter((error) => {
+    const { field } = faultOf(error);
+    // No value mends a field that the activity does not have.
+    if (error.keyword === "additionalProperties" && !choices.some((choice) => isWithin(field, choice))) return true;
+    return !unknown.some((outer) => isWithin(field, outer));
+  });
 }
 
 /** There are several faults only when a union fails, and the branch that got furthest is the one that was meant. */

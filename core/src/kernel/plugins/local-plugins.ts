@@ -17,6 +17,9 @@ export class LocalPlugins {
   #plugins: Inspected[] = [];
   activities: ReadonlyMap<string, ActivityManifest> = new Map();
   extensions: ReadonlySet<string> = new Set();
+  /** The plugins' activities, and the features' own that run in threads. */
+  runnable: ReadonlyMap<string, ActivityManifest> = new Map();
+  readonly #own = new Map<string, ActivityManifest>();
 
   constructor(parts: Parts, setup: RunnerSetup) {
     this.#parts = parts;
@@ -34,6 +37,12 @@ export class LocalPlugins {
     }
     this.#changed();
     await this.publish(node);
+  }
+
+  /** Lets the node run one of the activities that `job-thread.ts` lists. */
+  offerOwn(activity: string, jobsPerThread = 1): void {
+    this.#own.set(activity, { jobsPerThread, ownRunner: false });
+    this.#changed();
   }
 
   async publish(node: string): Promise<void> {
@@ -100,6 +109,7 @@ export class LocalPlugins {
   #changed(): void {
     const manifests = this.loaded.map(({ manifest }) => manifest);
     this.activities = new Map(manifests.flatMap(({ activities }) => Object.entries(activities)));
+    this.runnable = new Map([...this.activities, ...this.#own]);
     this.extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
     this.#parts.events.emit("plugins-changed");
   }

@@ -1,3 +1,4 @@
+import { jobsIn, UNFINISHED } from "../../store/records.ts";
 import type { Store } from "../../store/store.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import type { DefinitionKind } from "../definitions/kind.ts";
@@ -37,8 +38,7 @@ export function queueKind(store: Store, catalogue: Catalogue, contexts: Contexts
     },
 
     async checkDelete(queue) {
-      const lanes = await store.countLanes({ queue, stages: ["scheduled", "blocked", "ready", "claimed", "broken"] });
-      const jobs = lanes.reduce((sum, lane) => sum + lane.jobs, 0);
+      const jobs = jobsIn(await store.countLanes({ queue, stages: [...UNFINISHED, "broken"] }));
       if (jobs === 0) return;
       throw new Refusal(
         "conflict",

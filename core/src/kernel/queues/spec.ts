@@ -8,6 +8,16 @@ export const SYSTEM_QUEUE = "system";
 
 const MOST_THREADS = 1024;
 
+const RETRY = {
+  attempts: z.int().min(1).max(1_000_000).describe("In all, the first included"),
+  initialDelay: duration(),
+  factor: z.number().min(1).max(1000),
+  maxDelay: duration(),
+};
+
+/** For a definition that sets some of a retry policy, and leaves the rest to the queue. */
+export const OwnRetry = z.strictObject(RETRY).partial();
+
 export const QueueSpec = z.strictObject({
   activity: z.string().optional().describe("The only activity that it takes, and then the default queue of its jobs"),
   context: z.string().optional().describe("That of its jobs, unless they name or inherit one. Absent: `system`"),
@@ -27,10 +37,10 @@ export const QueueSpec = z.strictObject({
     .describe("On each node"),
   retry: z
     .strictObject({
-      attempts: z.int().min(1).max(1_000_000).default(3).describe("In all, the first included"),
-      initialDelay: duration().default("1m"),
-      factor: z.number().min(1).max(1000).default(2),
-      maxDelay: duration().default("1d"),
+      attempts: RETRY.attempts.default(3),
+      initialDelay: RETRY.initialDelay.default("1m"),
+      factor: RETRY.factor.default(2),
+      maxDelay: RETRY.maxDelay.default("1d"),
     })
     .prefault({}),
   timeout: duration({ min: "1ms" }).default("15m").describe("The attempt is interrupted, and counts as failed"),

@@ -2,7 +2,7 @@ import type { JobError } from "@millrace/sdk/api";
 import type { ThreadOutcome } from "../../runner/messages.ts";
 import type { ClaimedJob } from "../../store/jobs/claim.ts";
 
-export type StopCause = { cause: "cancel" | "shutdown" } | { cause: "timeout"; after: string };
+export type StopCause = { cause: "cancel" | "shutdown" } | { cause: "timeout"; after: string; whose: string };
 
 /** A job that this node has claimed. Its instants are by this machine's clock. */
 export interface HeldJob extends ClaimedJob {
@@ -10,7 +10,7 @@ export interface HeldJob extends ClaimedJob {
   /** When the node learned of the start, by the monotonic clock. */
   seenStarting?: number;
   shownAsRunning?: boolean;
-  /** That of its queue when it started. */
+  /** Its own, or that of its queue when it started. */
   timeout?: string;
   stop?: StopCause;
   aborted?: { at: number; seen: number; heard?: boolean };
@@ -33,7 +33,7 @@ export function resultOfStop(stop: StopCause): Result {
     case "timeout":
       return {
         kind: "failed",
-        error: { name: "TimeoutError", message: `timed out: the queue's timeout is ${stop.after}` },
+        error: { name: "TimeoutError", message: `timed out: ${stop.whose} timeout is ${stop.after}` },
         final: false,
       };
     case "shutdown":

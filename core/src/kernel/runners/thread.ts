@@ -184,9 +184,11 @@ export class Thread {
   #send(jobs: HeldJob[]): void {
     const { queue, extensions, sharing } = this.assignment as Assignment;
     const contexts: string[] = [];
-    const orders = jobs.map(({ id, activity, context, attempts, fence, input }): JobOrder => {
+    const orders = jobs.map(({ id, activity, context, attempts, fence, input, terms }): JobOrder => {
       if (!contexts.includes(context)) contexts.push(context);
-      return [id, activity, attempts + 1, fence > 1 ? 1 : 0, input, contexts.indexOf(context)];
+      const order: JobOrder = [id, activity, attempts + 1, fence > 1 ? 1 : 0, input, contexts.indexOf(context)];
+      if (terms) order[6] = terms;
+      return order;
     });
     const reaches = contexts.map((context) => this.#listener.reachOf(context));
     this.since = performance.now();

@@ -3,15 +3,17 @@ import { REDACTED } from "../../redaction/redactor.ts";
 import type { Answer, GivenSecret, Question, SecretMarks } from "../../runner/messages.ts";
 import { SEALED } from "../../store/records.ts";
 import type { Contexts } from "../contexts/contexts.ts";
+import { termsOf } from "../jobs/terms.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
+import { pluginOf } from "../plugins/names.ts";
 import type { HeldJob } from "../runners/held-job.ts";
 import type { SecretReference } from "./field.ts";
 import { notInContext } from "./input-guard.ts";
 import { markedFields } from "./marked-fields.ts";
 import { indexOf, inlineValuesOf } from "./placeholder.ts";
 
-export type StoreQuestion = Exclude<Question, { ask: "secret" | "input-with-secrets" }>;
+export type StoreQuestion = Exclude<Question, { ask: "secret" | "input-with-secrets" | "call" }>;
 
 /** The values go with it, so that a thread that has never seen them knows what to redact. */
 type Saved = [json: string, secrets: string[]];
@@ -30,11 +32,11 @@ export class SecretAnswers {
 
   async answer(
     job: HeldJob,
-    question: Question,
+    question: Exclude<Question, { ask: "call" }>,
     ask: (question: StoreQuestion) => Promise<string | undefined>,
   ): Promise<Answer> {
     const step = `saved step of job ${job.id}`;
-    const state = `state of the plugin ${job.activity.split(".")[0]}`;
+    const state = `state of the plugin ${pluginOf(job.activity)}`;
     switch (question.ask) {
       case "secret": {
         const value = await this.#read(job, question.name);
@@ -71,8 +73,9 @@ export class SecretAnswers {
     }
   }
 
-  async #read({ context }: HeldJob, name: string): Promise<string> {
-    if (!this.#contexts.holdsSecret(context, name)) throw new Error(notInContext(name, context));
+  async #read(job: HeldJob, name: string): Promise<string> {
+    const allowed = this.#contexts.holdsSecret(job.context, name) || termsOf(job).allow?.secrets?.includes(name);
+    if (!allowed) throw new Error(notInContext(name, job.context));
     return this.#parts.secrets.read(name);
   }
 

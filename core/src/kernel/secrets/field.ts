@@ -1,8 +1,8 @@
 import { SECRET_KEYWORD } from "@millrace/sdk";
 import { z } from "zod";
+import { DEFINITION_NAME } from "../definitions/kind.ts";
 import type { Keyring } from "./keyring.ts";
 
-export const SECRET_NAME = /^[a-zA-Z0-9][\w.-]{0,127}$/;
 export const LONGEST_SECRET = 65_536;
 
 // These messages are set, since the usual ones quote what was given.
@@ -20,7 +20,7 @@ export interface SecretReference {
 }
 
 /** A value that was typed into a definition. To JSON, it is already the reference that takes its place. */
-class TypedIn implements SecretReference {
+export class TypedIn implements SecretReference {
   secret = "";
   readonly #value: string;
 
@@ -38,7 +38,7 @@ class TypedIn implements SecretReference {
  * a reference, for `kernel.secrets.read(field.secret)`.
  */
 export const secretField = z
-  .union([z.strictObject({ secret: z.string().regex(SECRET_NAME, "must be the name of a secret") }), value], {
+  .union([z.strictObject({ secret: z.string().regex(DEFINITION_NAME, "must be the name of a secret") }), value], {
     error: 'must be {"secret": "<name>"}, or the value as a string',
   })
   .overwrite((given) => (typeof given === "string" ? new TypedIn(given) : given))

@@ -1,10 +1,10 @@
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { REDACTED, Redactor, seek } from "../../redaction/redactor.ts";
 import type { HeldSecrets } from "../../runner/messages.ts";
-import type { NewJob } from "../../store/jobs/enqueue.ts";
 import { SYSTEM_CONTEXT } from "../../store/records.ts";
 import type { Caller } from "../caller.ts";
 import type { Contexts } from "../contexts/contexts.ts";
+import { type JobWithTerms, termsOf } from "../jobs/terms.ts";
 import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { quote, Refusal } from "../refusal.ts";
@@ -16,7 +16,10 @@ import { noSuchSecret } from "./secrets.ts";
 /** Each is looked for in all that its thread says. */
 const MOST_IN_AN_INPUT = { values: 100, characters: 4 * LONGEST_SECRET };
 
-export type Guarded = Pick<NewJob, "activity" | "input" | "context" | "secrets" | "idempotency" | "lockKey"> & {
+export type Guarded = Pick<
+  JobWithTerms,
+  "activity" | "input" | "context" | "secrets" | "idempotency" | "lockKey" | "terms"
+> & {
   /** The named secrets that its input refers to, each with a field that does. */
   refersTo?: Map<string, string>;
 };
@@ -70,11 +73,11 @@ export class InputGuard {
   }
 
   async protectCorrection(
-    job: { id: number; activity: string; context: string },
+    job: { id: number; activity: string; context: string; terms: string | null },
     input: string,
     caller: Caller,
   ): Promise<Pick<Guarded, "input" | "secrets">> {
-    const corrected: Guarded = { activity: job.activity, context: job.context, input };
+    const corrected: Guarded = { activity: job.activity, context: job.context, input, terms: termsOf(job) };
     this.protect(corrected, caller, undefined, await inlineValuesOf(this.#parts, job));
     await this.checkSecretsExist(corrected);
     return { input: corrected.input, secrets: corrected.secrets };
@@ -109,7 +112,10 @@ export class InputGuard {
       const message = `"${caller.name}" may refer to a secret only in a context that it was granted, and this job's is "${context}". Name such a context, or send the value.`;
       throw Refusal.forbidden({ field, message });
     }
-    if (!this.#contexts.holdsSecret(context, reference.secret))
+    if (
+      !this.#contexts.holdsSecret(context, reference.secret) &&
+      !job.terms?.allow?.secrets?.includes(reference.secret)
+    )
       throw Refusal.invalid({ field, message: notInContext(reference.secret, context) });
     job.refersTo = (job.refersTo ?? new Map()).set(reference.secret, field);
     return undefined;

@@ -1,10 +1,11 @@
 import type { Rotated, SecretView } from "@millrace/sdk/api";
 import type { SecretRecord } from "../../store/secrets.ts";
 import { coalesce } from "../coalesce.ts";
+import { DEFINITION_NAME } from "../definitions/kind.ts";
 import { iso } from "../jobs/views.ts";
 import type { Parts } from "../parts.ts";
 import { parseOrRefuse, quote, Refusal } from "../refusal.ts";
-import { NewSecret, SECRET_NAME } from "./field.ts";
+import { NewSecret } from "./field.ts";
 import { type KeySource, Keys } from "./keys.ts";
 
 const RESEAL_AT_ONCE = 200;
@@ -46,7 +47,7 @@ export class Secrets {
   }
 
   async find(name: string): Promise<SecretView | undefined> {
-    const record = SECRET_NAME.test(name) ? await this.#store.getSecret(name) : undefined;
+    const record = DEFINITION_NAME.test(name) ? await this.#store.getSecret(name) : undefined;
     return record && viewOf(record);
   }
 
@@ -55,7 +56,7 @@ export class Secrets {
   }
 
   async save(name: string, given: unknown): Promise<SecretView> {
-    if (!SECRET_NAME.test(name)) {
+    if (!DEFINITION_NAME.test(name)) {
       const message = `${quote(name)} must be 1 to 128 letters, digits, ".", "-" and "_", and start with a letter or digit`;
       throw Refusal.invalid({ field: "name", message });
     }
@@ -65,7 +66,7 @@ export class Secrets {
   }
 
   async delete(name: string): Promise<SecretView> {
-    const deleted = SECRET_NAME.test(name) && (await this.#store.deleteSecret(name));
+    const deleted = DEFINITION_NAME.test(name) && (await this.#store.deleteSecret(name));
     if (!deleted) throw noSuchSecret(name);
     return viewOf(deleted);
   }
@@ -103,7 +104,7 @@ export class Secrets {
   }
 
   async #get(name: string): Promise<SecretRecord> {
-    const record = SECRET_NAME.test(name) && (await this.#store.getSecret(name));
+    const record = DEFINITION_NAME.test(name) && (await this.#store.getSecret(name));
     if (!record) throw noSuchSecret(name);
     return record;
   }

@@ -1,31 +1,48 @@
-import { type Activity, type AttemptOutcome, type Extension, PermanentError, type Snooze } from "@millrace/sdk";
+import { type AttemptOutcome, type Extension, PermanentError, type Snooze } from "@millrace/sdk";
 import { parseJson } from "@millrace/sdk/json";
 import type { ThreadOutcome } from "../messages.ts";
 import { checkInput } from "./check-input.ts";
 import { describeError } from "./describe-error.ts";
+import { fillInput } from "./fill-input.ts";
 import type { RunningJob } from "./job.ts";
 import type { Offers } from "./load-plugins.ts";
+import type { OwnCode } from "./own-code.ts";
 import { secretsInChildren } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
-/** Runs one attempt through its extensions: those for all jobs outermost, then the queue's in their order. */
-export async function runAttempt(job: RunningJob, offers: Offers, listed: string[]): Promise<ThreadOutcome> {
+/** Runs one attempt through its extensions: those for all jobs outermost, then the queue's and its own, in their order. */
+export async function runAttempt(job: RunningJob, offers: Offers, ofQueue: string[]): Promise<ThreadOutcome> {
+  const { extensions: own, slots, driver } = job.terms;
+  const listed = own ? [...ofQueue, ...own] : ofQueue;
   const names = listed.length === 0 ? offers.forAllJobs : [...new Set([...offers.forAllJobs, ...listed])];
   const entered: { name: string; extension: Extension; input: unknown }[] = [];
 
   // Following whose code is running makes each promise cost half a microsecond, so a plain job makes none it can spare.
   function run(given: unknown): unknown {
-    const activity = offers.activities.get(job.activity) as Activity;
+    const activity = offers.activities.get(job.activity);
+    if (!activity) return runOwn(given);
     const checked = activity.input ? checkInput(activity.input, given) : { value: given };
     return checked instanceof Promise
       ? checked.then(({ value }) => activity.run(value, job))
       : activity.run(checked.value, job);
   }
 
+  async function runOwn(given: unknown): Promise<unknown> {
+    const load = offers.own.activities[job.activity] as OwnCode["activities"][string];
+    return (await load()).default(given, job, offers);
+  }
+
+  async function drive(given: unknown): Promise<unknown> {
+    if (!driver) return enter(0, await fillInput(given, job));
+    const load = offers.own.drivers[driver.name] as OwnCode["drivers"][string];
+    return (await load()).default(given, job, (input) => enter(0, input));
+  }
+
   async function enter(depth: number, given: unknown): Promise<unknown> {
     const name = names[depth];
     if (name === undefined) return run(given);
-    const extension = offers.extensions.get(name) as Extension;
+    const extension = offers.extensions.get(name);
+    if (!extension) throw new Error(`the extension ${name} is not loaded on this node. GET /api/v1/plugins shows why.`);
     entered[depth] = { name, extension, input: given };
     const verdict: { veto?: string; input?: unknown } = Object(await extension.before?.({ job, input: given }));
     if (verdict.veto !== undefined) throw new PermanentError(`vetoed by ${name}: ${verdict.veto}`);
@@ -38,12 +55,15 @@ export async function runAttempt(job: RunningJob, offers: Offers, listed: string
   let seen: AttemptOutcome;
   try {
     const json = job.plainInput ?? (await job.fetchInput());
-    const output = await (names.length === 0 ? run(parseJson(json)) : enter(0, parseJson(json)));
+    const input = parseJson(json);
+    const output = await (slots || driver ? drive(input) : names.length === 0 ? run(input) : enter(0, input));
     outcome = {
       kind: "succeeded",
       output: storable(output, "the output", MAX_BYTES.output, job),
       children: job.children,
       secrets: secretsInChildren(job),
+      effects: job.effects,
+      waits: job.waits,
     };
     seen = { kind: "succeeded", output };
   } catch (error) {

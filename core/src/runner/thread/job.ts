@@ -1,6 +1,14 @@
-import { type EnqueueOptions, type Job, type JobLog, PermanentError, type PluginState } from "@millrace/sdk";
-import { parseJson } from "@millrace/sdk/json";
-import type { Batch, JobOrder, Question, Reach } from "../messages.ts";
+import {
+  type EnqueueOptions,
+  type Job,
+  type JobLog,
+  type Occurrence,
+  PermanentError,
+  type PluginState,
+  type Run,
+} from "@millrace/sdk";
+import { parseJson, stringifyJson } from "@millrace/sdk/json";
+import type { Batch, JobOrder, Question, Reach, ThreadTerms } from "../messages.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
@@ -12,6 +20,7 @@ import { MAX_BYTES, storable } from "./storable.ts";
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
 const LONGEST_NAME = 256;
 const PROGRESS_EVERY = 50;
+const NO_TERMS: ThreadTerms = {};
 
 /** One attempt's `job`. Most jobs use little of it, so its parts are made when they are first asked for. */
 export class RunningJob implements Job {
@@ -20,6 +29,10 @@ export class RunningJob implements Job {
   readonly attempt: number;
   readonly queue: string;
   readonly children: string[] = [];
+  readonly terms: ThreadTerms;
+  effects: Record<string, string[]> | undefined;
+  /** Set by a feature's own code: a success leaves the job waiting for that feature to end it. */
+  waits: true | undefined;
   readonly #order: JobOrder;
   readonly #outlet: Outlet;
   readonly #reach: Reach;
@@ -34,7 +47,8 @@ export class RunningJob implements Job {
   constructor(order: JobOrder, { queue, reaches }: Batch, project: Project, outlet: Outlet) {
     [this.number, this.activity, this.attempt] = order;
     this.queue = queue;
-    this.#reach = reaches[order[5]] as Reach;
+    this.terms = order[6] ? (parseJson(order[6]) as ThreadTerms) : NO_TERMS;
+    this.#reach = widened(reaches[order[5]] as Reach, this.terms);
     this.#project = project;
     this.#order = order;
     this.#outlet = outlet;
@@ -46,6 +60,14 @@ export class RunningJob implements Job {
 
   get context(): string {
     return this.#reach.context;
+  }
+
+  get occurrence(): Occurrence | undefined {
+    return this.terms.occurrence;
+  }
+
+  get run(): Run | undefined {
+    return this.terms.run;
   }
 
   get fetch(): Job["fetch"] {
@@ -133,6 +155,19 @@ export class RunningJob implements Job {
     return async (name) => (await this.#ask({ ask: "secret", name: checkName(name, "a secret's name") })) as string;
   }
 
+  /** Leaves JSON for a feature, to be committed with the job's success. */
+  addEffect(name: string, json: string): void {
+    this.#checkOpen();
+    this.effects ??= {};
+    this.effects[name] ??= [];
+    this.effects[name].push(json);
+  }
+
+  /** Asks a feature in the node. */
+  async call<Result>(name: string, body?: unknown): Promise<Result> {
+    return parseJson((await this.#ask({ ask: "call", name, body: stringifyJson(body ?? null) })) as string) as Result;
+  }
+
   /** The input's JSON, if it came with the job and can hold no secret. */
   get plainInput(): string | undefined {
     const json = this.#order[4];
@@ -172,6 +207,12 @@ export class RunningJob implements Job {
   #checkOpen(): void {
     if (this.#closed) throw new Error(`job ${this.id} has ended. Await all of its work before the activity returns.`);
   }
+}
+
+function widened(reach: Reach, { allow }: ThreadTerms): Reach {
+  if (!allow) return reach;
+  const { hosts = [], folders = [] } = allow;
+  return { ...reach, hosts: [...reach.hosts, ...hosts], folders: [...reach.folders, ...folders] };
 }
 
 function checkName(name: string, what: string): string {

@@ -12,17 +12,23 @@ import { markLines, watchLines } from "./line-marks.ts";
 import { locate } from "./locate.ts";
 import { faultOf, manifestOf } from "./manifest.ts";
 import type { Outlet } from "./outlet.ts";
+import type { OwnCode } from "./own-code.ts";
 import { owner } from "./owner.ts";
 
 export interface Offers {
   activities: Map<string, Activity>;
   extensions: Map<string, Extension>;
   forAllJobs: string[];
+  own: OwnCode;
 }
 
 /** Loads each plugin in turn, and says how far it has come, so that the node can tell where one hangs. */
-export async function loadPlugins({ sources, settings, purpose }: ThreadTask, outlet: Outlet): Promise<Offers> {
-  const offers: Offers = { activities: new Map(), extensions: new Map(), forAllJobs: [] };
+export async function loadPlugins(
+  { sources, settings, purpose }: ThreadTask,
+  outlet: Outlet,
+  own: OwnCode,
+): Promise<Offers> {
+  const offers: Offers = { activities: new Map(), extensions: new Map(), forAllJobs: [], own };
   const describe = purpose === "describe";
   let jiti: Jiti | undefined;
 

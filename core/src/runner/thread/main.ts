@@ -8,10 +8,11 @@ import { catchFaults } from "./faults.ts";
 import { RunningJob } from "./job.ts";
 import { loadPlugins } from "./load-plugins.ts";
 import { Outlet } from "./outlet.ts";
+import type { OwnCode } from "./own-code.ts";
 import { owner } from "./owner.ts";
 import { reportPrograms } from "./programs.ts";
 
-export default async function serve(task: ThreadTask): Promise<never> {
+export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> {
   const outlet = new Outlet(task);
   const plugins = task.sources.flatMap(({ kind, specifier }) => (kind === "path" ? [specifier] : []));
   const project = { folder: task.settings.folder, ownFiles: [...task.settings.ownFiles, ...plugins] };
@@ -29,7 +30,7 @@ export default async function serve(task: ThreadTask): Promise<never> {
     await new Promise(setImmediate);
     running.delete(job.number);
     job.close();
-    if (outcome.kind === "succeeded" && outcome.children.length === 0)
+    if (outcome.kind === "succeeded" && outcome.children.length === 0 && !outcome.effects && !outcome.waits)
       outlet.say(["done", job.number, Date.now(), outcome.output]);
     else outlet.say(["end", job.number, Date.now(), outcome]);
   }
@@ -73,7 +74,7 @@ export default async function serve(task: ThreadTask): Promise<never> {
       spent = true;
     },
   });
-  const offers = await loadPlugins(task, outlet);
+  const offers = await loadPlugins(task, outlet, own);
   outlet.say(["ready"]);
   outlet.finishedWork();
   return new Promise<never>(() => {});

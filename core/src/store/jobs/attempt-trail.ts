@@ -12,10 +12,11 @@ export async function markRunning(write: Write, started: (Fenced & { startedAt: 
     { id: "integer", fence: "integer", started_at: "integer" },
     started.map(({ id, fence, startedAt }) => [id, fence, startedAt]),
   );
-  const marked = await write.db.values<[number, string, string, string]>(sql`
+  const marked = await write.db.values<[number, string, string, string, string]>(sql`
     update jobs set running = 1, started_at = given.started_at from ${given} where ${STILL_HELD}
-    returning jobs.id, queue, activity, context`);
-  for (const [id, queue, activity, context] of marked) write.announce({ queue, activity, context }, "running", [id], 1);
+    returning jobs.id, queue, activity, context, place`);
+  for (const [id, queue, activity, context, place] of marked)
+    write.announce({ queue, activity, context, place }, "running", [id], 1);
 }
 
 export async function saveProgress(write: Write, reports: (Fenced & { progress: string })[]): Promise<void> {
@@ -39,7 +40,7 @@ export interface NewLogLine {
 export async function appendLogs({ db, dialect }: Write, lines: NewLogLine[]): Promise<void> {
   const given = dialect.given(
     {
-      place: "integer",
+      turn: "integer",
       job_id: "integer",
       attempt: "integer",
       at: "integer",
@@ -47,8 +48,8 @@ export async function appendLogs({ db, dialect }: Write, lines: NewLogLine[]): P
       message: "text",
       fields: "text",
     },
-    lines.map((line, place) => [
-      place,
+    lines.map((line, turn) => [
+      turn,
       line.jobId,
       line.attempt,
       line.at,
@@ -60,7 +61,7 @@ export async function appendLogs({ db, dialect }: Write, lines: NewLogLine[]): P
   await db.run(sql`
     insert into job_logs (job_id, attempt, at, level, message, fields)
     select job_id, attempt, at, level, message, fields from ${given}
-    where exists (select 1 from jobs where id = given.job_id) order by place`);
+    where exists (select 1 from jobs where id = given.job_id) order by turn`);
 }
 
 export function listLogs(

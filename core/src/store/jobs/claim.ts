@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import type { Fenced, Kind, Lane } from "../records.ts";
+import { ANY_PLACE, type Fenced, jobsIn, type Kind, type Lane } from "../records.ts";
 import { jobs } from "../schema.ts";
 import { groupBy, kindKey, laneKey, type Write } from "../write.ts";
 import { countLanes } from "./counts.ts";
@@ -19,6 +19,8 @@ export interface ClaimRequest {
   activities: string[];
   /** By context, the activities among those that may run in it. A context that is left out has none. */
   contexts?: Record<string, string[]>;
+  /** Those whose jobs the node may run. The default is the jobs that have no place of their own. */
+  places?: string[];
   /** Stop at the first job whose activity is not among these. */
   whileAmong?: string[];
   concurrency?: number;
@@ -34,6 +36,8 @@ export interface ClaimedJob extends Fenced, Kind {
   lockKey: string | null;
   /** JSON, or null if it must be fetched by `getInput`. */
   input: string | null;
+  /** JSON. */
+  terms: string | null;
   /** In a queue with a rate; for `redateGrants`. */
   grantedAt?: number;
 }
@@ -54,7 +58,7 @@ export async function claim(write: Write, request: ClaimRequest): Promise<Claim>
 
   const lanes = await liveLanes(write, queue);
   const ready = lanes.filter((lane) => lane.stage === "ready" && mayTake(request, lane));
-  const concurrencyRoom = (concurrency ?? Infinity) - total(lanes.filter(({ stage }) => stage === "claimed"));
+  const concurrencyRoom = (concurrency ?? Infinity) - jobsIn(lanes.filter(({ stage }) => stage === "claimed"));
   const use = rate && (await rateUse(write, queue, rate));
   const limit = Math.min(request.limit, concurrencyRoom, use?.left ?? Infinity);
 
@@ -72,25 +76,26 @@ export async function claim(write: Write, request: ClaimRequest): Promise<Claim>
     for (const job of claimed) job.grantedAt = grantedAt;
   }
 
-  const result: Claim = { jobs: claimed, left: Math.max(0, total(ready) - claimed.length) };
+  const result: Claim = { jobs: claimed, left: Math.max(0, jobsIn(ready) - claimed.length) };
   if (use && claimed.length >= use.left) result.heldBy = { limit: "rate", freesIn: use.freesIn };
   else if (claimed.length >= concurrencyRoom) result.heldBy = { limit: "concurrency" };
   return result;
 }
 
-function mayTake({ activities, contexts }: ClaimRequest, { activity, context }: Lane): boolean {
-  if (!activities.includes(activity)) return false;
+function mayTake(
+  { activities, contexts, places = [ANY_PLACE] }: ClaimRequest,
+  { activity, context, place }: Lane,
+): boolean {
+  if (!activities.includes(activity) || !places.includes(place)) return false;
   return !contexts || (Object.hasOwn(contexts, context) && (contexts[context] as string[]).includes(activity));
 }
-
-const total = (lanes: { jobs: number }[]): number => lanes.reduce((sum, lane) => sum + lane.jobs, 0);
 
 /** The queue's ready and claimed lanes, with what this transaction has done to them so far. */
 async function liveLanes(write: Write, queue: string): Promise<(Lane & { jobs: number })[]> {
   const written = await countLanes(write, { queue, stages: ["ready", "claimed"] });
   const unwritten = write.unwrittenCounts.filter((lane) => lane.queue === queue);
   return groupBy([...written, ...unwritten], laneKey)
-    .map((parts) => ({ ...parts[0], jobs: total(parts) }))
+    .map((parts) => ({ ...parts[0], jobs: jobsIn(parts) }))
     .filter(({ jobs }) => jobs > 0);
 }
 
@@ -111,7 +116,8 @@ async function countLeading(
   return index < 0 ? undefined : index;
 }
 
-type Row = [number, number, string, string, number, number, number, number, string | null, string | null];
+type Text = string | null;
+type Row = [number, number, string, string, string, number, number, number, number, Text, Text, Text];
 
 async function take(
   write: Write,
@@ -126,11 +132,27 @@ async function take(
     db,
     dialect.scan({ lanes, order: "asc", limit, skipLocked: true }),
     sql`stage = 'claimed', lease = ${request.lease}, node = ${request.node}`,
-    sql`activity, context, attempts, failures, suspicion, trusted, lock_key, ${input}`,
+    sql`activity, context, place, attempts, failures, suspicion, trusted, lock_key, ${input}, terms`,
   );
   const taken = (rows as Row[]).map(
-    ([id, fence, activity, context, attempts, failures, suspicion, trusted, lockKey, input]): ClaimedJob => {
-      return { id, fence, queue, activity, context, priority, attempts, failures, suspicion, trusted, lockKey, input };
+    ([
+      id,
+      fence,
+      activity,
+      context,
+      place,
+      attempts,
+      failures,
+      suspicion,
+      trusted,
+      lockKey,
+      input,
+      terms,
+    ]): ClaimedJob => {
+      // biome-ignore format: the columns above, in their order
+      return {
+        id, fence, queue, priority, activity, context, place, attempts, failures, suspicion, trusted, lockKey, input, terms,
+      };
     },
   );
   for (const same of lanes.length === 1 ? [taken] : groupBy(taken, kindKey)) {

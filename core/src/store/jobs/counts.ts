@@ -13,10 +13,10 @@ export interface LaneFilter {
 
 /** The lanes that hold jobs, from the counts that each commit keeps. */
 export function countLanes({ db }: Session, filter: LaneFilter): Promise<(Lane & { jobs: number })[]> {
-  const { stage, queue, activity, context, priority } = jobCounts;
+  const { stage, queue, activity, context, priority, place } = jobCounts;
   const total = sql<number>`cast(sum(${jobCounts.jobs}) as bigint)`;
   return db
-    .select({ stage, queue, activity, context, priority, jobs: total })
+    .select({ stage, queue, activity, context, priority, place, jobs: total })
     .from(jobCounts)
     .where(
       and(
@@ -26,7 +26,7 @@ export function countLanes({ db }: Session, filter: LaneFilter): Promise<(Lane &
         filter.context === undefined ? undefined : eq(context, filter.context),
       ),
     )
-    .groupBy(stage, queue, activity, context, priority)
+    .groupBy(stage, queue, activity, context, priority, place)
     .having(sql`${total} <> 0`);
 }
 
@@ -49,8 +49,9 @@ export async function countJobs(session: Session, queues: string[]): Promise<Map
   for (const { queue, jobs } of running) {
     const states = counts.get(queue);
     if (!states) continue;
-    states.running = Math.min(jobs, states.queued);
-    states.queued -= states.running;
+    const claimed = Math.min(jobs, states.queued);
+    states.running += claimed;
+    states.queued -= claimed;
   }
   return counts;
 }

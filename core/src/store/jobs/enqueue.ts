@@ -1,8 +1,11 @@
+import type { Origin } from "@millrace/sdk/api";
+import { stringifyJson } from "@millrace/sdk/json";
 import { sql } from "drizzle-orm";
-import { type Stage, SYSTEM_CONTEXT } from "../records.ts";
+import { ANY_PLACE, type Stage, SYSTEM_CONTEXT } from "../records.ts";
 import { addJobSecrets } from "../secrets.ts";
 import { groupBy, laneKey, type Write } from "../write.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
+import { addOrigins } from "./origins.ts";
 import { promoteAhead } from "./promote.ts";
 
 export interface NewJob {
@@ -26,6 +29,14 @@ export interface NewJob {
   /** It also has idempotency keys of its own. */
   owner?: string;
   trusted?: boolean;
+  /** From `onNode` or `onNodeType`. The default is wherever its queue runs. */
+  place?: string;
+  /** Features that are told what becomes of it, each in the same transaction. */
+  watchers?: string[];
+  /** It outlives its queue's `keep` until `letGo`. */
+  kept?: boolean;
+  /** The store reads only the origin, and hands the rest back with each claim. */
+  terms?: { origin?: Origin };
 }
 
 export interface Enqueued {
@@ -70,7 +81,10 @@ async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Prom
     if (row.stage === "scheduled") write.dueAt(runAt);
     const { queue, activity, context = SYSTEM_CONTEXT, priority, parentId = null, owner = null, input } = job;
     // biome-ignore format: the columns below, in their order
-    return [row.id, row.stage, queue, activity, context, priority, job.trusted ? 1 : 0, lockKey, turn, parentId, owner, write.now, runAt, input];
+    return [
+      row.id, row.stage, queue, activity, context, priority, job.trusted ? 1 : 0, lockKey, turn, parentId, owner, write.now,
+      runAt, input, job.place ?? ANY_PLACE, job.kept ? 1 : 0, job.watchers?.join() || null, job.terms || job.watchers ? stringifyJson(job.terms ?? {}) : null,
+    ];
   });
   const met = await keys.save();
   if (met) return enqueueBut(write, calls, [...busy, ...met]);
@@ -82,9 +96,14 @@ async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Prom
       write,
       sealed.map(({ job, row }) => [row.id, job.secrets as string]),
     );
+  await addOrigins(
+    write,
+    added.flatMap(({ job: { terms }, row: { id } }) => (terms?.origin ? [{ id, origin: terms.origin }] : [])),
+  );
 
-  const placed = added.map(({ job: { queue, activity, context = SYSTEM_CONTEXT, priority }, row: { id, stage } }) => {
-    return { id, stage, queue, activity, context, priority };
+  const placed = added.map(({ job, row: { id, stage } }) => {
+    const { queue, activity, context = SYSTEM_CONTEXT, priority, place = ANY_PLACE } = job;
+    return { id, stage, queue, activity, context, priority, place };
   });
   for (const lane of groupBy(placed, laneKey)) {
     write.moved(
@@ -112,4 +131,8 @@ const COLUMNS = {
   created_at: "integer",
   run_at: "integer",
   input: "text",
+  place: "text",
+  kept: "integer",
+  watchers: "text",
+  terms: "text",
 } as const;

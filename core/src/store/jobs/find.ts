@@ -1,16 +1,17 @@
-import type { JobState } from "@millrace/sdk/api";
+import type { JobState, Origin } from "@millrace/sdk/api";
 import { and, desc, eq, getTableColumns, inArray, lt, max, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { LaneScan, Session } from "../database.ts";
-import { ENDED, type Stage } from "../records.ts";
+import { ENDED, STAGES, type Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
 import { groupBy, kindKey } from "../write.ts";
 import { INLINE_BYTES } from "./claim.ts";
 import { countLanes } from "./counts.ts";
+import { scanOrigin, searchable } from "./origins.ts";
 
 /** In a list, `input` and `output` are null when they are large, and `truncated` is then 1. */
 export type JobRecord = Omit<typeof jobs.$inferSelect, "input"> & { input: string | null; truncated?: number };
 
-export interface JobFilter {
+export interface JobFilter extends Omit<Origin, "step"> {
   state?: JobState;
   queue?: string;
   activity?: string;
@@ -57,7 +58,7 @@ export async function listJobs(
   limit: number,
   before?: number,
 ): Promise<JobRecord[]> {
-  const filtered = filter.state !== undefined || filter.queue !== undefined || filter.activity !== undefined;
+  const filtered = Object.values(filter).some((value) => value !== undefined);
   return session.db
     .select(BRIEF)
     .from(jobs)
@@ -72,35 +73,48 @@ export async function listJobs(
     .limit(limit);
 }
 
-/** Its cost follows the number of that owner's jobs. `|| ''` keeps the planner to the index of owners. */
-function ofOwner(
-  { dialect }: Session,
-  { owner, state, queue, activity }: JobFilter,
-  limit: number,
-  before = Number.MAX_SAFE_INTEGER,
-): SQL {
-  const where = and(
+/** Its cost follows the number of that owner's jobs. */
+function ofOwner({ dialect }: Session, filter: JobFilter, limit: number, before = Number.MAX_SAFE_INTEGER): SQL {
+  const ofOrigin = searchable(filter).map(
+    ([kind, name]) =>
+      sql`exists (select 1 from job_origins where kind = ${kind} and name = ${name} and job_id = jobs.id)`,
+  );
+  const where = and(rowByRow(filter), ...ofOrigin) ?? sql`true`;
+  return dialect.among(
+    jobs.id,
+    sql`select id from jobs where owner = ${filter.owner} and id < ${before} and ${where} order by id desc limit ${limit}`,
+  );
+}
+
+/** For jobs that another index has found. `|| ''` keeps the planner to that one. */
+function rowByRow({ state, queue, activity }: JobFilter): SQL | undefined {
+  return and(
     state && inArray(sql`stage || ''`, stagesOf(state)),
     runningIn(state),
     queue === undefined ? undefined : sql`queue || '' = ${queue}`,
     activity === undefined ? undefined : sql`activity || '' = ${activity}`,
   );
-  return dialect.among(
-    jobs.id,
-    sql`select id from jobs where owner = ${owner} and id < ${before} and ${where ?? sql`true`} order by id desc limit ${limit}`,
-  );
 }
 
 const runningIn = (state: JobState | undefined): SQL | undefined =>
-  state === "running" ? sql`running = 1` : state === "queued" ? sql`running = 0` : undefined;
+  state === "running"
+    ? sql`(running = 1 or stage || '' = 'waiting')`
+    : state === "queued"
+      ? sql`running = 0`
+      : undefined;
 
-/** A condition for the first jobs that match a filter. Its cost follows the number of lanes, not of jobs. */
+/** A condition for the first jobs that match a filter. With no origin, its cost follows the number of lanes, not of jobs. */
 export async function matching(
   session: Session,
-  { state, queue, activity }: JobFilter,
+  filter: JobFilter,
   range: Pick<LaneScan, "order" | "limit" | "past">,
 ): Promise<SQL> {
-  const stages = state ? stagesOf(state) : EVERY_STAGE;
+  const { state, queue, activity } = filter;
+  const origin = searchable(filter);
+  if (origin.length > 0)
+    return session.dialect.among(jobs.id, scanOrigin(origin, { ...range, where: rowByRow(filter) }));
+
+  const stages = state ? stagesOf(state) : STAGES;
   const counted = await countLanes(session, { stages, queue, activity });
   if (counted.length === 0) return sql`false`;
   // Before the scan, another commit may move a job to a lane that was empty when it was counted.
@@ -108,9 +122,7 @@ export async function matching(
   return session.dialect.among(jobs.id, session.dialect.scan({ lanes, where: runningIn(state), ...range }));
 }
 
-const EVERY_STAGE: Stage[] = ["scheduled", "blocked", "ready", "claimed", ...ENDED];
-
 function stagesOf(state: JobState): Stage[] {
   if (state === "queued") return ["blocked", "ready", "claimed"];
-  return state === "running" ? ["claimed"] : [state];
+  return state === "running" ? ["claimed", "waiting"] : [state];
 }

@@ -5,19 +5,27 @@ import { groupBy, kindKey, type Write } from "../write.ts";
 import { enqueue, type NewJob } from "./enqueue.ts";
 import type { KeyConflict } from "./idempotency.ts";
 import { touchKeys } from "./lock-line.ts";
-import { hold, idsOf } from "./move.ts";
+import { hold, idsOf, type Standing } from "./move.ts";
 import { recordSetbacks, type Setback } from "./setback.ts";
+import { beginWaiting } from "./waiting.ts";
+import { noteChanges } from "./watch.ts";
 
 export interface Success {
   kind: "succeeded";
   /** JSON. */
   output: string;
   children?: NewJob[];
+  /** By the name of the feature that writes them. */
+  effects?: Record<string, unknown[]>;
+  /** The job is not over: it waits, with no thread, for `endWaiting`. */
+  waits?: boolean;
 }
 
 /** How one claim ended. */
 export interface Ending<Outcome = Success | Setback> extends Fenced, Kind {
   lockKey: string | null;
+  /** A job that has watchers has terms too. */
+  terms?: string | null;
   /** Null if the job never started. */
   startedAt: number | null;
   endedAt: number;
@@ -32,38 +40,59 @@ export async function finish(write: Write, endings: Ending[]): Promise<{ id: num
   const plain: Ending<Success>[] = [];
   const others: Ending[] = [];
   for (const ending of endings) {
-    if (ending.outcome.kind === "succeeded" && !ending.outcome.children) plain.push(ending as Ending<Success>);
+    if (isPlain(ending)) plain.push(ending as Ending<Success>);
     else others.push(ending);
   }
 
   const refused: { id: number; conflict: KeyConflict }[] = [];
   if (others.length > 0) {
     const held = new Map((await hold(write, write.dialect.among(jobs.id, idsOf(others)))).map((job) => [job.id, job]));
-    const parents: Ending<Success>[] = [];
+    const parents: { ending: Ending<Success>; job: Standing }[] = [];
     const setbacks: Parameters<typeof recordSetbacks>[1] = [];
     for (const ending of others) {
       const job = held.get(ending.id);
       if (!job || job.lease === null || job.fence !== ending.fence) continue;
       held.delete(ending.id);
-      if (ending.outcome.kind === "succeeded") parents.push(ending as Ending<Success>);
-      else setbacks.push({ job, startedAt: ending.startedAt, endedAt: ending.endedAt, setback: ending.outcome });
+      const { startedAt, endedAt, outcome } = ending;
+      if (outcome.kind !== "succeeded") setbacks.push({ job, startedAt, endedAt, setback: outcome });
+      else if (outcome.waits && job.stopRequested)
+        setbacks.push({ job, startedAt, endedAt, setback: { kind: "cancelled" } });
+      else parents.push({ ending: ending as Ending<Success>, job });
     }
     await recordSetbacks(write, setbacks);
 
     const answers = await enqueue(
       write,
-      parents.map(({ outcome }) => outcome.children ?? []),
+      parents.map(({ ending }) => ending.outcome.children ?? []),
     );
-    for (const [index, parent] of parents.entries()) {
+    const waiting: typeof parents = [];
+    for (const [index, { ending, job }] of parents.entries()) {
       const answer = answers[index];
-      if (Array.isArray(answer)) plain.push(parent);
-      else refused.push({ id: parent.id, conflict: answer as KeyConflict });
+      if (!Array.isArray(answer)) {
+        refused.push({ id: job.id, conflict: answer as KeyConflict });
+        continue;
+      }
+      for (const [name, values] of Object.entries(ending.outcome.effects ?? {}))
+        for (const value of values) write.untold.effects.push({ name, jobId: job.id, value });
+      if (ending.outcome.waits) waiting.push({ ending, job });
+      else {
+        plain.push(ending);
+        noteChanges(write, [job], "succeeded");
+      }
     }
+    await beginWaiting(
+      write,
+      waiting.map(({ job, ending: { startedAt, outcome } }) => ({ job, startedAt, output: outcome.output })),
+    );
   }
 
   for (const same of groupBy(plain, kindKey)) await recordSuccesses(write, same);
   return refused;
 }
+
+/** A success that asks for nothing but a change of its own row. */
+const isPlain = ({ outcome, terms }: Ending): boolean =>
+  outcome.kind === "succeeded" && !terms && !outcome.children && !outcome.effects && !outcome.waits;
 
 async function recordSuccesses(write: Write, same: [Ending<Success>, ...Ending<Success>[]]): Promise<void> {
   const given = write.dialect.given(

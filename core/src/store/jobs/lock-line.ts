@@ -53,10 +53,10 @@ export async function passKeys(write: Write): Promise<void> {
     )}`;
   const passed = await db.values<[string]>(sql`
     update jobs set stage = 'ready', lock_turn = 0 where ${dialect.among(jobs.id, heads)} and lock_turn + 0 > 0
-    returning ${dialect.pack(sql`id, queue, activity, context, priority`)}`);
+    returning ${dialect.pack(sql`id, queue, activity, context, priority, place`)}`);
   const holders = passed.map(([text]): Kind & { id: number; stage: Stage } => {
-    const [id, queue, activity, context, priority] = JSON.parse(text);
-    return { id, queue, activity, context, priority, stage: "blocked" };
+    const [id, queue, activity, context, priority, place] = JSON.parse(text);
+    return { id, queue, activity, context, priority, place, stage: "blocked" };
   });
   account(write, holders, "ready");
 }

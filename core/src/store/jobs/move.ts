@@ -3,6 +3,7 @@ import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
 import type { Lane, Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
 import { groupBy, laneKey, type Write } from "../write.ts";
+import { noteChanges } from "./watch.ts";
 
 /** What a change of stage needs to know of a job. */
 export interface Standing extends Lane {
@@ -19,12 +20,13 @@ export interface Standing extends Lane {
   node: string | null;
   runAt: number;
   startedAt: number | null;
+  watchers: string | null;
 }
 
 /** Reads jobs, oldest first, and keeps other transactions from changing them. */
 export async function hold({ db, dialect }: Write, where: SQL | undefined): Promise<Standing[]> {
   const packed = dialect.pack(sql`id, stage, queue, activity, context, priority, fence, lease, running, stop_requested,
-    attempts, failures, rescues, lock_key, lock_turn, node, run_at, started_at`);
+    attempts, failures, rescues, lock_key, lock_turn, node, run_at, started_at, place, watchers`);
   // `id + 0` keeps the planner from walking the whole primary key for the sake of its order.
   const rows = await db.values<[string]>(
     sql`select ${packed} from jobs where ${where} order by id + 0 ${dialect.forUpdate}`,
@@ -32,19 +34,24 @@ export async function hold({ db, dialect }: Write, where: SQL | undefined): Prom
   return rows.map(([text]) => {
     const [id, stage, queue, activity, context, priority, fence, lease, running, stopRequested, ...rest] =
       JSON.parse(text);
-    const [attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt] = rest;
+    const [attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt, place, watchers] = rest;
     // biome-ignore format: the columns above, in their order
     return {
       id, stage, queue, activity, context, priority, fence, lease, running, stopRequested,
-      attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt,
+      attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt, place, watchers,
     };
   });
 }
 
 export const idsOf = (items: { id: number }[]): number[] => items.map(({ id }) => id);
 
-/** Enters a change of stage in the transaction's counts and notices. */
-export function account(write: Write, moved: (Lane & { id: number })[], to: Stage | null): void {
+/** Enters a change of stage in the transaction's counts and notices, and for the jobs' watchers. */
+export function account(
+  write: Write,
+  moved: (Lane & { id: number; watchers?: string | null })[],
+  to: Stage | null,
+): void {
+  noteChanges(write, moved, to);
   for (const lane of groupBy(moved, laneKey)) write.moved(lane[0], lane[0].stage, to, idsOf(lane));
 }
 

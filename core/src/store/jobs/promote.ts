@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
+import { ANY_PLACE } from "../records.ts";
 import { jobs } from "../schema.ts";
 import { groupBy, kindKey, type Write } from "../write.ts";
 import { admit } from "./lock-line.ts";
@@ -44,8 +45,8 @@ async function admitDue(write: Write, limit: SQL, only = sql`true`): Promise<voi
  */
 async function foldCounts(write: Write): Promise<boolean> {
   const rows = await write.db.values<[string, string, string, number, number]>(sql`
-    delete from job_counts where (stage, queue, activity, context, priority, shard) in (
-      select stage, queue, activity, context, priority, shard from job_counts where stage = 'scheduled' and shard < 0
+    delete from job_counts where (stage, queue, activity, context, priority, place, shard) in (
+      select stage, queue, activity, context, priority, place, shard from job_counts where stage = 'scheduled' and shard < 0
       limit ${BATCH} ${write.dialect.skipLocked})
     returning queue, activity, context, priority, shard`);
   const added = rows.map(([queue, activity, context, priority, shard]) => ({
@@ -53,6 +54,7 @@ async function foldCounts(write: Write): Promise<boolean> {
     activity,
     context,
     priority,
+    place: ANY_PLACE,
     id: -shard,
   }));
   for (const same of groupBy(added, kindKey)) write.moved(same[0], null, "scheduled", idsOf(same));

@@ -8,8 +8,9 @@ import { hold, type Standing } from "./move.ts";
 
 const BATCH = 1000;
 
-/** One job, or the next batch of those that match a filter, with ids above `after` and up to `upTo`. */
-export type Selection = { id: number } | { filter: JobFilter & { state: JobState }; after: number; upTo: number };
+/** One job or several, or the next batch of those that match a filter, with ids above `after` and up to `upTo`. */
+export type Selection =
+  { id: number } | { ids: number[] } | { filter: JobFilter & { state: JobState }; after: number; upTo: number };
 
 /** What an action on a selection came to. `last` is the `after` of the next batch, if there can be one. */
 export interface Acted {
@@ -27,6 +28,7 @@ export async function actOn(
   let held: Standing[];
   let last: number | undefined;
   if ("id" in selection) held = await hold(write, eq(jobs.id, selection.id));
+  else if ("ids" in selection) held = await hold(write, write.dialect.among(jobs.id, selection.ids));
   else {
     const { filter, after, upTo } = selection;
     const found = await hold(write, await matching(write, filter, { order: "asc", limit: BATCH, past: after }));

@@ -18,7 +18,7 @@ export interface Retention {
 /** A job stays while one that it enqueued is unfinished or broken, so that an operator can see where that came from. */
 const expiredJobs = ({ now }: Session, queue: string, keep: number, limit: number): SQL => sql`
   select id from jobs
-  where stage || '' in ('succeeded', 'cancelled') and queue = ${queue} and ended_at <= ${now - keep}
+  where stage || '' in ('succeeded', 'cancelled') and kept = 0 and queue = ${queue} and ended_at <= ${now - keep}
     and not exists (
       select 1 from jobs as child
       where child.parent_id = jobs.id and child.parent_id is not null and child.stage || '' not in ('succeeded', 'cancelled')
@@ -27,6 +27,11 @@ const expiredJobs = ({ now }: Session, queue: string, keep: number, limit: numbe
 
 const expiredKeys = ({ now }: Session, keep: number, limit: number): SQL =>
   sql`select job_id from idempotency_keys where created_at <= ${now - keep} order by created_at limit ${limit}`;
+
+/** Leaves kept jobs to their queues' `keep` again. */
+export async function letGo({ db, dialect }: Write, ids: number[]): Promise<void> {
+  if (ids.length > 0) await db.update(jobs).set({ kept: 0 }).where(dialect.among(jobs.id, ids));
+}
 
 export async function hasExpired(session: Session, retention: Retention): Promise<boolean> {
   const probes = [...retention.jobs].map(([queue, keep]) => expiredJobs(session, queue, keep, 1));

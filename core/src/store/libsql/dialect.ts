@@ -17,20 +17,20 @@ function given(columns: Columns, rows: Cell[][]): SQL {
 
 function scan({ lanes, order, limit, past, where }: LaneScan): SQL {
   const direction = sql.raw(order);
-  const head = ([stage, queue, activity, context, priority]: unknown[]): SQL => sql`
+  const head = ([stage, queue, activity, context, priority, place]: unknown[]): SQL => sql`
     select id from jobs indexed by jobs_lane
     where stage = ${stage} and queue = ${queue} and activity = ${activity} and context = ${context}
-      and priority = ${priority}
+      and place = ${place} and priority = ${priority}
       and id ${sql.raw(order === "asc" ? ">" : "<")} ${past ?? (order === "asc" ? 0 : Number.MAX_SAFE_INTEGER)}
       and ${where ?? sql`true`}
     order by id ${direction} limit ${limit}`;
 
   const rows = lanes.map(laneCells);
   if (rows[0] && rows.length === 1) return head(rows[0]);
-  const each = given({ s: "text", q: "text", a: "text", c: "text", p: "integer" }, rows);
+  const each = given({ s: "text", q: "text", a: "text", c: "text", p: "integer", w: "text" }, rows);
   return sql`
     select found.id from ${each} cross join jobs as found
-    where found.id in (${head([sql`given.s`, sql`given.q`, sql`given.a`, sql`given.c`, sql`given.p`])})
+    where found.id in (${head([sql`given.s`, sql`given.q`, sql`given.a`, sql`given.c`, sql`given.p`, sql`given.w`])})
     order by found.id ${direction} limit ${limit}`;
 }
 
@@ -42,6 +42,7 @@ export const libsqlDialect: Omit<Dialect, "reserveIds"> = {
     identity: "integer primary key",
     ownId: "integer primary key",
     key: "text",
+    bytes: "blob",
     prelude: ["create table id_counter as select 0 as last_id"],
     routines: [],
   },

@@ -8,7 +8,13 @@ import { ROUTINES } from "./routines/enqueue.ts";
 const TYPES = { integer: "bigint", text: "text" } as const;
 
 /** Advisory locks are shared with the database's other users, so ours lie in a range of their own. */
-const LOCK_SPACE = { migration: 0x4d52_0001, queue: 0x4d52_0002, "lock-key": 0x4d52_0003, name: 0x4d52_0004 } as const;
+const LOCK_SPACE = {
+  migration: 0x4d52_0001,
+  queue: 0x4d52_0002,
+  "lock-key": 0x4d52_0003,
+  name: 0x4d52_0004,
+  feature: 0x4d52_0005,
+} as const;
 /** Names share this many locks in each scope, since the server's lock table holds only some thousands. */
 const LOCKS_IN_A_SCOPE = 256;
 const SHARDS = 64;
@@ -32,10 +38,10 @@ function scan({ lanes, order, limit, past, where, skipLocked }: LaneScan): SQL {
   // With `priority = …` the order would be that of the primary key too, and the planner walks that through all of
   // history whenever its statistics say that most jobs are in this lane. Only the lane index gives this order.
   return sql`
-    select head.id from ${given({ s: "text", q: "text", a: "text", c: "text", p: "integer" }, rows)} cross join lateral (
+    select head.id from ${given({ s: "text", q: "text", a: "text", c: "text", p: "integer", w: "text" }, rows)} cross join lateral (
       select id from jobs
       where stage = given.s and queue = given.q and activity = given.a and context = given.c
-        and priority between given.p and given.p
+        and place = given.w and priority between given.p and given.p
         and ${past === undefined ? sql`true` : sql`id ${sql.raw(order === "asc" ? ">" : "<")} ${past}`}
         and ${where ?? sql`true`}
       order by priority ${direction}, id ${direction} limit ${limit} ${skipLocked ? sql`for update skip locked` : sql``}
@@ -50,6 +56,7 @@ export function postgresDialect(origin: string): Dialect {
       ownId: "bigint primary key",
       // Compared byte by byte: quicker in an index, and the same whatever the server's locale.
       key: 'text collate "C"',
+      bytes: "bytea",
       prelude: ["create sequence ids"],
       routines: ROUTINES,
     },

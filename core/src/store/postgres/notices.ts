@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Notice } from "../records.ts";
+import { type Notice, STAGES } from "../records.ts";
 
 export const CHANNEL = "millrace";
 /** PostgreSQL refuses a payload of 8,000 bytes. Notices are ASCII, and none is a third of this. */
@@ -19,24 +19,14 @@ export function packNotices(origin: string, notices: Notice[]): string[] {
 
 type Sent = Exclude<Notice, { type: "connection" | "disk" }>;
 
-const STAGES = [
-  "scheduled",
-  "blocked",
-  "ready",
-  "claimed",
-  "succeeded",
-  "broken",
-  "cancelled",
-  "running",
-  "removed",
-] as const;
 const text = z.string();
 const FIELDS: { [Type in Sent["type"]]: z.ZodType<Omit<Extract<Sent, { type: Type }>, "type">> } = {
   jobs: z.looseObject({
     queue: text,
     activity: text,
     context: text,
-    stage: z.enum(STAGES),
+    place: text,
+    stage: z.enum([...STAGES, "running", "removed"]),
     count: z.int().min(0),
     ids: z.array(z.int()),
   }),

@@ -4,8 +4,8 @@ import { parseAddress, scopeOf } from "./address.ts";
 import { checkAddresses, checkName } from "./host-check.ts";
 
 const reach = (hosts: string[]) => ({ context: "shop", hosts: hosts.map(parseHostRule), folders: [] });
-const verdict = (hosts, host, addresses = [host], { port = 443, extra = [] } = {}) =>
-  checkAddresses({ host, port }, addresses.map(parseAddress), reach(hosts), extra.map(parseHostRule));
+const verdict = (hosts, host, addresses = [host], { port = 443 } = {}) =>
+  checkAddresses({ host, port }, addresses.map(parseAddress), reach(hosts));
 
 const PUBLIC = "93.184.215.14";
 const BY_SCOPE = {
@@ -71,12 +71,4 @@ test("neither a name nor a range opens a metadata address", () => {
   for (const address of ["169.254.169.254", "fd00:ec2::254", "100.100.100.200", "64:ff9b::a9fe:a9fe"]) {
     expect(verdict(["*", "a.example", "0.0.0.0/0", "::/0"], "a.example", [address])).toMatch("may not reach");
   }
-});
-
-test("a definition's own host is open to its job, and opens nothing else", () => {
-  const extra = ["erp.example:443"];
-  expect(checkName({ host: "erp.example", port: 443 }, reach([]), extra.map(parseHostRule))).toBeUndefined();
-  expect(verdict([], "erp.example", ["10.0.0.5"], { extra })).toBeUndefined();
-  expect(verdict(["*"], "10.0.0.5", undefined, { extra })).toMatch("private");
-  expect(verdict(["*"], PUBLIC, undefined, { extra })).toBeUndefined();
 });

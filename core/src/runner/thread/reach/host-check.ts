@@ -11,8 +11,8 @@ export interface Destination {
 /** A name's owner decides where it leads, so listing one never opens more than these. */
 const OPEN_TO_NAMES: Scope[] = ["public", "private", "loopback"];
 
-function rulesFor({ port }: Destination, reach: Reach, extra: HostRule[]): HostRule[] {
-  return [...reach.hosts, ...extra].filter((rule) => rule.port === undefined || rule.port === port);
+function rulesFor({ port }: Destination, reach: Reach): HostRule[] {
+  return reach.hosts.filter((rule) => rule.port === undefined || rule.port === port);
 }
 
 function matchesName(pattern: string, host: string): boolean {
@@ -41,20 +41,15 @@ function refusal({ host, port }: Destination, { context }: Reach, because: strin
 const NOT_LISTED = "its context lists other hosts";
 
 /** Asked before a name is looked up, since even that tells the name's owner something. */
-export function checkName(destination: Destination, reach: Reach, extra: HostRule[] = []): string | undefined {
-  const rules = rulesFor(destination, reach, extra);
+export function checkName(destination: Destination, reach: Reach): string | undefined {
+  const rules = rulesFor(destination, reach);
   const mayOpen = rules.some((rule) => !("name" in rule) || matchesName(rule.name, destination.host));
   return mayOpen ? undefined : refusal(destination, reach, NOT_LISTED);
 }
 
-/** Every one of the host's addresses must be open. `extra` is what the job's own definition allows. */
-export function checkAddresses(
-  destination: Destination,
-  addresses: Address[],
-  reach: Reach,
-  extra: HostRule[] = [],
-): string | undefined {
-  const rules = rulesFor(destination, reach, extra);
+/** Every one of the host's addresses must be open. */
+export function checkAddresses(destination: Destination, addresses: Address[], reach: Reach): string | undefined {
+  const rules = rulesFor(destination, reach);
   for (const address of addresses) {
     const scope = scopeOf(address);
     if (rules.some((rule) => opens(rule, destination.host, address, scope))) continue;

@@ -14,9 +14,9 @@ function scene(links: Record<string, string> = {}) {
   const folder = join(top, "shop");
   for (const [link, target] of Object.entries(links)) symlinkSync(target, join(folder, link));
   const rules = (paths, write = true) => paths.map((path) => ({ path, write }));
-  const check = (path, { write = false, folders = [], readOnly = [], extra = [] } = {}) => {
+  const check = (path, { write = false, folders = [], readOnly = [] } = {}) => {
     const reach = { context: "shop", hosts: [], folders: [...rules(readOnly, false), ...rules(folders)] };
-    return checkPath(path, write, { folder, ownFiles: [join(folder, "db/jobs.db")] }, reach, rules(extra));
+    return checkPath(path, write, { folder, ownFiles: [join(folder, "db/jobs.db")] }, reach);
   };
   return { top, folder, check };
 }
@@ -100,11 +100,11 @@ test("the nearest listed folder decides whether a path may be written", () => {
   );
 });
 
-test("a definition's own folder is open to its job, and opens nothing else", () => {
+test("a folder that is open for writing opens nothing else", () => {
   const { top, check } = scene();
-  expect(check("../out/a", { write: true, readOnly: ["../out"], extra: ["../out"] })).toBe(join(top, "out/a"));
-  expect(() => check("../shop-2/a.csv", { extra: ["../out"] })).toThrow(OUT);
-  expect(() => check("data/admin-token", { extra: [top] })).toThrow(OWN);
+  expect(check("../out/a", { write: true, readOnly: ["../out"], folders: ["../out"] })).toBe(join(top, "out/a"));
+  expect(() => check("../shop-2/a.csv", { folders: ["../out"] })).toThrow(OUT);
+  expect(() => check("data/admin-token", { folders: [top] })).toThrow(OWN);
 });
 
 test("what is no path gets a clear error", () => {

@@ -1,6 +1,6 @@
 import { join, relative, resolve, sep } from "node:path";
 import { PermanentError } from "@millrace/sdk";
-import type { FolderRule, Reach } from "../../messages.ts";
+import type { Reach } from "../../messages.ts";
 import { realPath } from "./real-path.ts";
 
 export interface Project {
@@ -33,14 +33,8 @@ const holds = (folder: string, path: string): boolean => join(path, sep).startsW
 /** Some file systems ignore case, so what is closed is closed in every spelling. */
 const holdsInAnyCase = (folder: string, path: string): boolean => holds(folder.toLowerCase(), path.toLowerCase());
 
-/** `job.path`: the real path, or a PermanentError. `extra` is what the job's own definition allows. */
-export function checkPath(
-  given: string,
-  write: boolean,
-  project: Project,
-  reach: Reach,
-  extra: FolderRule[] = [],
-): string {
+/** `job.path`: the real path, or a PermanentError. */
+export function checkPath(given: string, write: boolean, project: Project, reach: Reach): string {
   if (typeof given !== "string" || given === "" || given.length > LONGEST_PATH || given.includes("\0")) {
     throw new PermanentError(`job.path takes a string of 1 to ${LONGEST_PATH} characters, with no NUL in it`);
   }
@@ -52,7 +46,7 @@ export function checkPath(
   const inContext = `the folders of the context "${reach.context}"`;
 
   // The nearest folder decides. Of two listings of one folder, that which allows writing does.
-  const [nearest] = [...reach.folders, ...extra]
+  const [nearest] = reach.folders
     .toSorted((a, b) => Number(b.write) - Number(a.write))
     .concat({ path: root, write: true })
     .map((rule) => ({ ...rule, path: locate(rule.path) }))

@@ -1,0 +1,12 @@
+/** Puts together a job thread, as `start.ts` does a node. */
+import { serveJobs } from "./runner/thread/main.ts";
+import type { OwnCode } from "./runner/thread/own-code.ts";
+import type { ThreadTask } from "./runner/thread-link.ts";
+
+/** Each piece lies in the `thread/` folder of its feature. */
+const own: OwnCode = {
+  activities: {},
+  drivers: {},
+};
+
+export default (task: ThreadTask): Promise<never> => serveJobs(task, own);

@@ -1,0 +1,17 @@
+/** The features' code that runs in job threads. Each piece is imported when its first job comes. */
+
+import type { RunningJob } from "./job.ts";
+import type { Offers } from "./load-plugins.ts";
+
+/** An activity of the plugin `system`. No caller can enqueue it; a feature does, and offers it to the kernel. */
+export type OwnActivity = (input: unknown, job: RunningJob, offers: Offers) => unknown;
+
+/** Runs around an attempt's extensions and activity, which `next` starts. What it returns is the output. */
+export type Driver = (input: unknown, job: RunningJob, next: (input: unknown) => unknown) => unknown;
+
+type Lazy<Piece> = () => Promise<{ default: Piece }>;
+
+export interface OwnCode {
+  activities: Record<string, Lazy<OwnActivity>>;
+  drivers: Record<string, Lazy<Driver>>;
+}

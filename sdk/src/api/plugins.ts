@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+export const ActivityView = z.object({
+  name: z.string(),
+  description: z.string().optional(),
+  input: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema"),
+  privileged: z.boolean().optional().describe("It needs an admin, or a context that grants it"),
+});
+export type ActivityView = z.infer<typeof ActivityView>;
+
+export const PluginView = z.object({
+  name: z.string().describe("That of its file, if it did not load"),
+  file: z.string(),
+  state: z.enum(["loaded", "failed"]),
+  background: z.boolean().describe("Whether it is included in background processing"),
+  description: z.string().optional(),
+  version: z.string().optional(),
+  activities: z.array(z.string()),
+  extensions: z.array(z.string()),
+  error: z
+    .object({ message: z.string(), file: z.string(), line: z.int().nullable() })
+    .nullable()
+    .describe("Always null for a viewer"),
+});
+export type PluginView = z.infer<typeof PluginView>;
+
+export const PluginSwitchView = PluginView.pick({ name: true, background: true });
