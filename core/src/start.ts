@@ -14,6 +14,7 @@ import {
   openDataFolder,
 } from "./data-folder.ts";
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
+import { createAlerts } from "./features/alerts/index.ts";
 import type { Feature } from "./features/feature.ts";
 import { featureSettings } from "./features/settings.ts";
 import { adminGate } from "./http/admin-gate.ts";
@@ -107,7 +108,8 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     );
     const token = options.token ?? adminToken(data);
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
-    const features: Feature[] = [];
+    const alerts = createAlerts(kernel);
+    const features: Feature[] = [alerts];
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();

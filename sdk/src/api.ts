@@ -1,5 +1,6 @@
 /** The documents that the HTTP API answers with: the source of its OpenAPI description and of its clients' types. */
 export * from "./api/access.ts";
+export * from "./api/alerts.ts";
 export * from "./api/answers.ts";
 export * from "./api/definitions.ts";
 export * from "./api/events.ts";

@@ -8,6 +8,8 @@ export interface EnqueueOptions {
   queue?: string;
   delay?: Duration;
   runAt?: Date | string;
+  /** By when it should have succeeded: an instant, or a duration from when it is due. It only raises alerts. */
+  deadline?: Date | string;
   priority?: Priority;
   idempotencyKey?: string;
   lockKey?: string;

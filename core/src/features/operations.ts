@@ -1,5 +1,6 @@
 import type { Operations } from "../store/store.ts";
 import { accessOperations } from "./access/operations.ts";
+import { alertOperations } from "./alerts/operations.ts";
 
 /** The features' own queries, which the store runs beside the kernel's. */
-export const featureOperations: Operations[] = [accessOperations];
+export const featureOperations: Operations[] = [accessOperations, alertOperations];

@@ -48,6 +48,15 @@ export const jobs = table("jobs", {
   watchers: text("watchers"),
   /** JSON: what a feature has set for this job alone. */
   terms: text("terms"),
+  /** When it was last retried after it had ended. */
+  reopenedAt: integer("reopened_at"),
+});
+
+export const jobDeadlines = table("job_deadlines", {
+  jobId: integer("job_id").primaryKey(),
+  dueAt: integer("due_at").notNull(),
+  /** When to look next whether the job has succeeded: before `dueAt`, then at it, and then never. */
+  lookAt: integer("look_at"),
 });
 
 /** Finds the jobs of a rule, a run, a profile or a service. */

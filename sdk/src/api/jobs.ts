@@ -46,6 +46,7 @@ export const JobView = z.object({
   node: z.string().nullable(),
   createdAt: instant,
   runAt: instant,
+  deadline: instant.nullable().describe("By when it should have succeeded"),
   startedAt: instant.nullable(),
   endedAt: instant.nullable(),
 });

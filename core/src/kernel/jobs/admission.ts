@@ -17,6 +17,7 @@ import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import { type QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "../queues/spec.ts";
 import { type FieldFault, parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
 import { type Guarded, InputGuard, type ParentRedactors } from "../secrets/input-guard.ts";
+import { Deadline, deadlineOf } from "./deadline.ts";
 import { termsOf } from "./terms.ts";
 
 const key = z.string().min(1).max(256);
@@ -28,6 +29,7 @@ export const JobOptions = z.strictObject({
     (text) => Date.parse(text) - Date.now() <= LONGEST_WAIT,
     "must be at most 100 years ahead",
   ).optional(),
+  deadline: Deadline.optional(),
   priority: z.int().min(-2).max(2).optional().describe("From -2 (lowest) to 2 (highest); the default is 0"),
   idempotencyKey: key.optional().describe("A repeat with the same activity returns the first job"),
   lockKey: key.optional().describe("Jobs with one key run one at a time, in the order in which they were enqueued"),
@@ -39,6 +41,7 @@ export const JobRequest = z.strictObject({ activity: z.string(), input: z.unknow
 /** The one gate for new jobs, whoever asks for them. */
 export class Admission {
   readonly guard: InputGuard;
+  readonly #clock: Parts["clock"];
   readonly #catalogue: Catalogue;
   readonly #queues: Definitions<QueueSpec>;
   readonly #settings: Definitions<Settings>;
@@ -53,6 +56,7 @@ export class Admission {
     settings: Definitions<Settings>,
     contexts: Contexts,
   ) {
+    this.#clock = parts.clock;
     this.#catalogue = catalogue;
     this.#queues = queues;
     this.#settings = settings;
@@ -72,6 +76,7 @@ export class Admission {
       queue,
       delay,
       runAt,
+      deadline,
       priority = 0,
       idempotencyKey,
       lockKey,
@@ -106,6 +111,7 @@ export class Admission {
     if (caller?.id) job.owner = caller.id;
     if (delay !== undefined) job.delay = milliseconds(delay);
     if (runAt !== undefined) job.runAt = Date.parse(runAt);
+    if (deadline !== undefined) job.terms = { deadline: deadlineOf(deadline, job, this.#clock.now()) };
     if (lockKey !== undefined) job.lockKey = lockKey;
     if (idempotencyKey !== undefined) {
       const lasts = milliseconds(this.#settings.get("settings").spec.keepIdempotencyKeys);

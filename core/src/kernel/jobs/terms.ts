@@ -7,6 +7,8 @@ import type { QueueSpec } from "../queues/spec.ts";
 /** What a feature has set for one job. It travels with every claim, so it stays small. */
 export interface Terms extends ThreadTerms {
   origin?: Origin;
+  /** The instant by which it should have succeeded. It only raises alerts. */
+  deadline?: number;
   /** In place of those of its queue. A null timeout is none. */
   retry?: Partial<QueueSpec["retry"]>;
   timeout?: string | null;
@@ -30,5 +32,5 @@ export function inherit(child: JobWithTerms, { lineage }: Terms): void {
   if (!lineage) return;
   const { place, ...passed } = lineage;
   child.place = place;
-  child.terms = { ...passed, lineage };
+  child.terms = { ...child.terms, ...passed, lineage };
 }

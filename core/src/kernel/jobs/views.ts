@@ -45,6 +45,7 @@ export function jobView(job: JobRecord & { withheld?: true }): JobView {
     node: job.startedAt === null ? null : job.node,
     createdAt: iso(job.createdAt),
     runAt: iso(job.runAt),
+    deadline: isoOrNull(termsOf(job).deadline ?? null),
     startedAt: isoOrNull(job.startedAt),
     endedAt: isoOrNull(job.endedAt),
   };

@@ -4,6 +4,7 @@ import { sql } from "drizzle-orm";
 import { ANY_PLACE, type Stage, SYSTEM_CONTEXT } from "../records.ts";
 import { addJobSecrets } from "../secrets.ts";
 import { groupBy, laneKey, type Write } from "../write.ts";
+import { addDeadlines } from "./deadlines.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
 import { addOrigins } from "./origins.ts";
 import { promoteAhead } from "./promote.ts";
@@ -35,8 +36,8 @@ export interface NewJob {
   watchers?: string[];
   /** It outlives its queue's `keep` until `letGo`. */
   kept?: boolean;
-  /** The store reads only the origin, and hands the rest back with each claim. */
-  terms?: { origin?: Origin };
+  /** The store reads only the origin and the deadline, and hands all back with each claim. */
+  terms?: { origin?: Origin; deadline?: number };
 }
 
 export interface Enqueued {
@@ -99,6 +100,12 @@ async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Prom
   await addOrigins(
     write,
     added.flatMap(({ job: { terms }, row: { id } }) => (terms?.origin ? [{ id, origin: terms.origin }] : [])),
+  );
+  await addDeadlines(
+    write,
+    added.flatMap(({ job: { terms }, row: { id }, runAt }) =>
+      terms?.deadline === undefined ? [] : [{ id, runAt, deadline: terms.deadline }],
+    ),
   );
 
   const placed = added.map(({ job, row: { id, stage } }) => {

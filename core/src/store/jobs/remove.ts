@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { ENDED } from "../records.ts";
-import { attempts, idempotencyKeys, jobLogs, jobOrigins, jobSecrets, jobSteps, jobs } from "../schema.ts";
+import { attempts, idempotencyKeys, jobDeadlines, jobLogs, jobOrigins, jobSecrets, jobSteps, jobs } from "../schema.ts";
 import type { Write } from "../write.ts";
 import { unlockedKeys } from "./idempotency.ts";
 import { touchKeys } from "./lock-line.ts";
@@ -24,7 +24,7 @@ export async function erase(write: Write, held: Standing[]): Promise<void> {
     .update(idempotencyKeys)
     .set({ lastStage: sql`(select stage from jobs where id = job_id)` })
     .where(unlockedKeys(write, ids));
-  for (const table of [attempts, jobLogs, jobSteps, jobSecrets, jobOrigins])
+  for (const table of [attempts, jobLogs, jobSteps, jobSecrets, jobOrigins, jobDeadlines])
     await db.delete(table).where(dialect.among(table.jobId, ids));
   await db.delete(jobs).where(dialect.among(jobs.id, ids));
   account(write, held, null);

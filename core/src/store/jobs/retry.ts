@@ -34,6 +34,7 @@ export function retry(
         .update(jobs)
         .set({
           failures,
+          reopenedAt: sql`case when stage = 'scheduled' then reopened_at else ${now} end`,
           rescues: 0,
           runAt: now,
           endedAt: null,

@@ -1,0 +1,44 @@
+import type { AlertKind } from "@millrace/sdk/api";
+import { integer, sqliteTable as table, text } from "drizzle-orm/sqlite-core";
+
+export const alerts = table("alerts", {
+  id: integer("id").primaryKey(),
+  kind: text("kind").$type<AlertKind>().notNull(),
+  /** A hash of its key. With the kind, it is unique among the alerts that are not resolved. */
+  name: text("name").notNull(),
+  /** JSON, as `message` and `link`. */
+  subject: text("subject").notNull(),
+  message: text("message"),
+  link: text("link").notNull(),
+  count: integer("count"),
+  /** 1 while it, or its recovery, has yet to be sent. */
+  unsent: integer("unsent").notNull(),
+  raisedAt: integer("raised_at").notNull(),
+  changedAt: integer("changed_at").notNull(),
+  sentAt: integer("sent_at"),
+  dismissedAt: integer("dismissed_at"),
+  resolvedAt: integer("resolved_at"),
+});
+
+export type AlertRecord = typeof alerts.$inferSelect;
+
+/** The jobs that an alert stands for, each of which is reported once. */
+export const reportedJobs = table("reported_jobs", {
+  kind: text("kind").$type<AlertKind>().notNull(),
+  jobId: integer("job_id").notNull(),
+  /** The job's `reopened_at` as it was then, or 0. */
+  opening: integer("opening").notNull(),
+  alertId: integer("alert_id").notNull(),
+});
+
+/** Each group of alerts that was sent. */
+export const bulletins = table("bulletins", {
+  id: integer("id").primaryKey(),
+  createdAt: integer("created_at").notNull(),
+  /** When the webhook is tried next. Null once nothing is owed to it. */
+  dueAt: integer("due_at"),
+  attempts: integer("attempts").notNull(),
+  /** JSON, as `body`. */
+  error: text("error"),
+  body: text("body"),
+});

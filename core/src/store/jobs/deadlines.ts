@@ -1,0 +1,20 @@
+import { sql } from "drizzle-orm";
+import type { Write } from "../write.ts";
+
+const LONGEST_NOTICE = 3_600_000;
+
+/** A warning comes when a quarter of the time is left, and no earlier than an hour before the end. */
+export const warningAt = (from: number, until: number): number =>
+  until - Math.max(0, Math.min(Math.round((until - from) / 4), LONGEST_NOTICE));
+
+export async function addDeadlines(
+  write: Write,
+  added: { id: number; runAt: number; deadline: number }[],
+): Promise<void> {
+  if (added.length === 0) return;
+  const given = write.dialect.given(
+    { job_id: "integer", due_at: "integer", look_at: "integer" },
+    added.map(({ id, runAt, deadline }) => [id, deadline, warningAt(runAt, deadline)]),
+  );
+  await write.db.run(sql`insert into job_deadlines (job_id, due_at, look_at) select * from ${given}`);
+}
