@@ -19,6 +19,8 @@ export type Events = Notices & {
   draining: boolean;
   /** See `Hold`. */
   hold: boolean;
+  /** See `Pacing`. */
+  pace: undefined;
 };
 
 export type EventBus = Emitter<Events>;

@@ -16,6 +16,7 @@ import { Jobs } from "./jobs/jobs.ts";
 import { startPromoter } from "./jobs/promoter.ts";
 import { SWEEP, startRetention } from "./jobs/retention.ts";
 import { Tasks } from "./jobs/tasks.ts";
+import { Pacing } from "./pacing.ts";
 import type { Parts } from "./parts.ts";
 import { Catalogue } from "./plugins/catalogue.ts";
 import { LocalPlugins } from "./plugins/local-plugins.ts";
@@ -48,6 +49,9 @@ export interface Kernel extends Parts {
   tasks: Tasks;
   registry: Registry;
   hold: Hold;
+  pacing: Pacing;
+  /** The CPU time of the node and all its runners so far, in milliseconds. */
+  cpuTime(): number;
   /** The project's folder, which relative paths start at. */
   folder: string;
   queues: Definitions<QueueSpec>;
@@ -93,6 +97,7 @@ export async function createKernel(
   const jobs = new Jobs(parts, admission, catalogue, queues, definitions);
   const registry = new Registry();
   const hold = new Hold(parts.events);
+  const pacing = new Pacing(parts.events);
   const dispatcher = new Dispatcher({
     ...parts,
     runners,
@@ -103,6 +108,7 @@ export async function createKernel(
     secretAnswers: new SecretAnswers(parts, catalogue, contexts),
     lease,
     hold,
+    pacing,
     registry,
     name,
     types: identity.types,
@@ -130,6 +136,11 @@ export async function createKernel(
     tasks: new Tasks(catalogue, admission),
     registry,
     hold,
+    pacing,
+    cpuTime() {
+      const { user, system } = process.cpuUsage();
+      return (user + system) / 1000 + dispatcher.runnersCpu;
+    },
     folder: runners.settings.folder,
     queues,
     settings,

@@ -1,7 +1,9 @@
 /** A runner: the child process that holds the thread pool. It decides nothing; the node's kernel does. */
+
 import { Piscina } from "piscina";
 import { JobThread } from "./job-thread.ts";
 import type { FromRunner, RunnerSettings, ToRunner } from "./messages.ts";
+import { SharedPace } from "./shared-pace.ts";
 import { ON_DENO } from "./thread-link.ts";
 
 const LOOK_EVERY = { busy: 10, idle: 250 };
@@ -10,6 +12,7 @@ const USAGE_EVERY = 50;
 const settings = JSON.parse(process.argv[2] as string) as RunnerSettings;
 const nodePid = Number(process.argv[3]);
 const threads = new Map<number, JobThread>();
+const pace = new SharedPace();
 const pool = new Piscina({
   filename: new URL("./job-thread.js", import.meta.url).href,
   minThreads: 0,
@@ -68,7 +71,9 @@ function obey(message: ToRunner): void {
       const { thread, sources, purpose } = message;
       threads.set(
         thread,
-        new JobThread(pool, thread, { settings, sources, purpose }, send, () => threads.delete(thread)),
+        new JobThread(pool, thread, { settings, sources, purpose, pace: pace.memory }, send, () =>
+          threads.delete(thread),
+        ),
       );
       break;
     }
@@ -81,6 +86,9 @@ function obey(message: ToRunner): void {
     case "end-thread":
       threads.get(message.thread)?.end();
       break;
+    case "pace":
+      pace.write(message.pace);
+      return;
     case "lease":
       clearTimeout(leaseTimer);
       leaseTimer = setTimeout(die, message.milliseconds);

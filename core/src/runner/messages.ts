@@ -58,12 +58,24 @@ export interface Reach {
   folders: FolderRule[];
 }
 
+/** Whether jobs are slowed while their node is throttled. `system` leaves it to the node's setting. */
+export type ThrottleMode = "system" | "on" | "off";
+
+/** How a throttled node slows jobs. Each delay is in milliseconds, and is taken 3 − priority times. */
+export interface Pace {
+  byDefault: boolean;
+  phase: number;
+  record: number;
+}
+
 /** What a feature has set for one job, as far as its thread is concerned. */
 export interface ThreadTerms {
   occurrence?: Occurrence;
   run?: Run;
   /** They run inside those of its queue. */
   extensions?: string[];
+  /** For a job that pauses by itself as it goes. Any other goes by its queue, and pauses once before it starts. */
+  throttle?: ThrottleMode;
   /** The expressions in its input. Unless a driver fills them, they see `occurrence`'s fields and `scope`. */
   slots?: Slot[];
   scope?: Record<string, unknown>;
@@ -84,12 +96,14 @@ export type JobOrder = [
   resumed: 0 | 1,
   input: string | null,
   reach: number,
+  priority: number,
   terms?: string,
 ];
 
 export interface Batch {
   queue: string;
   extensions: string[];
+  throttle: ThrottleMode;
   reaches: Reach[];
   jobs: JobOrder[];
   /** All at once instead of one after another. */
@@ -147,6 +161,8 @@ export type ToRunner =
   | { type: "tell"; thread: number; message: ToThread }
   | { type: "take-back"; thread: number }
   | { type: "end-thread"; thread: number }
+  /** Null while the node is not throttled. */
+  | { type: "pace"; pace: Pace | null }
   /** The runner ends itself unless this is repeated within `milliseconds`. */
   | { type: "lease"; milliseconds: number };
 
@@ -182,6 +198,8 @@ export type Said =
   | ["log", id: number, attempt: number, at: number, level: LogLevel, message: string, fields: string | null]
   | ["print", level: LogLevel, message: string]
   | ["progress", id: number, progress: string]
+  /** The throttle has held the job for `milliseconds` in this attempt so far. */
+  | ["pause", id: number, milliseconds: number, pausing: boolean]
   | ["ask", id: number, call: number, question: Question]
   | ["uncaught", culprit: Culprit, error: JobError]
   | ["exit", culprit: Culprit, error: JobError];

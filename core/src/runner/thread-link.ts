@@ -5,6 +5,7 @@ import type { PluginSource, Purpose, RunnerSettings, ToThread } from "./messages
 export interface ThreadTask {
   port: MessagePort;
   memory: SharedArrayBuffer;
+  pace: SharedArrayBuffer;
   settings: RunnerSettings;
   sources: PluginSource[];
   purpose: Purpose;

@@ -1,6 +1,6 @@
 import { listCatalogue, publishPlugins } from "./catalogue.ts";
 import { definitionVersions, fileHistory, latestDefinitions, recordText, saveDefinition } from "./definitions.ts";
-import { appendLogs, listAttempts, listLogs, markRunning, saveProgress } from "./jobs/attempt-trail.ts";
+import { addThrottled, appendLogs, listAttempts, listLogs, markRunning, saveProgress } from "./jobs/attempt-trail.ts";
 import { cancel, stopRequests } from "./jobs/cancel.ts";
 import { claim } from "./jobs/claim.ts";
 import { countJobs, countLanes } from "./jobs/counts.ts";
@@ -63,6 +63,7 @@ export const writes = {
   finish,
   markRunning,
   saveProgress,
+  addThrottled,
   appendLogs,
   saveStep,
   setPluginState,

@@ -44,6 +44,8 @@ export const jobs = table("jobs", {
   output: text("output"),
   /** 1 keeps it past its queue's `keep`, until a feature lets it go. */
   kept: integer("kept").notNull(),
+  /** Milliseconds for which the throttle has held it. */
+  throttled: integer("throttled").notNull(),
   /** The names of its watchers, with commas between. */
   watchers: text("watchers"),
   /** JSON: what a feature has set for this job alone. */

@@ -43,6 +43,7 @@ export const JobView = z.object({
   error: JobError.nullable().describe("That of the last failed attempt, until the job succeeds"),
   progress: z.unknown(),
   attempts: z.int().describe("Those made so far, less those interrupted through no fault of the job"),
+  throttledMs: z.int().describe("For how long the throttle has held it, which counts toward no time limit"),
   node: z.string().nullable(),
   createdAt: instant,
   runAt: instant,

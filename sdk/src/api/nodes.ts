@@ -11,7 +11,7 @@ export const NodeView = z.object({
   busyThreads: z.int(),
   maxThreads: z.int(),
   throttled: z.boolean(),
-  loadFactor: z.number().describe("Busy threads as a share of `maxThreads`"),
+  loadFactor: z.number().describe("Busy threads as a share of `maxThreads`; 2^53 − 1 for a throttled node"),
   startedAt: instant,
   heartbeatAt: instant,
 });

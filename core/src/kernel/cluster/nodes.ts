@@ -25,6 +25,7 @@ export interface Load {
   working: Record<string, number>;
   /** It claims nothing, and every job that it held is recorded. */
   still: boolean;
+  throttled?: boolean;
 }
 
 export type Node = Omit<NodeRecord, "profile" | "load"> & Profile & Load;
@@ -48,6 +49,7 @@ export function stateOfNode({ state, draining, still }: Node): NodeView["state"]
 export function nodeView(node: Node): NodeView {
   const { name, types, version, runtime, maxThreads } = node;
   const busyThreads = isAlive(node) ? Object.values(node.working).reduce((sum, threads) => sum + threads, 0) : 0;
+  const throttled = isAlive(node) && node.throttled === true;
   return {
     name,
     types,
@@ -57,8 +59,8 @@ export function nodeView(node: Node): NodeView {
     threads: isAlive(node) ? node.threads : 0,
     busyThreads,
     maxThreads,
-    throttled: false,
-    loadFactor: busyThreads / maxThreads,
+    throttled,
+    loadFactor: throttled ? Number.MAX_SAFE_INTEGER : busyThreads / maxThreads,
     startedAt: iso(node.startedAt),
     heartbeatAt: iso(node.heartbeatAt),
   };

@@ -2,12 +2,21 @@ import type { Claim } from "../../store/jobs/claim.ts";
 import type { Kind } from "../../store/records.ts";
 import { isAt } from "../cluster/places.ts";
 import type { Contexts } from "../contexts/contexts.ts";
+import type { Pacing } from "../pacing.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
 import type { HeldJob } from "../runners/held-job.ts";
 import { BATCH_MILLISECONDS, nextBatchSize } from "./batch-size.ts";
 
 /** Before asking again for ready jobs that another node had locked. */
 const CONTENDED_WAIT = 20;
+/** For how long a throttled node leaves new jobs to the others. */
+const OTHERS_FIRST = 1000;
+
+interface OwnNode {
+  name: string;
+  types: string[];
+  pacing: Pacing;
+}
 
 /** What this node knows of one queue's waiting jobs, and those that it has claimed and not yet given to a thread. */
 export class Backlog {
@@ -37,9 +46,9 @@ export class Backlog {
   #waitsUntil = 0;
 
   readonly #contexts: Contexts;
-  readonly #node: { name: string; types: string[] };
+  readonly #node: OwnNode;
 
-  constructor(queue: string, spec: QueueSpec, contexts: Contexts, node: { name: string; types: string[] }) {
+  constructor(queue: string, spec: QueueSpec, contexts: Contexts, node: OwnNode) {
     this.#node = node;
     this.queue = queue;
     this.spec = spec;
@@ -93,6 +102,11 @@ export class Backlog {
 
   /** Something happened to the queue's jobs, which may have made room under `concurrency`; `ready` more can be claimed. */
   stir(ready = 0): void {
+    if (this.inStore === 0 && ready > 0 && this.#node.pacing.takesWorkLast)
+      this.#waitsUntil = Math.max(
+        this.#waitsUntil === Infinity ? 0 : this.#waitsUntil,
+        performance.now() + OTHERS_FIRST,
+      );
     this.inStore += ready;
     if (this.#waitsUntil === Infinity) this.#waitsUntil = 0;
     if (!this.#claim) return;

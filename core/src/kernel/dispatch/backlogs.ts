@@ -2,6 +2,7 @@ import type { Kind } from "../../store/records.ts";
 import { takes } from "../cluster/nodes.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import type { Definitions } from "../definitions/definitions.ts";
+import type { Pacing } from "../pacing.ts";
 import type { LocalPlugins } from "../plugins/local-plugins.ts";
 import { type QueueSpec, SYSTEM_QUEUE } from "../queues/spec.ts";
 import { type HeldJob, resultOfStop } from "../runners/held-job.ts";
@@ -12,6 +13,7 @@ export interface BacklogsSetup {
   queues: Definitions<QueueSpec>;
   plugins: LocalPlugins;
   contexts: Contexts;
+  pacing: Pacing;
   name: string;
   types: string[];
   maxThreads: number;

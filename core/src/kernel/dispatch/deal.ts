@@ -1,7 +1,7 @@
 import type { ActivityManifest } from "../../runner/messages.ts";
 import { type HeldJob, SUSPICION } from "../runners/held-job.ts";
 import type { Pool } from "../runners/pool.ts";
-import type { Thread } from "../runners/thread.ts";
+import type { Assignment, Thread } from "../runners/thread.ts";
 import type { Backlog } from "./backlog.ts";
 import { BATCH_MILLISECONDS } from "./batch-size.ts";
 import { fairest, isStarved, owedTo, type Share, wantedBy } from "./fair-share.ts";
@@ -110,7 +110,7 @@ function handOf(backlog: Backlog, working: Thread[], { now, maxThreads }: Table)
       assignment.sharing.room - jobs.size,
       (job) => job.activity === activity && !job.suspicion,
     );
-    if (joining.length > 0) thread.run(joining, { ...assignment, extensions: backlog.spec.extensions });
+    if (joining.length > 0) thread.run(joining, { ...assignment, ...assignmentOf(backlog) });
     if (jobs.size < assignment.sharing.room)
       room.set(activity, (room.get(activity) ?? 0) + assignment.sharing.room - jobs.size);
   }
@@ -129,6 +129,12 @@ function handOf(backlog: Backlog, working: Thread[], { now, maxThreads }: Table)
   return hand;
 }
 
+const assignmentOf = ({ queue, spec: { extensions, throttle } }: Backlog): Assignment => ({
+  queue,
+  extensions,
+  throttle,
+});
+
 const total = (room: Hand["room"]): number => [...room.values()].reduce((sum, each) => sum + each, 0);
 
 function needsOf({ backlog, kept, room }: Hand, now: number): number {
@@ -141,7 +147,7 @@ function serve(backlog: Backlog, free: Thread[], slots: number, { now, pool, act
   const manifestOf = (job: HeldJob): ActivityManifest => activities.get(job.activity) as ActivityManifest;
   const needsSolo = (job: HeldJob): boolean => job.suspicion > SUSPICION.none || manifestOf(job).ownRunner;
   const first = backlog.inHand[0] as HeldJob;
-  const assignment = { queue: backlog.queue, extensions: backlog.spec.extensions };
+  const assignment = assignmentOf(backlog);
 
   if (needsSolo(first)) {
     const thread = pool.soloThread(first.suspicion === SUSPICION.newRunner);

@@ -69,6 +69,7 @@ export class Dispatcher {
       reachOf: (context) => setup.contexts.reachOf(context),
       changed: () => this.#wake(),
       leaseLeft: () => lease.left(),
+      pace: () => setup.pacing.pace,
     });
     this.#scaler = new Scaler(this.#pool);
     this.#recount = coalesce(log, "count the waiting jobs", async () => {
@@ -95,7 +96,17 @@ export class Dispatcher {
       if (jobs.size > 0 && assignment) working[assignment.queue] = (working[assignment.queue] ?? 0) + 1;
     }
     const still = this.#state === "draining" && this.claims.holdsNothing;
-    return { threads: threads.filter(({ state }) => state !== "ending").length, working, still };
+    return {
+      threads: threads.filter(({ state }) => state !== "ending").length,
+      working,
+      still,
+      throttled: this.#setup.pacing.pace !== null,
+    };
+  }
+
+  /** The CPU time of all its runners so far, in milliseconds. */
+  get runnersCpu(): number {
+    return this.#pool.usage().cpuMs;
   }
 
   /** Claims no more, lets running jobs finish until `graceOver`, then stops the rest and hands them back uncharged. */
@@ -128,6 +139,7 @@ export class Dispatcher {
     events.on("definition-live", ({ kind }) => DECIDE_WHAT_RUNS.includes(kind) && this.#enter(this.#state));
     events.on("plugins-changed", () => this.#enter(this.#state));
     events.on("hold", () => this.#enter(this.#state));
+    events.on("pace", () => this.#pool.tellPace());
     events.on("draining", (draining) => {
       if (this.#state === "working" || this.#state === "draining") this.#enter(draining ? "draining" : "working");
     });

@@ -8,7 +8,7 @@ import { keyConflictFault } from "../jobs/admission.ts";
 import type { Parts } from "../parts.ts";
 import { pluginOf } from "../plugins/names.ts";
 import { Refusal } from "../refusal.ts";
-import type { HeldJob, Result } from "../runners/held-job.ts";
+import { type HeldJob, type Result, throttledFor } from "../runners/held-job.ts";
 import type { SecretAnswers, StoreQuestion } from "../secrets/answers.ts";
 import { childRefused, type OutcomeParts, outcomeOf } from "./outcome.ts";
 import { UsedGrants } from "./used-grants.ts";
@@ -31,6 +31,7 @@ export class Recorder {
   #logs: NewLogLine[] = [];
   #running: HeldJob[] = [];
   #progress = new Map<HeldJob, string>();
+  readonly #throttled = new Map<number, number>();
   #givenUp = false;
 
   /** `onLost` is called when outcomes could not be written at all, so that their jobs are still claimed. */
@@ -41,6 +42,7 @@ export class Recorder {
 
   ended(job: HeldJob, result: Result, endedAt: number): void {
     this.#ended.push({ job, result, endedAt });
+    if (job.paused) this.throttled(job, 1);
     // A job that was in a crash may have started unseen.
     if (job.startedAt !== undefined || !("error" in result)) this.#grants.used(job);
   }
@@ -52,6 +54,14 @@ export class Recorder {
 
   progressed(job: HeldJob, progress: string): void {
     this.#progress.set(job, progress);
+  }
+
+  /** Adds to the time that the job shows as throttled, once that is `behind` by so many milliseconds. */
+  throttled(job: HeldJob, behind: number): void {
+    const milliseconds = throttledFor(job, performance.now()) - (job.paused?.recorded ?? 0);
+    if (!job.paused || milliseconds < behind) return;
+    job.paused.recorded += milliseconds;
+    this.#throttled.set(job.id, (this.#throttled.get(job.id) ?? 0) + milliseconds);
   }
 
   logged(line: Extract<Said, ["log" | "print", ...unknown[]]>): void {
@@ -117,8 +127,10 @@ export class Recorder {
     this.#running = [];
     this.#progress.clear();
 
-    // Not sent again after a failure, since it may have been committed; the grants then stay as they were made.
+    // These two are not sent again after a failure, since they may have been committed.
     for (const uses of this.#grants.take(this.#parts.queues, clock)) this.#track(store.redateGrants(uses));
+    if (this.#throttled.size > 0) this.#track(store.addThrottled([...this.#throttled]));
+    this.#throttled.clear();
     if (logs.length > 0) this.#track(this.#persist(() => store.appendLogs(logs)));
     if (started.length > 0) this.#track(this.#persist(() => store.markRunning(started)));
     if (reports.length > 0) this.#track(this.#persist(() => store.saveProgress(reports)));

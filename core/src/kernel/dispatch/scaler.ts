@@ -1,4 +1,5 @@
-import { availableParallelism, cpus } from "node:os";
+import { cpus } from "node:os";
+import { CORES } from "../cores.ts";
 import type { Pool } from "../runners/pool.ts";
 import type { Usage } from "../runners/runner-process.ts";
 import { IDLE_BEFORE_SHRINK, type PoolReading, poolSize } from "./pool-size.ts";
@@ -61,7 +62,7 @@ export class Scaler {
       size: this.#size,
       min,
       max,
-      cores: availableParallelism(),
+      cores: Math.ceil(CORES),
       busy,
       starting,
       // Each job in a solo runner keeps one of these threads unused, in its stead.
@@ -100,7 +101,7 @@ export class Scaler {
     // While no thread comes free, what the node itself does is serving its API, and would not grow with the pool.
     const nodeCores = allAtWork ? 0 : (next.nodeCpuMs - period.nodeCpuMs) / (now - period.since);
     const runnerCores = (report.cpuMs - period.runners.cpuMs) / Math.max(1, report.at - period.runners.at);
-    const ownCpu = (nodeCores + runnerCores) / availableParallelism();
+    const ownCpu = (nodeCores + runnerCores) / CORES;
     const machineCpu = (next.machine.busy - period.machine.busy) / Math.max(1, next.machine.all - period.machine.all);
     return { saturated: period.saturatedLooks / period.looks, ownCpu, machineCpu: Math.max(ownCpu, machineCpu) };
   }

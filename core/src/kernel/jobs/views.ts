@@ -42,6 +42,7 @@ export function jobView(job: JobRecord & { withheld?: true }): JobView {
     error: parsed(job.error) as JobError | null,
     progress: parsed(job.progress),
     attempts: job.attempts + Number(stateOf(job) === "running"),
+    throttledMs: job.throttled,
     node: job.startedAt === null ? null : job.node,
     createdAt: iso(job.createdAt),
     runAt: iso(job.runAt),

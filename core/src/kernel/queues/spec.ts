@@ -18,6 +18,11 @@ const RETRY = {
 /** For a definition that sets some of a retry policy, and leaves the rest to the queue. */
 export const OwnRetry = z.strictObject(RETRY).partial();
 
+export const ThrottleMode = z
+  .enum(["system", "on", "off"])
+  .default("system")
+  .describe("Whether its jobs are slowed while their node is throttled. `system` follows the throttle's `onByDefault`");
+
 export const QueueSpec = z.strictObject({
   activity: z.string().optional().describe("The only activity that it takes, and then the default queue of its jobs"),
   context: z.string().optional().describe("That of its jobs, unless they name or inherit one. Absent: `system`"),
@@ -54,6 +59,7 @@ export const QueueSpec = z.strictObject({
     .strictObject({ retrying: z.boolean().default(true), broken: z.boolean().default(true) })
     .prefault({})
     .describe("Whether a job that failed keeps the later jobs of its `lockKey` waiting"),
+  throttle: ThrottleMode,
   extensions: shortList(z.string(), 100).default([]).describe("The first is the outermost"),
 });
 export type QueueSpec = z.infer<typeof QueueSpec>;

@@ -12,11 +12,16 @@ export interface HeldJob extends ClaimedJob {
   shownAsRunning?: boolean;
   /** Its own, or that of its queue when it started. */
   timeout?: string;
+  /** Milliseconds for which the throttle has held it: in pauses that are over, and as far as the store knows. */
+  paused?: { total: number; recorded: number; since?: number };
   stop?: StopCause;
   aborted?: { at: number; seen: number; heard?: boolean };
   /** Decided already, and given out once the job's thread is really gone. */
   verdict?: Result;
 }
+
+export const throttledFor = ({ paused }: HeldJob, now: number): number =>
+  paused ? Math.round(paused.total + now - (paused.since ?? now)) : 0;
 
 export type Result =
   | (ThreadOutcome & { suspicion?: number })

@@ -71,6 +71,10 @@ export class Pool {
     for (const runner of this.#runners) runner.extendLease();
   }
 
+  tellPace(): void {
+    for (const runner of this.#runners) runner.tellPace();
+  }
+
   /** Resolves once every runner is gone and its jobs are accounted for. */
   async killAll(reason: "asked" | "lease"): Promise<void> {
     await Promise.all([...this.#runners].map((runner) => runner.kill(reason)));

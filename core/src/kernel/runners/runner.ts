@@ -1,4 +1,4 @@
-import type { Said } from "../../runner/messages.ts";
+import type { Pace, Said } from "../../runner/messages.ts";
 import type { LocalPlugins } from "../plugins/local-plugins.ts";
 import type { ThreadEnd } from "./blame.ts";
 import { type RunnerListener, RunnerProcess, type RunnerSetup } from "./runner-process.ts";
@@ -13,6 +13,7 @@ export interface PoolListener extends ThreadListener {
   changed(): void;
   /** Milliseconds for which the node may still run jobs. */
   leaseLeft(): number;
+  pace(): Pace | null;
 }
 
 export interface RunnerParts {
@@ -57,6 +58,7 @@ export class Runner {
       },
     });
     this.extendLease();
+    this.tellPace();
   }
 
   get killed(): boolean {
@@ -84,6 +86,10 @@ export class Runner {
   extendLease(): void {
     const milliseconds = this.#parts.listener.leaseLeft();
     if (Number.isFinite(milliseconds)) this.process.send({ type: "lease", milliseconds });
+  }
+
+  tellPace(): void {
+    this.process.send({ type: "pace", pace: this.#parts.listener.pace() });
   }
 
   /** Acts on a plugin that hangs while loading, and on a runner that is frozen. */

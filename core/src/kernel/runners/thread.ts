@@ -1,5 +1,14 @@
 import type { JobError } from "@millrace/sdk/api";
-import type { Answer, Culprit, JobOrder, Question, Reach, Said, ToThread } from "../../runner/messages.ts";
+import type {
+  Answer,
+  Culprit,
+  JobOrder,
+  Question,
+  Reach,
+  Said,
+  ThrottleMode,
+  ToThread,
+} from "../../runner/messages.ts";
 import { resultOfEnd, type ThreadEnd } from "./blame.ts";
 import { type HeldJob, type Result, resultOfStop, type StopCause } from "./held-job.ts";
 import type { RunnerProcess } from "./runner-process.ts";
@@ -25,6 +34,7 @@ export interface ThreadListener {
 export interface Assignment {
   queue: string;
   extensions: string[];
+  throttle: ThrottleMode;
   /** Set when the jobs run side by side: more of this activity may join, up to `room` in all. */
   sharing?: { activity: string; room: number };
 }
@@ -153,6 +163,12 @@ export class Thread {
         if (job) this.#listener.progressed(job, said[2]);
         break;
       }
+      case "pause": {
+        const job = this.jobs.get(said[1]);
+        if (job)
+          job.paused = { recorded: 0, ...job.paused, total: said[2], since: said[3] ? performance.now() : undefined };
+        break;
+      }
       case "ask":
         this.#answer(said[1], said[2], said[3]);
         break;
@@ -182,18 +198,29 @@ export class Thread {
   }
 
   #send(jobs: HeldJob[]): void {
-    const { queue, extensions, sharing } = this.assignment as Assignment;
+    const { queue, extensions, throttle, sharing } = this.assignment as Assignment;
     const contexts: string[] = [];
-    const orders = jobs.map(({ id, activity, context, attempts, fence, input, terms }): JobOrder => {
+    const orders = jobs.map(({ id, activity, context, attempts, fence, input, priority, terms }): JobOrder => {
       if (!contexts.includes(context)) contexts.push(context);
-      const order: JobOrder = [id, activity, attempts + 1, fence > 1 ? 1 : 0, input, contexts.indexOf(context)];
-      if (terms) order[6] = terms;
+      const order: JobOrder = [
+        id,
+        activity,
+        attempts + 1,
+        fence > 1 ? 1 : 0,
+        input,
+        contexts.indexOf(context),
+        priority,
+      ];
+      if (terms) order[7] = terms;
       return order;
     });
     const reaches = contexts.map((context) => this.#listener.reachOf(context));
     this.since = performance.now();
     this.#batch = { done: 0, takenBack: false };
-    this.#tell({ type: "run", batch: { queue, extensions, reaches, jobs: orders, together: sharing !== undefined } });
+    this.#tell({
+      type: "run",
+      batch: { queue, extensions, throttle, reaches, jobs: orders, together: sharing !== undefined },
+    });
   }
 
   #tell(message: ToThread): void {

@@ -54,6 +54,8 @@ export async function runAttempt(job: RunningJob, offers: Offers, ofQueue: strin
   let outcome: ThreadOutcome;
   let seen: AttemptOutcome;
   try {
+    const pause = job.terms.throttle ? undefined : job.pause("phase");
+    if (pause) await pause;
     const json = job.plainInput ?? (await job.fetchInput());
     const input = parseJson(json);
     const output = await (slots || driver ? drive(input) : names.length === 0 ? run(input) : enter(0, input));

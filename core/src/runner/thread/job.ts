@@ -8,7 +8,8 @@ import {
   type Run,
 } from "@millrace/sdk";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
-import type { Batch, JobOrder, Question, Reach, ThreadTerms } from "../messages.ts";
+import type { Batch, JobOrder, Question, Reach, ThreadTerms, ThrottleMode } from "../messages.ts";
+import { Brake, type PauseKind } from "./brake.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
 import { owner } from "./owner.ts";
@@ -28,6 +29,7 @@ export class RunningJob implements Job {
   readonly activity: string;
   readonly attempt: number;
   readonly queue: string;
+  readonly priority: number;
   readonly children: string[] = [];
   readonly terms: ThreadTerms;
   effects: Record<string, string[]> | undefined;
@@ -37,6 +39,8 @@ export class RunningJob implements Job {
   readonly #outlet: Outlet;
   readonly #reach: Reach;
   readonly #project: Project;
+  readonly #throttle: ThrottleMode;
+  #brake: Brake | undefined;
   #controller: AbortController | undefined;
   #log: JobLog | undefined;
   #stepNames: Set<string> | undefined;
@@ -44,10 +48,12 @@ export class RunningJob implements Job {
   #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
   #closed = false;
 
-  constructor(order: JobOrder, { queue, reaches }: Batch, project: Project, outlet: Outlet) {
+  constructor(order: JobOrder, { queue, reaches, throttle }: Batch, project: Project, outlet: Outlet) {
     [this.number, this.activity, this.attempt] = order;
     this.queue = queue;
-    this.terms = order[6] ? (parseJson(order[6]) as ThreadTerms) : NO_TERMS;
+    this.terms = order[7] ? (parseJson(order[7]) as ThreadTerms) : NO_TERMS;
+    this.priority = order[6];
+    this.#throttle = this.terms.throttle ?? throttle;
     this.#reach = widened(reaches[order[5]] as Reach, this.terms);
     this.#project = project;
     this.#order = order;
@@ -153,6 +159,18 @@ export class RunningJob implements Job {
 
   get secret(): Job["secret"] {
     return async (name) => (await this.#ask({ ask: "secret", name: checkName(name, "a secret's name") })) as string;
+  }
+
+  /** While the node is throttled, a promise to await before the next phase or record. */
+  pause(kind: PauseKind): Promise<void> | undefined {
+    if (!this.#outlet.pace.read()) return undefined;
+    this.#brake ??= new Brake(this, this.#throttle, this.#outlet);
+    return this.#brake.pause(kind);
+  }
+
+  /** For how many milliseconds this attempt has paused. They count toward no time limit. */
+  get throttledFor(): number {
+    return this.#brake?.held ?? 0;
   }
 
   /** Leaves JSON for a feature, to be committed with the job's success. */

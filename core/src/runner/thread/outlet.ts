@@ -1,20 +1,23 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Answer, Question, Said, ToThread } from "../messages.ts";
+import { SharedPace } from "../shared-pace.ts";
 import { SharedPipe } from "../shared-pipe.ts";
 import type { Signal, ThreadTask } from "../thread-link.ts";
 
 /** Everything that leaves a job thread. */
 export class Outlet {
   readonly pipe: SharedPipe;
+  readonly pace: SharedPace;
   readonly #port: MessagePort;
   readonly #asked = new Map<number, { resolve(answer: Answer): void; reject(error: Error): void }>();
   readonly #careful: boolean;
   #lastCall = 0;
 
-  constructor({ port, memory, purpose }: ThreadTask) {
+  constructor({ port, memory, pace, purpose }: ThreadTask) {
     this.#careful = purpose !== "shared";
     this.#port = port;
     this.pipe = new SharedPipe(memory);
+    this.pace = new SharedPace(pace);
   }
 
   /** The runner reads it within a few milliseconds, or at once after `ring`. */

@@ -27,6 +27,11 @@ export async function saveProgress(write: Write, reports: (Fenced & { progress: 
   await write.db.run(sql`update jobs set progress = given.progress from ${given} where ${STILL_HELD}`);
 }
 
+export async function addThrottled({ db, dialect }: Write, times: [id: number, milliseconds: number][]): Promise<void> {
+  const given = dialect.given({ id: "integer", more: "integer" }, times);
+  await db.run(sql`update jobs set throttled = throttled + given.more from ${given} where jobs.id = given.id`);
+}
+
 export interface NewLogLine {
   jobId: number;
   attempt: number;

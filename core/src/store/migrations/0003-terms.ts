@@ -5,6 +5,7 @@ const COUNTED = "stage, queue, activity, context, priority, shard, jobs";
 export const terms: Migration = ({ key }) => [
   `alter table jobs add column place ${key} not null default ''`,
   "alter table jobs add column kept bigint not null default 0",
+  "alter table jobs add column throttled bigint not null default 0",
   "alter table jobs add column watchers text",
   "alter table jobs add column terms text",
   "drop index jobs_lane",
