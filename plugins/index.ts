@@ -5,4 +5,5 @@ type Import = () => Promise<{ default: Plugin }>;
 
 export const bundled: Record<string, Import> = {
   core: () => import("./core/index.ts"),
+  formats: () => import("./formats/index.ts"),
 } satisfies Record<(typeof BUNDLED_NAMES)[number], Import>;

@@ -1,7 +1,7 @@
 import { defineConfig } from "tsup";
 
 export default defineConfig({
-  entry: ["src/index.ts", "src/api.ts", "src/duration.ts", "src/json.ts"],
+  entry: ["src/index.ts", "src/api.ts", "src/duration.ts", "src/json.ts", "src/testing.ts"],
   tsconfig: "../tsconfig.json",
   format: "esm",
   target: "node20",

@@ -108,7 +108,7 @@ function withDigits(value: unknown, mark: string): unknown {
 export function stringifyJson(value: unknown, indent?: number): string {
   try {
     const text = JSON.stringify(value, null, indent) ?? "null";
-    if (!LONG_NUMBER.test(text)) return text;
+    if (!LONG_NUMBER.test(text) || !needsMarks(value)) return text;
   } catch (error) {
     // A bigint. Any other TypeError, such as that of a cycle, is thrown again below.
     if (!(error instanceof TypeError)) throw error;
@@ -122,6 +122,12 @@ export function stringifyJson(value: unknown, indent?: number): string {
     return item;
   }
   return JSON.stringify(value, replace, indent).replace(new RegExp(`"${mark}([^"]+)"`, "g"), "$1");
+}
+
+/** Long digits are mostly those of a string, and this is far quicker than a replacer. */
+function needsMarks(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return Number.isInteger(value) && !Number.isSafeInteger(value);
+  return "toJSON" in value || Object.values(value).some(needsMarks);
 }
 
 /** Refuses text that nests too deeply, before anything walks it by recursion. For what comes in from users. */

@@ -1,0 +1,71 @@
+import type { FaultyRecord, FormatTarget } from "@millrace/sdk";
+import { LongDecimal } from "@millrace/sdk/json";
+
+export type Fields = Record<string, unknown>;
+
+/** What is wrong with one record, in an input or output that can go on. */
+export class RecordFault extends Error {}
+
+const MAX_CONTENT = 65_536;
+
+export function faulty(line: number, fault: string, content: string, value?: unknown): FaultyRecord {
+  return { line, fault, content: content.length > MAX_CONTENT ? `${content.slice(0, MAX_CONTENT)}…` : content, value };
+}
+
+/** A partner's text as a message shows it. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof LongDecimal);
+}
+
+/** A field of the record's own: `constructor` is a name like any other. */
+export function getField(fields: Fields, name: string): unknown {
+  return Object.hasOwn(fields, name) ? fields[name] : undefined;
+}
+
+export function setField(fields: Fields, name: string, value: unknown): void {
+  if (name !== "__proto__") fields[name] = value;
+  else Object.defineProperty(fields, name, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/** A mapping gives a list of one as the item itself, and an empty one as nothing. */
+export function asList(value: unknown): readonly unknown[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+export function fieldsOf(value: unknown, what = "the record"): Fields {
+  if (isFields(value)) return value;
+  throw new RecordFault(`${what} is ${Array.isArray(value) ? "a list" : "a single value"}. Map it to named fields`);
+}
+
+/** Text that is made a record at a time. A call of `record` that throws a `RecordFault` must have changed nothing. */
+export interface Document {
+  record(value: unknown): string;
+  end(): string;
+}
+
+export async function* render(
+  batches: AsyncIterable<readonly unknown[]>,
+  target: FormatTarget,
+  document: Document,
+  encode: (text: string) => Uint8Array = Buffer.from,
+): AsyncGenerator<Uint8Array> {
+  for await (const records of batches) {
+    let text = "";
+    for (let index = 0; index < records.length; index++) {
+      try {
+        text += document.record(records[index]);
+      } catch (error) {
+        if (!(error instanceof RecordFault)) throw error;
+        target.reject(index, error.message);
+      }
+    }
+    if (text) yield encode(text);
+  }
+  const last = document.end();
+  if (last) yield encode(last);
+}
