@@ -1,10 +1,20 @@
 import { defineConfig } from "tsup";
 
 export default defineConfig({
-  entry: ["src/index.ts", "src/api.ts", "src/duration.ts", "src/json.ts", "src/testing.ts"],
+  entry: [
+    "src/index.ts",
+    "src/api.ts",
+    "src/duration.ts",
+    "src/folder.ts",
+    "src/json.ts",
+    "src/testing.ts",
+    "src/webhooks.ts",
+  ],
   tsconfig: "../tsconfig.json",
   format: "esm",
   target: "node20",
   dts: true,
   clean: true,
+  // Deno resolves built-in modules only by their `node:` names.
+  removeNodeProtocol: false,
 });

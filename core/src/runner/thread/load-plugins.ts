@@ -74,7 +74,12 @@ async function createLoader({ folder, cacheFolder }: RunnerSettings, cached = tr
   const { createJiti } = await import("jiti");
   return createJiti(join(folder, "package.json"), {
     // One copy of the SDK, and no node_modules needed in the project.
-    virtualModules: { "@millrace/sdk": sdk, "@millrace/sdk/json": json },
+    virtualModules: {
+      "@millrace/sdk": sdk,
+      "@millrace/sdk/folder": await import("@millrace/sdk/folder"),
+      "@millrace/sdk/json": json,
+      "@millrace/sdk/webhooks": await import("@millrace/sdk/webhooks"),
+    },
     // The default is a folder under /tmp, where another user could plant code.
     fsCache: cached && cacheFolder,
     tryNative: false,
