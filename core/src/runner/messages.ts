@@ -176,7 +176,8 @@ export type ThreadOutcome =
       effects?: Record<string, string[]>;
       waits?: boolean;
     }
-  | { kind: "failed"; error: JobError; final: boolean }
+  /** `retryAfter` is the least wait before a retry, in milliseconds. */
+  | { kind: "failed"; error: JobError; final: boolean; retryAfter?: number }
   | { kind: "snoozed"; milliseconds: number };
 
 export type LogLevel = "debug" | "info" | "warn" | "error";

@@ -12,6 +12,9 @@ import type { Registry } from "../registry.ts";
 import type { HeldJob, Result } from "../runners/held-job.ts";
 import { redactorsFor } from "../secrets/input-guard.ts";
 
+/** The other side chooses the wait, and must not be able to park a job for years. */
+const LONGEST_RETRY_AFTER = 86_400_000;
+
 export interface OutcomeParts {
   queues: Definitions<QueueSpec>;
   admission: Admission;
@@ -25,7 +28,9 @@ export function outcomeOf(job: HeldJob, result: Result, parts: OutcomeParts): En
       return successOf(job, result, parts);
     case "failed": {
       const { retry, holdLockKey } = parts.queues.find(job.queue)?.spec ?? DEFAULT_QUEUE_SPEC;
-      const retryIn = result.final ? null : retryDelay({ ...retry, ...termsOf(job).retry }, job.failures + 1);
+      const delay = result.final ? null : retryDelay({ ...retry, ...termsOf(job).retry }, job.failures + 1);
+      const asked = Math.ceil(Math.min(result.retryAfter ?? 0, LONGEST_RETRY_AFTER));
+      const retryIn = delay === null ? null : Math.max(delay, asked);
       const holdKey = retryIn === null ? holdLockKey.broken : holdLockKey.retrying;
       return { kind: "failed", error: result.error, retryIn, holdKey, suspicion: result.suspicion };
     }

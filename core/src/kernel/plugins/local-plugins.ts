@@ -99,6 +99,12 @@ export class LocalPlugins {
     if ("error" in plugin) return plugin;
     const first = this.loaded.find(({ manifest }) => manifest.name === plugin.manifest.name);
     if (!first) return plugin;
+    // A release that bundles a new plugin must not put a project's own out of service.
+    if (first.source.kind === "bundled" && first.manifest.name !== "core") {
+      this.#parts.log.info({ plugin: first.manifest.name }, "a plugin of the project takes the place of a bundled one");
+      this.#plugins = this.#plugins.filter((each) => each !== first);
+      return plugin;
+    }
     const other = first.source.kind === "bundled" ? "a bundled plugin" : this.#shortPath(first.at.file);
     return {
       source: plugin.source,

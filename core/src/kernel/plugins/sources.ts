@@ -13,7 +13,7 @@ const PackageJson = z.object({
   millrace: z.strictObject({ plugins: z.array(z.string().min(1)).default([]) }).prefault({}),
 });
 
-/** Where a project's plugins are, in the order of loading. Of two with one name, the earlier serves. */
+/** Where a project's plugins are, in the order of loading. */
 export async function findPluginSources(folder: string): Promise<PluginSource[]> {
   return [
     ...BUNDLED_NAMES.map((specifier): PluginSource => ({ kind: "bundled", specifier })),

@@ -1,4 +1,4 @@
-import { type AttemptOutcome, type Extension, PermanentError, type Snooze } from "@millrace/sdk";
+import { type AttemptOutcome, type Extension, PermanentError, type RetryLater, type Snooze } from "@millrace/sdk";
 import { parseJson } from "@millrace/sdk/json";
 import type { ThreadOutcome } from "../messages.ts";
 import { checkInput } from "./check-input.ts";
@@ -84,7 +84,8 @@ export async function runAttempt(job: RunningJob, offers: Offers, ofQueue: strin
 }
 
 function outcomeOf(thrown: unknown): ThreadOutcome {
-  const known = thrown instanceof Error ? (thrown as PermanentError | Snooze) : undefined;
+  const known = thrown instanceof Error ? (thrown as PermanentError | RetryLater | Snooze) : undefined;
   if (known?.verdict === "millrace:snooze") return { kind: "snoozed", milliseconds: known.milliseconds };
-  return { kind: "failed", error: describeError(thrown), final: known?.verdict === "millrace:permanent" };
+  const retryAfter = known?.verdict === "millrace:retry-later" ? Number(known.milliseconds) || 0 : undefined;
+  return { kind: "failed", error: describeError(thrown), final: known?.verdict === "millrace:permanent", retryAfter };
 }
