@@ -8,3 +8,4 @@ export * from "./api/jobs.ts";
 export * from "./api/nodes.ts";
 export * from "./api/plugins.ts";
 export * from "./api/secrets.ts";
+export * from "./api/services.ts";

@@ -1,0 +1,1 @@
+export { wakeService } from "./wake.ts";
