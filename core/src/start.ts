@@ -16,6 +16,7 @@ import {
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
 import { createAlerts } from "./features/alerts/index.ts";
 import type { Feature } from "./features/feature.ts";
+import { createServices } from "./features/services/index.ts";
 import { featureSettings } from "./features/settings.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
@@ -109,7 +110,9 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const token = options.token ?? adminToken(data);
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
     const alerts = createAlerts(kernel);
-    const features: Feature[] = [alerts];
+    const services = createServices(kernel);
+    const features: Feature[] = [alerts, services];
+    await services.load();
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();
