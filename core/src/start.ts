@@ -16,6 +16,7 @@ import {
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
 import { createAlerts } from "./features/alerts/index.ts";
 import type { Feature } from "./features/feature.ts";
+import { createRules } from "./features/rules/index.ts";
 import { createServices } from "./features/services/index.ts";
 import { featureSettings } from "./features/settings.ts";
 import { adminGate } from "./http/admin-gate.ts";
@@ -113,6 +114,9 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const services = createServices(kernel);
     const features: Feature[] = [alerts, services];
     await services.load();
+    const rules = await createRules(kernel, { tasks: [], sections: [] });
+    alerts.expectations.push(rules.expectations);
+    features.push(rules);
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();

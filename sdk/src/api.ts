@@ -7,5 +7,6 @@ export * from "./api/events.ts";
 export * from "./api/jobs.ts";
 export * from "./api/nodes.ts";
 export * from "./api/plugins.ts";
+export * from "./api/rules.ts";
 export * from "./api/secrets.ts";
 export * from "./api/services.ts";

@@ -1,6 +1,7 @@
 import type { Operations } from "../store/store.ts";
 import { accessOperations } from "./access/operations.ts";
 import { alertOperations } from "./alerts/operations.ts";
+import { ruleOperations } from "./rules/operations.ts";
 
 /** The features' own queries, which the store runs beside the kernel's. */
-export const featureOperations: Operations[] = [accessOperations, alertOperations];
+export const featureOperations: Operations[] = [accessOperations, alertOperations, ruleOperations];

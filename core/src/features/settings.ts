@@ -1,5 +1,6 @@
 import type { z } from "zod";
+import { ruleSettings } from "./rules/settings.ts";
 import { serviceSettings } from "./services/settings.ts";
 
 /** The features' own fields of the settings. */
-export const featureSettings: z.ZodRawShape = { ...serviceSettings };
+export const featureSettings: z.ZodRawShape = { ...serviceSettings, ...ruleSettings };

@@ -1,5 +1,7 @@
 import { VersionView } from "@millrace/sdk/api";
 import type { Context } from "hono";
+import { type Caller, seesData } from "../kernel/caller.ts";
+import type { Definition } from "../kernel/definitions/kind.ts";
 import { iso } from "../kernel/jobs/views.ts";
 import { quote, Refusal } from "../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "./paging.ts";
@@ -13,6 +15,8 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
   const Kind = kind.replace(/^./, (letter) => letter.toUpperCase());
   const path = only ? served.path : `${served.path}/{name}`;
   const nameOf = (c: Context): string => only ?? (c.req.param("name") as string);
+  const shownTo = (caller: Caller, definition: Definition<Spec>): Definition<Spec> =>
+    served.withoutData && !seesData(caller) ? { ...definition, spec: served.withoutData(definition.spec) } : definition;
   const answers = { 200: { description: `The ${kind}`, schema: viewSchema(served) } };
 
   const ofOne = [
@@ -23,7 +27,7 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       roles: served.readers,
       summary: `Read the ${kind}`,
       answers,
-      handle: ({ c }) => definitionAnswer(served, definitions.get(nameOf(c))),
+      handle: ({ c, caller }) => definitionAnswer(served, shownTo(caller, definitions.get(nameOf(c)))),
     }),
     route({
       method: "put",
@@ -83,13 +87,13 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       summary: `List the ${kind}s, newest first`,
       query: ShortPaging,
       answers: { 200: { description: `A page of ${kind}s`, schema: pageSchema(viewSchema(served)) } },
-      async handle({ query: { limit, cursor = Infinity } }) {
+      async handle({ caller, query: { limit, cursor = Infinity } }) {
         const earlier = definitions.placed().filter(({ place }) => place < cursor);
         const { items, next } = keysetPage(
           earlier.reverse(),
           limit,
           ({ place }) => place,
-          ({ definition }) => definition,
+          ({ definition }) => shownTo(caller, definition),
         );
         const statuses = await served.statusesOf(items.map(({ name }) => name));
         return json({ items: items.map((item, index) => ({ ...item, status: statuses[index] })), next });

@@ -14,6 +14,8 @@ export interface Served<Spec> {
   only?: string;
   /** Who may read it. Only admins change definitions. */
   readers: readonly Role[];
+  /** The spec as viewers get it, if it can hold what becomes the input of a job. */
+  withoutData?(spec: Spec): Spec;
   status: z.ZodType;
   statusesOf(names: string[]): Promise<object[]>;
 }

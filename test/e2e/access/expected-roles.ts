@@ -10,14 +10,17 @@ const TABLE = {
 
   "admin operator viewer": `
     listQueues getQueue
+    listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
     listNodes getNode listPlugins listActivities streamEvents`,
 
   "admin operator": `
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
+    enableRule disableRule runRule
     pauseQueue resumeQueue drainNode resumeNode`,
 
   admin: `
     saveQueue deleteQueue listQueueVersions restoreQueue
+    saveRule deleteRule listRuleVersions restoreRule saveCalendar deleteCalendar listCalendarVersions restoreCalendar
     getSettings saveSettings listSettingsVersions restoreSettings
     listContexts getContext saveContext deleteContext listContextVersions restoreContext
     listProviders getProvider saveProvider deleteProvider listProviderVersions restoreProvider

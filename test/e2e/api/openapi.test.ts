@@ -58,7 +58,7 @@ test("every operation refuses a missing or wrong token before it looks at anythi
 });
 
 /** These have only one side to record. Any other change must have both. */
-const NO_BEFORE = /^(create|enqueue|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
+const NO_BEFORE = /^(create|enqueue|runRule|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
 const NO_AFTER = /^(delete|revoke|removeJob$|signOut)/;
 
 async function expectAudited({ operationId, path }, name, since) {
@@ -81,7 +81,14 @@ test("every operation takes and answers what the document says, and every change
   const { id } = await node.run("trial.flaky", { failures: 0 });
   const broken = (await node.run("trial.fail")).id;
   const waiting = await node.enqueue("core.echo", 1, { delay: "1h" });
+  const rule = { schedule: { type: "daily", from: "08:00" }, validFrom: "2999-01-01", task: { activity: "core.echo" } };
   const calls = {
+    saveRule: [{}, { ...rule, group: "described" }],
+    deleteRule: [{ name: "spare" }],
+    runRule: [{}, { confirmed: true }],
+    previewSchedule: [{}, { schedule: rule.schedule }],
+    saveCalendar: [{}, { dates: ["2027-12-24"] }],
+    deleteCalendar: [{ name: "spare" }],
     enqueueJob: [{}, { activity: "core.echo", priority: 1, delay: "1s" }],
     enqueueInput: [{ name: "core.echo", query: "?wait=50s" }, [1]],
     enqueueJobs: [{}, { jobs: [{ activity: "core.echo" }] }],
@@ -124,6 +131,8 @@ test("every operation takes and answers what the document says, and every change
   await node.put("/secrets/described", { value: "described" });
   for (const name of ["described", "spare"]) await node.put(`/contexts/${name}`, {});
   for (const name of ["described", "spare"]) await node.put(`/providers/${name}`, provider);
+  for (const name of ["described", "spare"]) await node.put(`/rules/${name}`, rule);
+  for (const name of ["described", "spare"]) await node.put(`/calendars/${name}`, {});
   for (const operation of answering) {
     const [given, body] = calls[operation.operationId] ?? [];
     const values = { id, name: "described", n: 1, query: "", by: browser, ...given };
@@ -133,7 +142,8 @@ test("every operation takes and answers what the document says, and every change
     expect(answer.status, `${operation.operationId}: ${answer.text.slice(0, 500)}`).toBeLessThan(400);
     expectAsDescribed(operation, answer);
     if (body) expect(ajv.validate(operation.requestBody.content["application/json"].schema, body)).toBe(true);
-    if (operation.method !== "GET") await expectAudited(operation, admin, since);
+    if (operation.method !== "GET" && !operation.operationId.startsWith("preview"))
+      await expectAudited(operation, admin, since);
   }
 });
 

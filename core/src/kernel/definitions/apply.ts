@@ -79,6 +79,7 @@ async function applyOne(
 ): Promise<Applied["result"]> {
   const { kind, name } = document;
   const spec = definitions.check(name, document.spec ?? {});
+  await definitions.kind.verify?.(name, spec);
   const textHash = definitions.textHash(document.spec ?? {}, spec);
   for (;;) {
     const latest = await definitions.latest(name);

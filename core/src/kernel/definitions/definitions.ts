@@ -115,6 +115,7 @@ export class Definitions<Spec = unknown> {
   /** With `ifVersion`, refuses if someone else has saved since that version. */
   async save(name: string, given: unknown, ifVersion?: IfVersion): Promise<Changed<Spec>> {
     const spec = this.check(name, given);
+    await this.kind.verify?.(name, spec);
     return (await this.#change(name, ifVersion, () => spec)) as Changed<Spec>;
   }
 

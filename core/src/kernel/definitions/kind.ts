@@ -11,6 +11,8 @@ export interface DefinitionKind<Spec = unknown> {
   prepare?(name: string, spec: Spec): void;
   /** Throws a Refusal for a spec that fits the schema and still cannot work. */
   check?(name: string, spec: Spec): void;
+  /** The same, for what has to wait: for a library to load, or for the database. */
+  verify?(name: string, spec: Spec): Promise<void>;
   checkDelete?(name: string): Promise<void>;
 }
 

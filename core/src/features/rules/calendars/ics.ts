@@ -28,7 +28,10 @@ export function readIcs(text: string): { spansIn: SpansIn; timedEvents: number }
     if (event.getFirstProperty("recurrence-id")?.getParameter("range"))
       throw faultOf(event, "changes all later occurrences (RANGE=THISANDFUTURE). Make those an event of their own.");
     const uid = event.getFirstPropertyValue("uid");
-    replaced.set(uid, replaced.get(uid) ?? []).get(uid)?.push(original);
+    replaced
+      .set(uid, replaced.get(uid) ?? [])
+      .get(uid)
+      ?.push(original);
   }
 
   const held = events.filter((event) => String(event.getFirstPropertyValue("status")).toUpperCase() !== "CANCELLED");
@@ -48,7 +51,9 @@ function eventsIn(text: string): Component[] {
   const lines = text.trim().replace(/[ \t]*\r\n?(?![ \t])|\r\n?/g, "\n");
   if (!/^BEGIN:VCALENDAR/i.test(lines)) throw refusal("must be the text of an iCalendar file, from BEGIN:VCALENDAR on");
   try {
-    const parsed = ICAL.parse(lines.replace(/^((?:BEGIN|END|DT\w+|\w+DATE|RRULE|DURATION)[:;].*)$/gim, (line) => line.trimEnd().toUpperCase()));
+    const parsed = ICAL.parse(
+      lines.replace(/^((?:BEGIN|END|DT\w+|\w+DATE|RRULE|DURATION)[:;].*)$/gim, (line) => line.trimEnd().toUpperCase()),
+    );
     const calendars = typeof parsed[0] === "string" ? [parsed] : parsed;
     return calendars.flatMap((calendar: unknown[]) => new ICAL.Component(calendar).getAllSubcomponents("vevent"));
   } catch (error) {
@@ -57,7 +62,9 @@ function eventsIn(text: string): Component[] {
 }
 
 const faultOf = (event: Component, message: string): Refusal =>
-  refusal(`the event ${quote(String(event.getFirstPropertyValue("summary") ?? event.getFirstPropertyValue("uid")))} ${message}`);
+  refusal(
+    `the event ${quote(String(event.getFirstPropertyValue("summary") ?? event.getFirstPropertyValue("uid")))} ${message}`,
+  );
 
 /** The values as they are written, without their zones: a day off is that day everywhere. */
 function wallsIn(event: Component, name: string): { wall: Wall; isUtc: boolean }[] {
@@ -116,7 +123,11 @@ function seriesOf({ event, first, length }: AllDayEvent, except: Set<Day>): Span
     const starts = [...single];
     for (const { next, last } of rules) {
       const [from, until] = [newYear(year) - Math.min(length, 366), Math.min(last, newYear(year + 1) - 1)];
-      for (let wall = from < until ? next(from * DAY) : undefined; wall !== undefined && wall <= until * DAY; wall = next(wall))
+      for (
+        let wall = from < until ? next(from * DAY) : undefined;
+        wall !== undefined && wall <= until * DAY;
+        wall = next(wall)
+      )
         starts.push(dayOf(wall));
     }
     return starts.filter((day) => !except.has(day)).map((day): Span => [day, day + length - 1]);

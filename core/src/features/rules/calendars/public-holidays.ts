@@ -28,7 +28,10 @@ function codeAmong(names: Record<string, string> = {}, given: string, what: stri
   const code = known.find(([code]) => code.toLowerCase() === given.toLowerCase())?.[0];
   if (code) return code;
   const named = known.find(([, name]) => [given, place].some((text) => name.toLowerCase() === text.toLowerCase()));
-  const all = what === "country" ? 'Give an ISO code, such as "GB" or "DE-BY".' : `Known: ${Object.keys(names).join(", ") || "none"}.`;
+  const all =
+    what === "country"
+      ? 'Give an ISO code, such as "GB" or "DE-BY".'
+      : `Known: ${Object.keys(names).join(", ") || "none"}.`;
   const mend = named ? `Did you mean "${named[0]}"?` : all;
   throw Refusal.invalid({ field: "country", message: `${quote(given)} is not the code of a known ${what}. ${mend}` });
 }

@@ -10,7 +10,10 @@ const CalendarDate = z
   .overwrite((text) =>
     text
       .trim()
-      .replace(/^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/, (_, year, month, day) => `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`),
+      .replace(
+        /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/,
+        (_, year, month, day) => `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`,
+      ),
   )
   .refine(isDate, { error: DATE, abort: true })
   .meta({ format: "date" });

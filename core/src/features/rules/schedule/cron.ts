@@ -44,7 +44,9 @@ export function readCron(expression: string): { readings: NextWall; keepsPace: b
     const named = new Set([
       ...plain.map((at) => month.first + at),
       ...nearest.map((at) => nearestWeekday(month.first + at, month)),
-      ...fromTheEnd.map(({ back, nearest }) => (nearest ? nearestWeekday(month.last - back, month) : month.last - back)),
+      ...fromTheEnd.map(({ back, nearest }) =>
+        nearest ? nearestWeekday(month.last - back, month) : month.last - back,
+      ),
     ]);
     const onWeekday = (day: Day): boolean =>
       WEEKS.some((week, bit) => (dayOfWeek[modulo(day + 4, 7)] as number) & (1 << bit) && isInWeek(day, month, week));

@@ -83,7 +83,8 @@ export function sinceMidnight(time: string): number {
 
 export const isDate = (text: string): boolean => z.regexes.date.test(text) && text >= "1900";
 
-const MOMENT = /^(.{10})(?:T((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,9})?)?)(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)?)?$/;
+const MOMENT =
+  /^(.{10})(?:T((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,9})?)?)(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)?)?$/;
 
 /** A date, a local time or an instant. It stays text; `readMoment` reads it in a zone. */
 export const Moment = z

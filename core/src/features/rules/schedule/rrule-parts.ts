@@ -7,7 +7,10 @@ export type Frequency = (typeof FREQUENCIES)[number];
 type Check = [expected: string, fits: (value: string) => boolean];
 
 const isWithin = (value: string, least: number, most: number): boolean =>
-  /^[+-]?\d{1,9}$/.test(value) && Number(value) >= least && Number(value) <= most && (least >= 0 || Number(value) !== 0);
+  /^[+-]?\d{1,9}$/.test(value) &&
+  Number(value) >= least &&
+  Number(value) <= most &&
+  (least >= 0 || Number(value) !== 0);
 const number = (least: number, most: number): Check => [`${least} to ${most}`, (value) => isWithin(value, least, most)];
 const numbers = (least: number, most: number): Check => [
   `a list of ${least} to ${most}${least < 0 ? ", without 0" : ""}`,

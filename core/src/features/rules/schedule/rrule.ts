@@ -18,7 +18,7 @@ const MOST_TIMES_WITH_SET_POSITION = 48;
 
 /** The readings of the clock that a rule names, from `start` on. UNTIL, which may be an instant, is the caller's. */
 export function recurrence({ COUNT, UNTIL: _, ...parts }: RuleParts, start: Wall): NextWall {
-  const first = Math.floor(start / 1000) * 1000;
+  const first = Math.ceil(start / 1000) * 1000;
   const { BYHOUR, BYMINUTE, BYSECOND, ...dayParts } = parts;
   const clock = new Date(first);
   const times = {

@@ -63,7 +63,9 @@ const Startup = z.strictObject({ type: z.literal("startup") });
 
 export const Schedule = z.discriminatedUnion("type", [Continuous, Daily, Weekly, Monthly, Cron, RRule, Once, Startup], {
   error: ({ code }) =>
-    code === "invalid_union" ? "must be one of: continuous, daily, weekly, monthly, cron, rrule, once, startup" : undefined,
+    code === "invalid_union"
+      ? "must be one of: continuous, daily, weekly, monthly, cron, rrule, once, startup"
+      : undefined,
 });
 export type Schedule = z.output<typeof Schedule>;
 

@@ -38,7 +38,13 @@ export function timetableOf(timing: Timing, off: DaysOff = NO_CALENDARS): Timeta
   const validTo = timing.validTo ? readMoment(timing.validTo, zone, "end").at : LAST_DAY * DAY;
   try {
     const next = unbounded(timing.schedule, start, zone, off);
-    return { zone, off, validFrom: start.at, validTo, next: until(validTo, (after) => next(Math.max(after, start.at - 1))) };
+    return {
+      zone,
+      off,
+      validFrom: start.at,
+      validTo,
+      next: until(validTo, (after) => next(Math.max(after, start.at - 1))),
+    };
   } catch (error) {
     throw error instanceof Refusal ? error.within("schedule") : error;
   }

@@ -97,7 +97,9 @@ function ruleClauses(parts: RuleParts, say: Wording): Clause[] {
 }
 
 function timeClauses({ BYHOUR, BYMINUTE, BYSECOND }: RuleParts, say: Wording): Clause[] {
-  const [hours = [], minutes = [], seconds = []] = [BYHOUR, BYMINUTE, BYSECOND].map((list) => (list ? numbersIn(list) : []));
+  const [hours = [], minutes = [], seconds = []] = [BYHOUR, BYMINUTE, BYSECOND].map((list) =>
+    list ? numbersIn(list) : [],
+  );
   const twoDigits = (number: number): string => String(number).padStart(2, "0");
   const times = hours.flatMap((hour) => minutes.map((minute) => `${twoDigits(hour)}:${twoDigits(minute)}`));
   const second = seconds.some(Boolean) && `${say.phrases.second} ${say.list(seconds)}`;

@@ -1,0 +1,14 @@
+import type { Calls, Store } from "../../store/store.ts";
+import { listOccurrences, occurrencesBetween, pruneOccurrences } from "./store/history.ts";
+import { forgetRule, recordRuleTurns } from "./store/record-turns.ts";
+import { RULES } from "./store/schema.ts";
+import { ruleLastRuns, ruleStandings, rulesToResume } from "./store/standings.ts";
+import { watchRuns } from "./store/watch-runs.ts";
+
+export const ruleOperations = {
+  reads: { ruleStandings, rulesToResume, ruleLastRuns, listOccurrences, occurrencesBetween },
+  writes: { recordRuleTurns, forgetRule, pruneOccurrences },
+  watchers: { [RULES]: watchRuns },
+};
+
+export type RuleStore = Store & Calls<typeof ruleOperations.reads & typeof ruleOperations.writes>;

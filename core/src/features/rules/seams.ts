@@ -1,0 +1,58 @@
+/** How other features add to what a rule can say. `start.ts` hands these to `createRules`. */
+import type { RuleWhy } from "@millrace/sdk/api";
+import type { z } from "zod";
+import type { JobWithTerms, Terms } from "../../kernel/jobs/terms.ts";
+import type { Occurrence } from "./schedule/occurrence.ts";
+import type { Rule, RuleSpec } from "./spec.ts";
+
+/** What one job of an occurrence is given, besides its task. */
+export interface Order {
+  /** The rule as `origin`, the `occurrence` and the rule's `extensions`. The job must keep them. */
+  terms: Terms;
+  /** Where the job will be put, if not where its queue runs. */
+  place?: string;
+  /** More fields for the input, such as a set of files. They are never expressions, and give way to the task's own. */
+  data?: Record<string, unknown>;
+}
+
+/** One form of a rule's `task`. The run is over, for `overlap` and `cycle`, when the job that it gives has ended. */
+export interface TaskKind<Task = never> {
+  /** The field by which it is known: `activity`, `flow` or `profile`. */
+  field: string;
+  schema: z.ZodObject;
+  /** As `DefinitionKind.prepare`. */
+  prepare?(task: Task): void;
+  /** Throws a Refusal that names a field of the task. `later` are the fields that `data` will have. */
+  check(task: Task, later: string[]): void;
+  /** Throws a Refusal if the task can no longer run. The occurrence is then skipped, with that message. */
+  jobOf(task: Task, order: Order): JobWithTerms;
+}
+
+export interface Start {
+  job: JobWithTerms;
+  /** Reaches the store's `effects[name]` with the job's id, in the transaction that adds the job. */
+  effect?: { name: string; value: unknown };
+}
+
+/** What comes of an occurrence that the policies have let through. One that is skipped has not used its cycle's run. */
+export type Launch = { starts: [Start, ...Start[]] } | { skipped: RuleWhy };
+
+/**
+ * A field of a rule that decides which jobs an occurrence starts: none, one or many. It answers for `cycle` and `overlap`
+ * itself, and is asked once however many occurrences are due. Other rules do not wait for it.
+ */
+export interface Section {
+  field: string;
+  schema: z.ZodType;
+  /** Throws a Refusal that names a field of the rule. Gives the fields that it will add to the task's input. */
+  check(spec: RuleSpec): string[];
+  /** Whether this node may take the rule's occurrences. The default is every node. */
+  isHere?(rule: Rule): boolean;
+  /** It should change nothing: if another node is quicker, the answer is dropped. A Refusal skips the occurrence. */
+  launch(rule: Rule, due: Occurrence, jobOf: (order: Omit<Order, "terms">) => JobWithTerms): Promise<Launch>;
+}
+
+export interface Seams {
+  tasks?: TaskKind[];
+  sections?: Section[];
+}
