@@ -19,6 +19,7 @@ import type { Feature } from "./features/feature.ts";
 import { createRules } from "./features/rules/index.ts";
 import { createServices } from "./features/services/index.ts";
 import { featureSettings } from "./features/settings.ts";
+import { createThrottle } from "./features/throttle/index.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
 import { type ListenOptions, listen } from "./http/listen.ts";
@@ -112,7 +113,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
     const alerts = createAlerts(kernel);
     const services = createServices(kernel);
-    const features: Feature[] = [alerts, services];
+    const features: Feature[] = [alerts, services, await createThrottle(kernel, gate, alerts)];
     await services.load();
     const rules = await createRules(kernel, { tasks: [], sections: [] });
     alerts.expectations.push(rules.expectations);

@@ -10,3 +10,4 @@ export * from "./api/plugins.ts";
 export * from "./api/rules.ts";
 export * from "./api/secrets.ts";
 export * from "./api/services.ts";
+export * from "./api/throttle.ts";

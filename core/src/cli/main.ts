@@ -16,6 +16,7 @@ import { registerRun } from "./run.ts";
 import { registerSecrets } from "./secrets.ts";
 import { registerSignIn } from "./sign-in.ts";
 import { registerStart } from "./start.ts";
+import { registerThrottle } from "./throttle.ts";
 import { registerTokens } from "./tokens.ts";
 import { registerUsers } from "./users.ts";
 
@@ -37,6 +38,7 @@ registerExport(program);
 registerDump(program);
 registerRestore(program);
 registerNodes(program);
+registerThrottle(program);
 registerPlugins(program);
 registerSecrets(program);
 registerSignIn(program);

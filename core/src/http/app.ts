@@ -52,7 +52,11 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
   ];
 
   for (const each of routes)
-    app.on(each.method, `/api/v1${each.path.replace(/\{(\w+)\}/g, ":$1")}`, serveRoute(each, gate, limits));
+    app.on(
+      each.method,
+      `${each.root ? "" : "/api/v1"}${each.path.replace(/\{(\w+)\}/g, ":$1")}`,
+      serveRoute(each, gate, limits),
+    );
 
   app.get("/healthz", () => json({ status: "ok" }));
   app.get("/readyz", () =>

@@ -36,7 +36,7 @@ function operationOf({ id, path, summary, roles, query, headers = {}, body, answ
 
 export function openApiDocument(routes: Route[], version: string): object {
   const paths: Record<string, object> = {};
-  for (const each of routes)
+  for (const each of routes.filter(({ root }) => !root))
     paths[`/api/v1${each.path}`] = { ...paths[`/api/v1${each.path}`], [each.method]: operationOf(each) };
   return {
     openapi: "3.1.0",

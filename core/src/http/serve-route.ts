@@ -3,6 +3,7 @@ import type { Context } from "hono";
 import { z } from "zod";
 import type { Caller } from "../kernel/caller.ts";
 import { parseOrRefuse, Refusal } from "../kernel/refusal.ts";
+import { requireToken } from "../routing/bearer.ts";
 import type { Deed, Gate } from "../routing/gate.ts";
 import type { Route } from "../routing/route.ts";
 import { MAX_BODY_BYTES, readJson, SMALL_BODY_BYTES } from "./body.ts";
@@ -42,6 +43,7 @@ export function serveRoute(route: Route, gate: Gate, limits: CallerLimits): (c: 
   const defaults = query.safeParse({}).data;
   const mostBytes = roles === "open" ? SMALL_BODY_BYTES : MAX_BODY_BYTES;
   return async (c) => {
+    if (route.tokenOnly) requireToken(c);
     const readmit = (): Promise<Caller> => (roles === "open" ? Promise.resolve(NOBODY) : admit(gate, c, roles));
     const caller = await readmit();
     limits.countRequest(caller);

@@ -10,6 +10,10 @@ export interface Route<Query extends z.ZodObject = z.ZodObject> {
   method: "get" | "post" | "put" | "patch" | "delete";
   /** Below /api/v1, with `{parameters}`. */
   path: string;
+  /** The path starts at the server's root instead, and is no part of the OpenAPI document. */
+  root?: true;
+  /** No session is taken, since a link could then make a browser do it. A token may come as the Basic password. */
+  tokenOnly?: true;
   id: string;
   summary: string;
   /** Who may call it. */

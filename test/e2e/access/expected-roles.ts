@@ -11,12 +11,12 @@ const TABLE = {
   "admin operator viewer": `
     listQueues getQueue
     listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
-    listNodes getNode listPlugins listActivities streamEvents`,
+    listNodes getNode listPlugins listActivities streamEvents getThrottle`,
 
   "admin operator": `
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
     enableRule disableRule runRule
-    pauseQueue resumeQueue drainNode resumeNode`,
+    pauseQueue resumeQueue drainNode resumeNode saveThrottle`,
 
   admin: `
     saveQueue deleteQueue listQueueVersions restoreQueue

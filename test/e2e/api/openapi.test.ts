@@ -115,6 +115,7 @@ test("every operation takes and answers what the document says, and every change
     revokeToken: [{ id: token.id }],
     saveProvider: [{}, { ...provider, label: "Described" }],
     deleteProvider: [{ name: "spare" }],
+    saveThrottle: [{}, { simulate: false }],
     saveSettings: [{}, {}],
     saveSecret: [{}, { value: "described" }],
     applyDefinitions: [
