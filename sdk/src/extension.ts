@@ -10,21 +10,55 @@ export interface Attempt {
 export type AttemptOutcome =
   { kind: "succeeded"; output: unknown } | { kind: "failed"; error: unknown } | { kind: "snoozed" };
 
-/** Hooks around an attempt. All are optional, and run in the job's thread. */
+/** A profile's job, as an extension sees it. */
+export interface Conversion {
+  readonly job: Job;
+  readonly profile: string;
+  /** What is known of the input, apart from its bytes. */
+  readonly source: { name?: string; contentType?: string; size: number };
+}
+
+/** A delivery that has succeeded. */
+export interface Delivered {
+  readonly channel: string;
+  /** Its idempotency key. */
+  readonly key: string;
+  /** With `per: record`, the mapped record. */
+  readonly record?: unknown;
+  /** What the channel answered, such as the path of a file. */
+  readonly receipt: unknown;
+}
+
+type Bytes = Uint8Array | AsyncIterable<Uint8Array>;
+
+/** Hooks around an attempt, and between the phases of a profile. All are optional, and run in the job's thread. */
 export interface Extension {
   description?: string;
   /** Applies to every job, whatever its queue lists. */
   allJobs?: boolean;
   /** Return `{input}` to change the input, or `{veto}` to break the job with that reason. */
-  before?(attempt: Attempt): BeforeResult | Promise<BeforeResult>;
+  before?(attempt: Attempt): HookResult<{ input: unknown } | { veto: string }>;
   /** Call `next` to go on, with another input if you like. What this returns is the output. */
   wrap?(attempt: Attempt, next: (input?: unknown) => Promise<unknown>): unknown;
   /** Sees the outcome and cannot change it: an error thrown here is only logged. */
   after?(attempt: Attempt, outcome: AttemptOutcome): unknown;
+
+  /** Return `{bytes}` to read others in place of the input, such as the unpacked ones. The backup stays as it came. */
+  beforeParse?(
+    conversion: Conversion,
+    bytes: AsyncIterable<Uint8Array>,
+  ): HookResult<{ bytes: Bytes } | { veto: string }>;
+  /** For each record, before it is mapped. Return `{record}` to change it, or `{skip: true}` to leave it out. */
+  afterParse?(
+    conversion: Conversion,
+    record: unknown,
+  ): HookResult<{ record: unknown } | { skip: true } | { veto: string }>;
+  /** Sees each delivery once it is saved as done: an error thrown here is only logged. */
+  afterDelivery?(conversion: Conversion, delivered: Delivered): unknown;
 }
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a hook with no return statement must fit
-type BeforeResult = { input: unknown } | { veto: string } | undefined | void;
+type HookResult<Verdict> = Verdict | undefined | void | Promise<Verdict | undefined | void>;
 
 /**
  * Defines hooks that change how attempts start, proceed and end.

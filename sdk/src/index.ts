@@ -19,7 +19,14 @@ export {
   type RecordSender,
 } from "./channel.ts";
 export { type Duration, parseDuration } from "./duration.ts";
-export { type Attempt, type AttemptOutcome, defineExtension, type Extension } from "./extension.ts";
+export {
+  type Attempt,
+  type AttemptOutcome,
+  type Conversion,
+  type Delivered,
+  defineExtension,
+  type Extension,
+} from "./extension.ts";
 export {
   DataError,
   defineFormat,

@@ -26,13 +26,33 @@ export interface ActivityManifest {
   privileged?: boolean;
 }
 
-/** What a plugin offers, by full names. */
+/** One way of a format or a channel. `options` is a JSON Schema. */
+export interface WayManifest {
+  options?: Record<string, unknown>;
+}
+
+export interface FormatManifest {
+  description?: string;
+  reader?: WayManifest;
+  writer?: WayManifest & { extension: string };
+}
+
+export interface ChannelManifest {
+  description?: string;
+  /** One that listens has no interval. */
+  receiver?: WayManifest & { interval?: string };
+  sender?: WayManifest & { takes: "bytes" | "records" };
+}
+
+/** What a plugin offers, by full names. That of an earlier release has no formats and channels. */
 export interface Manifest {
   name: string;
   description?: string;
   version?: string;
   activities: Record<string, ActivityManifest>;
   extensions: Record<string, { description?: string; allJobs: boolean }>;
+  formats?: Record<string, FormatManifest>;
+  channels?: Record<string, ChannelManifest>;
 }
 
 export interface Place {
@@ -87,7 +107,7 @@ export interface ThreadTerms {
 
 /**
  * `input` is null when it is large, and the thread asks for it. `resumed` says that it may have saved steps. `reach` is
- * a place in the batch's `reaches`. `terms` is JSON.
+ * a place in the batch's `reaches`. `terms` is JSON. `cargo` is what a feature added to the claim.
  */
 export type JobOrder = [
   id: number,
@@ -98,6 +118,7 @@ export type JobOrder = [
   reach: number,
   priority: number,
   terms?: string,
+  cargo?: string,
 ];
 
 export interface Batch {

@@ -1,7 +1,8 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import type { Database } from "./database.ts";
+import type { Claim } from "./jobs/claim.ts";
 import { passKeys } from "./jobs/lock-line.ts";
-import { type Hooks, tellFeatures } from "./jobs/watch.ts";
+import { type Hooks, loadCargo, tellFeatures } from "./jobs/watch.ts";
 import { mergedWrites, reads, urgentWrites, writes } from "./operations.ts";
 import { type Notice, StoreFull, StoreUnavailable } from "./records.ts";
 import { Room } from "./room.ts";
@@ -25,11 +26,13 @@ export function groupCommit(
 ): { invoke: Invoke; idle(): Promise<void> } {
   const allReads: Table = Object.assign({}, reads, ...more.map((each) => each.reads));
   const allWrites: Table = Object.assign({}, writes, urgentWrites, ...more.map((each) => each.writes));
+  const allMerged: Table = Object.assign({}, mergedWrites, ...more.map((each) => each.mergedWrites));
   const hooks: Hooks = {
     watchers: Object.assign({}, ...more.map((each) => each.watchers)),
     effects: Object.assign({}, ...more.map((each) => each.effects)),
+    loaders: Object.assign({}, ...more.map((each) => each.loaders)),
   };
-  const room = new Room(database, listener);
+  const room = new Room(database, listener, Object.assign({}, ...more.map((each) => each.weights)));
   let waiting: Call[] = [];
   let flushing: Promise<void> | undefined;
 
@@ -48,7 +51,9 @@ export function groupCommit(
   async function commit(calls: Call[]): Promise<void> {
     let committed: { results: Map<Call, unknown>; notices: Notice[] };
     try {
-      committed = await database.transaction((session) => perform(new Write(session), calls, allWrites, hooks));
+      committed = await database.transaction((session) =>
+        perform(new Write(session), calls, allWrites, allMerged, hooks),
+      );
     } catch (thrown) {
       const error = withoutValues(thrown);
       const full = error instanceof StoreFull;
@@ -87,13 +92,14 @@ async function perform(
   write: Write,
   calls: Call[],
   allWrites: Table,
+  allMerged: Table,
   hooks: Hooks,
 ): Promise<{ results: Map<Call, unknown>; notices: Notice[] }> {
   const results = new Map<Call, unknown>();
-  const merged = calls.filter(({ name }) => name in mergedWrites);
+  const merged = calls.filter(({ name }) => name in allMerged);
   for (const same of groupBy(merged, ({ name }) => name)) {
     const each = same.map(({ args }) => args[0]);
-    const answers = (await (mergedWrites as unknown as Table)[same[0].name]?.(write, each)) as unknown[];
+    const answers = (await allMerged[same[0].name]?.(write, each)) as unknown[];
     for (const [index, call] of same.entries()) results.set(call, answers[index]);
   }
   // These lock their queues, and every node must take those locks in one order.
@@ -104,6 +110,7 @@ async function perform(
     const operation = allWrites[call.name];
     if (!operation) throw new Error(`the store has no operation "${call.name}"`);
     results.set(call, await operation(write, ...call.args));
+    if (call.name === "claim") await loadCargo(write, (results.get(call) as Claim).jobs, hooks);
     // At once, so that the next write finds the features' records in step with the jobs.
     await tellFeatures(write, hooks);
   }

@@ -2,7 +2,7 @@ import type { Database, Space } from "./database.ts";
 import type { Claim, ClaimRequest } from "./jobs/claim.ts";
 import type { NewJob } from "./jobs/enqueue.ts";
 import { StoreFull } from "./records.ts";
-import type { NoticeListener } from "./store.ts";
+import type { NoticeListener, Weights } from "./store.ts";
 
 /** After a write has failed for lack of room, the outcomes that wait get this long to themselves. */
 const FULL_FOR = 1000;
@@ -16,6 +16,9 @@ interface Call {
   reject(error: unknown): void;
 }
 
+const weightOfJobs = (jobs: NewJob[]): number =>
+  jobs[0]?.upkeep ? 0 : jobs.reduce((sum, { input }) => sum + Buffer.byteLength(input) + 200, 0);
+
 /**
  * Shares out the last of a disk. New jobs are refused first, and then no more are started, so that what is left records
  * the running ones and lets jobs be removed, which takes a write too.
@@ -23,12 +26,14 @@ interface Call {
 export class Room {
   readonly #database: Database;
   readonly #listener: NoticeListener;
+  readonly #weights: Weights;
   #failedAt = -Infinity;
   /** A write has failed for a lack that cannot be measured, so only one that succeeds shows its end. */
   #inDoubt = false;
   #told = "ok";
 
-  constructor(database: Database, listener: NoticeListener) {
+  constructor(database: Database, listener: NoticeListener, weights: Weights = {}) {
+    this.#weights = { ...weights, enqueue: weightOfJobs };
     this.#database = database;
     this.#listener = listener;
   }
@@ -40,7 +45,7 @@ export class Room {
   }
 
   committed(calls: Call[]): void {
-    this.#inDoubt &&= !calls.some(({ name }) => name === "enqueue" || name === "finish");
+    this.#inDoubt &&= !calls.some(({ name }) => name in this.#weights || name === "finish");
   }
 
   /** Answers the calls that there is no room for, and gives the others. */
@@ -56,9 +61,10 @@ export class Room {
     let left = full ? -1 : usable - reserve;
     return calls.filter(({ name, args: [first], resolve, reject }) => {
       if (name === "claim" && full && !(first as ClaimRequest).upkeep) return resolve(NO_CLAIM);
-      if (name !== "enqueue" || (first as NewJob[])[0]?.upkeep) return true;
+      const weight = this.#weights[name]?.(first as never);
+      if (!weight) return true;
       // Twice: it is in the write-ahead log before it is in the file.
-      const bytes = 2 * (first as NewJob[]).reduce((sum, { input }) => sum + Buffer.byteLength(input) + 200, 0);
+      const bytes = 2 * weight;
       if (left < 0 || bytes > left + reserve / 4)
         return reject(new StoreFull("the database's disk has too little room left for new jobs"));
       left -= bytes;

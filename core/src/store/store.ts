@@ -8,7 +8,7 @@ export type Calls<Table> = {
     : never;
 };
 
-type MergedCalls<Table> = {
+export type MergedCalls<Table> = {
   [Name in keyof Table]: Table[Name] extends (write: never, calls: (infer Arg)[]) => Promise<(infer Result)[]>
     ? (arg: Arg) => Promise<Result>
     : never;
@@ -17,9 +17,18 @@ type MergedCalls<Table> = {
 /** Each function of `operations.ts`, less its first parameter. A write resolves once it is synced to disk. */
 export type Store = Calls<Reads> & Calls<Writes> & MergedCalls<MergedWrites>;
 
+type Queries = Record<string, (...args: never[]) => Promise<unknown>>;
+export type Weights = Record<string, (first: never) => number>;
+
 /** More queries for the store to run, by names that no other has. Each takes a Session or a Write first. */
-export type Operations = Record<"reads" | "writes", Record<string, (...args: never[]) => Promise<unknown>>> &
-  Partial<Hooks>;
+export interface Operations extends Partial<Hooks> {
+  reads: Queries;
+  writes: Queries;
+  /** Each takes all the calls of one commit at once, and answers each. */
+  mergedWrites?: Queries;
+  /** The writes that bring new work, and are refused on a disk that is nearly full: how many bytes a call adds. */
+  weights?: Weights;
+}
 
 export interface OpenStore {
   store: Store;

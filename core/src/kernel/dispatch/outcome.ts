@@ -31,7 +31,7 @@ export function outcomeOf(job: HeldJob, result: Result, parts: OutcomeParts): En
       const delay = result.final ? null : retryDelay({ ...retry, ...termsOf(job).retry }, job.failures + 1);
       const asked = Math.ceil(Math.min(result.retryAfter ?? 0, LONGEST_RETRY_AFTER));
       const retryIn = delay === null ? null : Math.max(delay, asked);
-      const holdKey = retryIn === null ? holdLockKey.broken : holdLockKey.retrying;
+      const holdKey = { ...holdLockKey, ...termsOf(job).holdLockKey }[retryIn === null ? "broken" : "retrying"];
       return { kind: "failed", error: result.error, retryIn, holdKey, suspicion: result.suspicion };
     }
     case "snoozed":

@@ -12,6 +12,7 @@ export interface Terms extends ThreadTerms {
   /** In place of those of its queue. A null timeout is none. */
   retry?: Partial<QueueSpec["retry"]>;
   timeout?: string | null;
+  holdLockKey?: Partial<QueueSpec["holdLockKey"]>;
   /** What the jobs that it enqueues get, and theirs in turn. */
   lineage?: Pick<Terms, "origin" | "run"> & { place?: string };
 }

@@ -2,11 +2,17 @@ import { SECRET_KEYWORD } from "@millrace/sdk";
 import type { ActivityView } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
 import type { Path } from "../../expressions/template.ts";
-import type { ActivityManifest, Manifest } from "../../runner/messages.ts";
+import type {
+  ActivityManifest,
+  ChannelManifest,
+  FormatManifest,
+  Manifest,
+  WayManifest,
+} from "../../runner/messages.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
 import { Refusal, unknownName } from "../refusal.ts";
-import { compileInputCheck, type InputCheck } from "./input-check.ts";
+import { compileInputCheck, type InputCheck, NOT_A_FIELD } from "./input-check.ts";
 
 const WHERE_TO_LOOK = "GET /api/v1/plugins lists what is offered, and the plugins that did not load.";
 
@@ -16,7 +22,10 @@ export class Catalogue {
   #activities = new Map<string, ActivityManifest & { check?: InputCheck }>();
   #withSecrets = new Map<string, ActivityManifest>();
   #extensions = new Set<string>();
+  readonly #optionChecks = new WeakMap<WayManifest, InputCheck>();
   plugins: ReadonlySet<string> = new Set();
+  formats: ReadonlyMap<string, FormatManifest> = new Map();
+  channels: ReadonlyMap<string, ChannelManifest> = new Map();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -45,6 +54,8 @@ export class Catalogue {
       [...this.#activities].filter(([, { input = {} }]) => JSON.stringify(input).includes(`"${SECRET_KEYWORD}":true`)),
     );
     this.#extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
+    this.formats = new Map(manifests.flatMap(({ formats = {} }) => Object.entries(formats)));
+    this.channels = new Map(manifests.flatMap(({ channels = {} }) => Object.entries(channels)));
     this.plugins = new Set(manifests.map(({ name }) => name));
   }
 
@@ -101,6 +112,27 @@ export class Catalogue {
       activity.check(input, json, open);
     }
     return json;
+  }
+
+  /** Checks the options of one way of the format or channel `name`. The Refusal names an option, with nothing before it. */
+  checkOptions(name: string, way: WayManifest, options: object): void {
+    const schema = way.options ?? { additionalProperties: false, type: "object" };
+    const check = this.#optionChecks.get(way) ?? this.#compile(name, schema);
+    this.#optionChecks.set(way, check);
+    try {
+      check(options, stringifyJson(options));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const known = Object.keys(Object(schema.properties));
+      const faults = error.faults.map(({ field: whole, message }) => {
+        const field = whole.replace(/^input\.?/, "");
+        if (message !== NOT_A_FIELD) return { field, message };
+        if (field.includes(".")) return { field, message: `is not an option of ${name}` };
+        const listed = `The options of ${name} are: ${known.join(", ") || "none"}.`;
+        return { field, message: `the option ${unknownName(field, known, listed)}` };
+      });
+      throw Refusal.invalid(...faults);
+    }
   }
 
   #compile(activity: string, schema: Record<string, unknown>): InputCheck {

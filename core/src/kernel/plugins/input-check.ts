@@ -8,6 +8,8 @@ const regExp = Object.assign((pattern: string) => new RegExp(pattern, /\\[pPu]\{
   code: "RegExp",
 });
 
+export const NOT_A_FIELD = "is not a field of this activity's input";
+
 /** Checks a job's input, given both parsed and as JSON, and throws a Refusal that names the field. `open` paths pass. */
 export type InputCheck = (input: unknown, json: string, open?: Path[]) => void;
 
@@ -73,7 +75,7 @@ function faultOf({ instancePath, keyword, params, message = "is not valid" }: Er
     case "required":
       return { field: at(params.missingProperty), message: "is required" };
     case "additionalProperties":
-      return { field: at(params.additionalProperty), message: "is not a field of this activity's input" };
+      return { field: at(params.additionalProperty), message: NOT_A_FIELD };
     case "enum":
       return { field: at(), message: `must be one of ${JSON.stringify(params.allowedValues)}` };
     case "const":

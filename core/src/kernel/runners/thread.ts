@@ -200,7 +200,7 @@ export class Thread {
   #send(jobs: HeldJob[]): void {
     const { queue, extensions, throttle, sharing } = this.assignment as Assignment;
     const contexts: string[] = [];
-    const orders = jobs.map(({ id, activity, context, attempts, fence, input, priority, terms }): JobOrder => {
+    const orders = jobs.map(({ id, activity, context, attempts, fence, input, priority, terms, cargo }): JobOrder => {
       if (!contexts.includes(context)) contexts.push(context);
       const order: JobOrder = [
         id,
@@ -212,6 +212,7 @@ export class Thread {
         priority,
       ];
       if (terms) order[7] = terms;
+      if (cargo) order[8] = cargo;
       return order;
     });
     const reaches = contexts.map((context) => this.#listener.reachOf(context));

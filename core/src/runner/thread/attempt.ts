@@ -29,7 +29,7 @@ export async function runAttempt(job: RunningJob, offers: Offers, ofQueue: strin
 
   async function runOwn(given: unknown): Promise<unknown> {
     const load = offers.own.activities[job.activity] as OwnCode["activities"][string];
-    return (await load()).default(given, job, offers);
+    return (await load()).default(given, job, offers, names);
   }
 
   async function drive(given: unknown): Promise<unknown> {

@@ -186,6 +186,11 @@ export class RunningJob implements Job {
     return parseJson((await this.#ask({ ask: "call", name, body: stringifyJson(body ?? null) })) as string) as Result;
   }
 
+  /** What a feature added to the claim. */
+  get cargo(): string | undefined {
+    return this.#order[8];
+  }
+
   /** The input's JSON, if it came with the job and can hold no secret. */
   get plainInput(): string | undefined {
     const json = this.#order[4];

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundled } from "@millrace/plugins";
-import type { Activity, Extension, Plugin } from "@millrace/sdk";
+import type { Activity, Channel, Extension, Format, Plugin } from "@millrace/sdk";
 import * as sdk from "@millrace/sdk";
 import * as json from "@millrace/sdk/json";
 import type { Jiti } from "jiti";
@@ -10,7 +10,7 @@ import type { Place, PluginSource, RunnerSettings } from "../messages.ts";
 import type { ThreadTask } from "../thread-link.ts";
 import { markLines, watchLines } from "./line-marks.ts";
 import { locate } from "./locate.ts";
-import { faultOf, manifestOf } from "./manifest.ts";
+import { faultOf, manifestOf, namedParts } from "./manifest.ts";
 import type { Outlet } from "./outlet.ts";
 import type { OwnCode } from "./own-code.ts";
 import { owner } from "./owner.ts";
@@ -19,6 +19,8 @@ export interface Offers {
   activities: Map<string, Activity>;
   extensions: Map<string, Extension>;
   forAllJobs: string[];
+  formats: Map<string, Format>;
+  channels: Map<string, Channel>;
   own: OwnCode;
 }
 
@@ -28,7 +30,14 @@ export async function loadPlugins(
   outlet: Outlet,
   own: OwnCode,
 ): Promise<Offers> {
-  const offers: Offers = { activities: new Map(), extensions: new Map(), forAllJobs: [], own };
+  const offers: Offers = {
+    activities: new Map(),
+    extensions: new Map(),
+    forAllJobs: [],
+    formats: new Map(),
+    channels: new Map(),
+    own,
+  };
   const describe = purpose === "describe";
   let jiti: Jiti | undefined;
 
@@ -59,8 +68,8 @@ export async function loadPlugins(
         describe && source.kind !== "bundled"
           ? lineOf(file, `name: "${plugin.name}"`, `name: '${plugin.name}'`, "definePlugin(")
           : null;
-      outlet.say(["loaded", index, manifestOf(plugin, describe), { file, line }]);
-      add(offers, plugin);
+      outlet.say(["loaded", index, manifestOf(plugin, describe, source.kind === "bundled"), { file, line }]);
+      add(offers, plugin, source.kind === "bundled");
     } catch (error) {
       outlet.say(["not-loaded", index, locate(error, reached)]);
     } finally {
@@ -110,12 +119,14 @@ async function importPlugin(
   return { file, exported: "name" in Object(exported) || Object.hasOwn(module, "default") ? exported : undefined };
 }
 
-function add(offers: Offers, { name, activities = {}, extensions = {} }: Plugin): void {
-  for (const [key, activity] of Object.entries(activities)) offers.activities.set(`${name}.${key}`, activity);
-  for (const [key, extension] of Object.entries(extensions)) {
-    offers.extensions.set(`${name}.${key}`, extension);
-    if (extension.allJobs) offers.forAllJobs.push(`${name}.${key}`);
+function add(offers: Offers, plugin: Plugin, isBundled: boolean): void {
+  for (const [name, activity] of namedParts(plugin, plugin.activities)) offers.activities.set(name, activity);
+  for (const [name, extension] of namedParts(plugin, plugin.extensions)) {
+    offers.extensions.set(name, extension);
+    if (extension.allJobs) offers.forAllJobs.push(name);
   }
+  for (const [name, format] of namedParts(plugin, plugin.formats, isBundled)) offers.formats.set(name, format);
+  for (const [name, channel] of namedParts(plugin, plugin.channels, isBundled)) offers.channels.set(name, channel);
 }
 
 /** The first line that has one of the texts, tried in their order. */

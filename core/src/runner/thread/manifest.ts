@@ -1,4 +1,4 @@
-import { type Plugin, z } from "@millrace/sdk";
+import { type InputSchema, type Plugin, parseDuration, z } from "@millrace/sdk";
 import type { Manifest } from "../messages.ts";
 import { jsonSchemaOf } from "./json-schema.ts";
 
@@ -6,6 +6,35 @@ const NAME = /^[a-zA-Z][\w-]{0,63}$/;
 const name = z.string().regex(NAME, "must start with a letter, and have only letters, digits, - and _ (at most 64)");
 const hook = z.custom((value) => typeof value === "function", "must be a function");
 const description = z.string().optional();
+const schema = z
+  .custom(
+    (value) => Boolean(Object(value)["~standard"]?.jsonSchema),
+    "must be a Standard Schema that can give a JSON Schema, such as z.object({…})",
+  )
+  .optional();
+
+const format = z.strictObject({
+  description,
+  reader: z.strictObject({ options: schema, read: hook }).optional(),
+  writer: z.strictObject({ options: schema, extension: z.string(), contentType: hook, write: hook }).optional(),
+});
+
+const channel = z.strictObject({
+  description,
+  receiver: z
+    .strictObject({
+      options: schema,
+      interval: z.string().refine(parseDuration, 'must be a duration such as "30s"').optional(),
+      poll: hook.optional(),
+      listen: hook.optional(),
+    })
+    .refine(
+      ({ interval, poll, listen }) => (poll ? interval && !listen : listen),
+      "must have either `poll` and `interval`, or `listen`",
+    )
+    .optional(),
+  sender: z.strictObject({ options: schema, takes: z.enum(["bytes", "records"]).optional(), open: hook }).optional(),
+});
 
 const shape = z.strictObject({
   name: name.refine((text) => text !== "system", '"system" is kept for the built-in activities'),
@@ -16,12 +45,7 @@ const shape = z.strictObject({
       name,
       z.strictObject({
         description,
-        input: z
-          .custom(
-            (value) => Boolean(Object(value)["~standard"]?.jsonSchema),
-            "must be a Standard Schema that can give a JSON Schema, such as z.object({…})",
-          )
-          .optional(),
+        input: schema,
         jobsPerThread: z.int().min(1).max(10_000).optional(),
         ownRunner: z.boolean().optional(),
         privileged: z.boolean().optional(),
@@ -38,9 +62,14 @@ const shape = z.strictObject({
         before: hook.optional(),
         wrap: hook.optional(),
         after: hook.optional(),
+        beforeParse: hook.optional(),
+        afterParse: hook.optional(),
+        afterDelivery: hook.optional(),
       }),
     )
     .optional(),
+  formats: z.record(name, format).optional(),
+  channels: z.record(name, channel).optional(),
 });
 
 /** What is wrong with a module's default export, and a word to look for in its source. */
@@ -57,9 +86,19 @@ export function faultOf(exported: unknown): { message: string; near: string } | 
   return { message: `${issue.path.join(".") || "the plugin"}: ${message}`, near: String(near) };
 }
 
-export function manifestOf(plugin: Plugin, withSchemas: boolean): Manifest {
-  const named = <Part, Described>(parts: Record<string, Part> = {}, describe: (part: Part) => Described) =>
-    Object.fromEntries(Object.entries(parts).map(([key, part]) => [`${plugin.name}.${key}`, describe(part)]));
+/** A plugin's parts by their full names. `bare` leaves out the plugin's own. */
+export function namedParts<Part>(plugin: Plugin, parts: Record<string, Part> = {}, bare = false): [string, Part][] {
+  return Object.entries(parts).map(([key, part]) => [bare ? key : `${plugin.name}.${key}`, part]);
+}
+
+/** The formats and channels of a `bundled` plugin go by their bare names. */
+export function manifestOf(plugin: Plugin, withSchemas: boolean, bundled: boolean): Manifest {
+  const named = <Part, Described>(
+    parts: Record<string, Part> | undefined,
+    describe: (part: Part) => Described,
+    bare = false,
+  ) => Object.fromEntries(namedParts(plugin, parts, bare).map(([key, part]) => [key, describe(part)]));
+  const exported = (given?: InputSchema) => (given && withSchemas ? jsonSchemaOf(given) : undefined);
   return {
     name: plugin.name,
     description: plugin.description,
@@ -68,12 +107,30 @@ export function manifestOf(plugin: Plugin, withSchemas: boolean): Manifest {
       plugin.activities,
       ({ description, input, jobsPerThread = 1, ownRunner = false, privileged }) => ({
         description,
-        input: input && withSchemas ? jsonSchemaOf(input) : undefined,
+        input: exported(input),
         jobsPerThread: ownRunner ? 1 : jobsPerThread,
         ownRunner,
         privileged,
       }),
     ),
     extensions: named(plugin.extensions, ({ description, allJobs = false }) => ({ description, allJobs })),
+    formats: named(
+      plugin.formats,
+      ({ description, reader, writer }) => ({
+        description,
+        reader: reader && { options: exported(reader.options) },
+        writer: writer && { options: exported(writer.options), extension: writer.extension },
+      }),
+      bundled,
+    ),
+    channels: named(
+      plugin.channels,
+      ({ description, receiver, sender }) => ({
+        description,
+        receiver: receiver && { options: exported(receiver.options), interval: receiver.poll && receiver.interval },
+        sender: sender && { options: exported(sender.options), takes: sender.takes ?? "bytes" },
+      }),
+      bundled,
+    ),
   };
 }

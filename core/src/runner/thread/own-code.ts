@@ -4,7 +4,7 @@ import type { RunningJob } from "./job.ts";
 import type { Offers } from "./load-plugins.ts";
 
 /** An activity of the plugin `system`. No caller can enqueue it; a feature does, and offers it to the kernel. */
-export type OwnActivity = (input: unknown, job: RunningJob, offers: Offers) => unknown;
+export type OwnActivity = (input: unknown, job: RunningJob, offers: Offers, extensions: string[]) => unknown;
 
 /** Runs around an attempt's extensions and activity, which `next` starts. What it returns is the output. */
 export type Driver = (input: unknown, job: RunningJob, next: (input: unknown) => unknown) => unknown;

@@ -38,6 +38,8 @@ export interface ClaimedJob extends Fenced, Kind {
   input: string | null;
   /** JSON. */
   terms: string | null;
+  /** From a feature's `Loader`. */
+  cargo?: string;
   /** In a queue with a rate; for `redateGrants`. */
   grantedAt?: number;
 }

@@ -1,6 +1,7 @@
 /** How features act on what becomes of jobs, in the same transaction. */
 import type { Stage } from "../records.ts";
 import type { Write } from "../write.ts";
+import type { ClaimedJob } from "./claim.ts";
 
 /** `reopened` is a broken or cancelled job that was retried. */
 export type JobEvent = "waiting" | "succeeded" | "broken" | "cancelled" | "reopened" | "removed";
@@ -16,9 +17,14 @@ export type Watcher = (write: Write, changes: Change[]) => Promise<void>;
 /** Gets what jobs left with their success, before any watcher hears of that. */
 export type EffectWriter<Value = never> = (write: Write, effects: { jobId: number; value: Value }[]) => Promise<void>;
 
+/** Sets the `cargo` of its activity's jobs as they are claimed, which spares each a question of its own. */
+export type Loader = (write: Write, claimed: ClaimedJob[]) => Promise<void>;
+
 export interface Hooks {
   watchers: Record<string, Watcher>;
   effects: Record<string, EffectWriter>;
+  /** By activity. */
+  loaders: Record<string, Loader>;
 }
 
 export interface Untold {
@@ -57,5 +63,12 @@ export async function tellFeatures(write: Write, hooks: Hooks): Promise<void> {
       const own = changes.filter(({ watchers }) => watchers.includes(name));
       if (own.length > 0) await watcher(write, own);
     }
+  }
+}
+
+export async function loadCargo(write: Write, claimed: ClaimedJob[], { loaders }: Hooks): Promise<void> {
+  for (const [name, load] of Object.entries(loaders)) {
+    const own = claimed.filter(({ activity }) => activity === name);
+    if (own.length > 0) await load(write, own);
   }
 }
