@@ -3,11 +3,15 @@ import type { HttpBindings } from "@hono/node-server";
 import { checkBreadth, checkNesting, JsonBreadthError, JsonLimitError, parseJson } from "@millrace/sdk/json";
 import type { Context } from "hono";
 import { quote, Refusal } from "../kernel/refusal.ts";
+import type { RouteRequest } from "../routing/route.ts";
 import type { GiveBack } from "./limits/allowance.ts";
 
 export const MAX_BODY_BYTES = 10 * 2 ** 20;
 /** A body of up to this size never waits for its turn. It is also all that a caller who is not known may send. */
 export const SMALL_BODY_BYTES = 16 * 1024;
+
+/** What a body that is passed on as it arrives counts for. */
+const HELD_OF_A_STREAM = 2 * 2 ** 20;
 
 /** Waits until so many bytes may be held. Answers with nothing if the sender has gone. */
 type Turn = (bytes: number) => Promise<GiveBack | undefined>;
@@ -16,7 +20,7 @@ const SPLIT = "Split it, or pass a reference to the data.";
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** The most bytes that a request's body can have. Throws a Refusal if its headers show that it will not be taken. */
-function announcedBytes({ headers }: IncomingMessage, most: number): number {
+function announcedBytes({ headers }: IncomingMessage, most: number, mend?: string): number {
   const encoding = headers["content-encoding"];
   if (encoding && encoding.toLowerCase() !== "identity")
     throw new Refusal(
@@ -24,7 +28,7 @@ function announcedBytes({ headers }: IncomingMessage, most: number): number {
       `the Content-Encoding ${quote(encoding)} is not taken. Send the body uncompressed.`,
     );
   const bytes = headers["transfer-encoding"] ? most : Number(headers["content-length"] ?? 0);
-  if (bytes > most) throw tooLarge(most);
+  if (bytes > most) throw tooLarge(most, mend);
   return bytes;
 }
 
@@ -34,6 +38,43 @@ export async function readJson(c: Context, most: number, turn: Turn): Promise<un
   const announced = announcedBytes(incoming, most);
   if (incoming.headers.expect && incoming.httpVersion === "1.1") outgoing.writeContinue();
   return jsonOf(await readBytes(incoming, announced, turn));
+}
+
+/** `RouteRequest.readBody`. Once it has settled, no call of `take` is under way. */
+export function streamBody(c: Context, turn: Turn): RouteRequest["readBody"] {
+  const { incoming, outgoing } = c.env as HttpBindings;
+  return ({ bytes: most, mend }, take) =>
+    new Promise((resolve, reject) => {
+      announcedBytes(incoming, most, mend);
+      if (incoming.destroyed) throw cutOff();
+      if (incoming.headers.expect && incoming.httpVersion === "1.1") outgoing.writeContinue();
+      let length = 0;
+      let share: ReturnType<Turn> | undefined;
+      let taking: Promise<void> | undefined;
+      const end = (error?: unknown): void => {
+        incoming.off("data", onData);
+        if (error) incoming.resume();
+        void Promise.resolve(taking)
+          .then(() => (error ? reject(error) : resolve()), reject)
+          .then(async () => (await share)?.());
+      };
+      const takeInTurn = async (chunk: Buffer): Promise<void> => {
+        share = turn(Math.min(most, HELD_OF_A_STREAM));
+        if (!(await share)) throw cutOff();
+        await take(chunk);
+      };
+      function onData(chunk: Buffer): void {
+        length += chunk.length;
+        if (length > most) taking = Promise.reject(tooLarge(most, mend));
+        else taking = length > SMALL_BODY_BYTES && !share ? takeInTurn(chunk) : take(chunk);
+        if (!taking) return;
+        incoming.pause();
+        taking.then(() => incoming.resume(), end);
+      }
+      incoming.on("data", onData);
+      incoming.on("end", end);
+      incoming.on("error", () => end(cutOff()));
+    });
 }
 
 export function jsonOf(bytes: Uint8Array): unknown {
@@ -65,9 +106,9 @@ function withLine(message: string, text: string): string {
   });
 }
 
-function tooLarge(most: number): Refusal {
-  const size = most === MAX_BODY_BYTES ? "10 MB" : `${most / 1024} KB`;
-  return new Refusal("too-large", `the body is larger than ${size} (${most} bytes). ${SPLIT}`);
+function tooLarge(most: number, mend = SPLIT): Refusal {
+  const size = most >= 2 ** 20 ? `${most / 2 ** 20} MB` : `${most / 1024} KB`;
+  return new Refusal("too-large", `the body is larger than ${size} (${most} bytes). ${mend}`);
 }
 
 const cutOff = (): Refusal => new Refusal("unreadable", "the connection ended before the body did");

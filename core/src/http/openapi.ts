@@ -9,7 +9,7 @@ function schemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   return rest as JsonSchema;
 }
 
-function operationOf({ id, path, summary, roles, query, headers = {}, body, answers }: Route): object {
+function operationOf({ id, path, summary, roles, query, headers = {}, body, anyBody, answers }: Route): object {
   const text = { type: "string" };
   const inQuery = query && schemaOf(query, "input");
   const responses = Object.entries(answers).map(([status, { description, schema, mediaType = "application/json" }]) => [
@@ -26,10 +26,12 @@ function operationOf({ id, path, summary, roles, query, headers = {}, body, answ
       ...Object.entries(inQuery?.properties ?? {}).map(([name, schema]) => ({ name, in: "query", schema })),
       ...Object.entries(headers).map(([name, description]) => ({ name, in: "header", description, schema: text })),
     ],
-    requestBody: body && {
-      required: !body.safeParse(undefined).success,
-      content: { "application/json": { schema: schemaOf(body, "input") } },
-    },
+    requestBody: anyBody
+      ? { description: anyBody, content: { "*/*": { schema: {} } } }
+      : body && {
+          required: !body.safeParse(undefined).success,
+          content: { "application/json": { schema: schemaOf(body, "input") } },
+        },
     responses: { ...Object.fromEntries(responses), default: { $ref: "#/components/responses/Problem" } },
   };
 }

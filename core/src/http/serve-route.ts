@@ -6,7 +6,7 @@ import { parseOrRefuse, Refusal } from "../kernel/refusal.ts";
 import { requireToken } from "../routing/bearer.ts";
 import type { Deed, Gate } from "../routing/gate.ts";
 import type { Route } from "../routing/route.ts";
-import { MAX_BODY_BYTES, readJson, SMALL_BODY_BYTES } from "./body.ts";
+import { MAX_BODY_BYTES, readJson, SMALL_BODY_BYTES, streamBody } from "./body.ts";
 import type { GiveBack } from "./limits/allowance.ts";
 import type { CallerLimits } from "./limits/caller-limits.ts";
 
@@ -44,7 +44,9 @@ export function serveRoute(route: Route, gate: Gate, limits: CallerLimits): (c: 
   const mostBytes = roles === "open" ? SMALL_BODY_BYTES : MAX_BODY_BYTES;
   return async (c) => {
     if (route.tokenOnly) requireToken(c);
-    const readmit = (): Promise<Caller> => (roles === "open" ? Promise.resolve(NOBODY) : admit(gate, c, roles));
+    const own = route.callerOf?.(c);
+    const readmit = (): Promise<Caller> =>
+      roles === "open" ? Promise.resolve(NOBODY) : own ? Promise.resolve(own) : admit(gate, c, roles);
     const caller = await readmit();
     limits.countRequest(caller);
     const given = defaults && !c.req.url.includes("?") ? defaults : parseOrRefuse(query, parametersOf(c));
@@ -61,6 +63,7 @@ export function serveRoute(route: Route, gate: Gate, limits: CallerLimits): (c: 
         caller,
         query: given,
         body: body && (await readJson(c, mostBytes, turn)),
+        readBody: streamBody(c, turn),
         audit,
         readmit,
       });

@@ -25,6 +25,10 @@ export interface Route<Query extends z.ZodObject = z.ZodObject> {
   headers?: Record<string, string>;
   /** For the document. The handler gets the body as it came, and the kernel checks it. */
   body?: z.ZodType;
+  /** Describes a body of any type, which the handler reads with `readBody`. */
+  anyBody?: string;
+  /** Who calls, if the handler finds that out by other means than the gate's, such as a signature. */
+  callerOf?(c: Context): Caller | undefined;
   answers: Record<number, { description: string; schema?: z.ZodType; mediaType?: string }>;
   handle(request: RouteRequest<z.output<Query>>): Response | Promise<Response>;
 }
@@ -34,6 +38,8 @@ export interface RouteRequest<Query = unknown> {
   caller: Caller;
   query: Query;
   body: unknown;
+  /** Hands over the body chunk by chunk, and holds it back while a promise from `take` is open. `mend` ends a 413. */
+  readBody(limit: { bytes: number; mend: string }, take: (chunk: Buffer) => Promise<void> | undefined): Promise<void>;
   /** Tells the audit of what has been done. The action and the target are the route's unless given. */
   audit(deed: Partial<Deed>): void;
   /** For an answer that comes late: the caller as it is now. Throws a Refusal if it would no longer be let in. */
