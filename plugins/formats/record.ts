@@ -1,10 +1,19 @@
-import type { FaultyRecord, FormatTarget } from "@millrace/sdk";
+import { DataError, type FaultyRecord, type FormatTarget } from "@millrace/sdk";
 import { LongDecimal } from "@millrace/sdk/json";
 
 export type Fields = Record<string, unknown>;
 
 /** What is wrong with one record, in an input or output that can go on. */
 export class RecordFault extends Error {}
+
+/** For what belongs to no record, and so cannot be set aside. */
+export function ofTheWhole<Result>(what: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof RecordFault ? new DataError(`in ${what}, ${error.message}`) : error;
+  }
+}
 
 const MAX_CONTENT = 65_536;
 

@@ -1,4 +1,5 @@
 import { readWith, writeWith } from "@millrace/sdk/testing";
+import { zipSync } from "fflate";
 import plugin from "../../plugins/formats/index.ts";
 
 export const { formats } = plugin;
@@ -30,4 +31,26 @@ export function* endless(start, repeated) {
   yield Buffer.from(start);
   const chunk = Buffer.from(repeated.repeat(65_536 / repeated.length));
   for (;;) yield chunk;
+}
+
+/** A workbook with the given rows of XML in each sheet. Cell styles 1 to 4 are a date, a time, 00000 and an amount. */
+export function workbook(sheets, { texts = "", properties = "" } = {}) {
+  const relation = (id, type, target) => `<Relationship Id="${id}" Type="urn:x/${type}" Target="${target}"/>`;
+  const names = Object.keys(sheets);
+  const listed = names.map(
+    (name) => `<sheet name="${name}" r:id="${name}"${name === "hidden" ? ' state="hidden"' : ""}/>`,
+  );
+  const parts = {
+    "_rels/.rels": `<r>${relation(1, "officeDocument", "xl/book.xml")}</r>`,
+    "xl/book.xml": `<workbook><workbookPr ${properties}/>${listed.join("")}</workbook>`,
+    "xl/_rels/book.xml.rels": `<r>${relation(1, "styles", "styles.xml")}${relation(2, "sharedStrings", "/xl/texts.xml")}
+      ${names.map((name) => relation(name, "worksheet", `${name}.xml`)).join("")}</r>`,
+    "xl/styles.xml": `<s><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode='[Red]0.00 "days"'/>
+      <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
+      <cellXfs>${[0, 14, 20, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join("")}</cellXfs></s>`,
+    "xl/texts.xml": `<sst>${texts}</sst>`,
+    ...Object.fromEntries(names.map((name) => [`xl/${name}.xml`, `<worksheet>${sheets[name]}</worksheet>`])),
+  };
+  const files = Object.entries(parts).map(([path, text]) => [path, Buffer.from(text)]);
+  return Buffer.from(zipSync(Object.fromEntries(files)));
 }

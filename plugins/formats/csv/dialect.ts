@@ -11,8 +11,6 @@ const SEP_LINE = /^"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|$)/i;
 
 export interface Dialect {
   delimiter: string;
-  /** How many cells most rows have. */
-  width: number;
   /** The length of Excel's `sep=` line, without its end. */
   skip: number;
 }
@@ -25,20 +23,13 @@ export function findDialect(start: string, given: string | undefined): Dialect {
     .split(LINE_BREAK)
     .filter((line) => /[^\s,;|]/.test(line))
     .slice(0, FIRST_ROWS);
-  const delimiter = given ?? declared ?? likeliest(lines);
-  return {
-    delimiter,
-    width: widthsOf(lines, delimiter).sort((a, b) => a - b)[lines.length >> 1] ?? 1,
-    skip: sepLine.length,
-  };
+  return { delimiter: given ?? declared ?? likeliest(lines), skip: sepLine.length };
 }
-
-const widthsOf = (lines: string[], delimiter: string): number[] => lines.map((line) => line.split(delimiter).length);
 
 /** The one that parts the longest run of lines, and parts them most evenly. */
 function likeliest(lines: string[]): string {
   const scores = DELIMITERS.map((delimiter) => {
-    const widths = widthsOf(lines, delimiter);
+    const widths = lines.map((line) => line.split(delimiter).length);
     let [run, longest] = [0, 0];
     for (const width of widths) {
       run = width > 1 ? run + 1 : 0;

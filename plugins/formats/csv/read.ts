@@ -14,7 +14,7 @@ async function* rowsOf(texts: AsyncIterable<string>, options: Reading): AsyncGen
   let rows: CsvRows | undefined;
   const begin = (): Promise<Row[]> => {
     const dialect = findDialect(start, options.delimiter);
-    rows = new CsvRows(dialect, options);
+    rows = new CsvRows(dialect.delimiter, options);
     return rows.take(start.slice(dialect.skip));
   };
 

@@ -5,7 +5,6 @@ import { parse } from "csv-parse/sync";
 import { MAX_ROW, tooLong } from "../limits.ts";
 import { isFilled, type Row } from "../table/row.ts";
 import { lineBreaks } from "../text/lines.ts";
-import type { Dialect } from "./dialect.ts";
 import type { Reading } from "./options.ts";
 
 const STRAY_QUOTE = "a quote is left open, or text follows a closing one";
@@ -21,6 +20,9 @@ class Collector extends Parser {
     if (cells === null) return true;
     this.rows.push(cells);
     this.ends.push(this.info.bytes);
+    // Even when relaxed, the parser builds an Error for a row that is not as wide as its first, at ten times the cost
+    // of the row. So each is made the first.
+    (this.info as { records: number }).records = 0;
     return true;
   }
 }
@@ -46,10 +48,9 @@ export class CsvRows {
   #open: Buffer[] = [];
   #offset = 0;
   #written = 0;
-  #line = 0;
-  #lead: string;
+  #line = 1;
 
-  constructor({ delimiter, width }: Dialect, { quotes, trim }: Reading) {
+  constructor(delimiter: string, { quotes, trim }: Reading) {
     this.#settings = {
       delimiter,
       trim,
@@ -59,13 +60,10 @@ export class CsvRows {
     };
     // Relaxed, so that 5" is a cell like any other. Errors arrive by callback too.
     this.#parser = new Collector({ ...this.#settings, relax_quotes: true }).on("error", () => {});
-    // The parser builds an Error for each row that is not as wide as its first. This line 0 spares it that after a title.
-    this.#lead = `${delimiter.repeat(width - 1)}\n`;
   }
 
   async take(text: string): Promise<Row[]> {
-    const bytes = Buffer.from(this.#lead + text);
-    this.#lead = "";
+    const bytes = Buffer.from(text);
     this.#open.push(bytes);
     this.#written += bytes.length;
     const rows = this.#collect(await new Promise((resolve) => this.#parser.write(bytes, resolve)));

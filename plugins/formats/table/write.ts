@@ -1,8 +1,7 @@
-import { DataError } from "@millrace/sdk";
 import type { WriteField } from "../fields/options.ts";
 import { type Cell, EMPTY, writeValue } from "../fields/write.ts";
 import { MAX_COLUMNS, MAX_ROW } from "../limits.ts";
-import { type Document, quoted, RecordFault } from "../record.ts";
+import { type Document, ofTheWhole, quoted, RecordFault } from "../record.ts";
 import { closingRows, type Flat, plainRows, type TypedRow, typedRows } from "./flatten.ts";
 import type { RecordType, WriteTable } from "./options.ts";
 
@@ -91,13 +90,4 @@ function plainDocument({ header, columns, each }: WriteTable, syntax: TableSynta
     },
     end: () => (held ? release() : ""),
   };
-}
-
-/** For what belongs to no record, and so cannot be set aside. */
-export function ofTheWhole<Result>(what: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof RecordFault ? new DataError(`in ${what}, ${error.message}`) : error;
-  }
 }

@@ -3,6 +3,7 @@ import { quoted, RecordFault } from "../record.ts";
 
 export interface Encoder {
   encode(text: string): Uint8Array;
+  fits(text: string): boolean;
   /** Returns the text, or throws a `RecordFault` if the encoding cannot hold it. */
   check(text: string): string;
 }
@@ -22,6 +23,7 @@ export function encoderFor(encoding: string, setting = "format.encoding"): Encod
 
   return {
     encode: narrow ?? ((text) => Buffer.from(text)),
+    fits,
     check(text) {
       if (fits(text)) return text;
       const character = quoted([...new Set(text)].find((one) => !fits(one)) as string);
