@@ -1,4 +1,5 @@
 /** Puts together a job thread, as `start.ts` does a node. */
+import { addMail } from "./features/mail/thread/add-mail.ts";
 import { serveJobs } from "./runner/thread/main.ts";
 import type { OwnCode } from "./runner/thread/own-code.ts";
 import type { ThreadTask } from "./runner/thread-link.ts";
@@ -7,6 +8,7 @@ import type { ThreadTask } from "./runner/thread-link.ts";
 const own: OwnCode = {
   activities: {},
   drivers: {},
+  mail: addMail,
 };
 
 export default (task: ThreadTask): Promise<never> => serveJobs(task, own);

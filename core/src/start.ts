@@ -15,7 +15,9 @@ import {
 } from "./data-folder.ts";
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
 import { createAlerts } from "./features/alerts/index.ts";
+import { createDeferred } from "./features/deferred/index.ts";
 import type { Feature } from "./features/feature.ts";
+import { createMail } from "./features/mail/index.ts";
 import { createRules } from "./features/rules/index.ts";
 import { createServices } from "./features/services/index.ts";
 import { featureSettings } from "./features/settings.ts";
@@ -114,6 +116,8 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const alerts = createAlerts(kernel);
     const services = createServices(kernel);
     const features: Feature[] = [alerts, services, await createThrottle(kernel, gate, alerts)];
+    const deferred = createDeferred(kernel, services);
+    features.push(createMail(kernel, services), deferred);
     await services.load();
     const rules = await createRules(kernel, { tasks: [], sections: [] });
     alerts.expectations.push(rules.expectations);

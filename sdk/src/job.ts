@@ -1,4 +1,5 @@
 import type { Duration } from "./duration.ts";
+import type { Mail } from "./mail.ts";
 
 /** From -2 (lowest) to 2 (highest). */
 export type Priority = -2 | -1 | 0 | 1 | 2;
@@ -123,4 +124,12 @@ export interface Job {
    * job.enqueue("shop.ship", { orderId }, { delay: "5m" });
    */
   enqueue(activity: string, input?: unknown, options?: EnqueueOptions): void;
+
+  /**
+   * Adds a mail to the outbox together with this job's success, and not otherwise. A faulty one throws a PermanentError.
+   *
+   * @example
+   * job.mail({ to: customer.email, subject: `Invoice ${number}`, text, key: `invoice-${number}` });
+   */
+  mail(mail: Mail): void;
 }

@@ -1,7 +1,15 @@
 import type { Operations } from "../store/store.ts";
 import { accessOperations } from "./access/operations.ts";
 import { alertOperations } from "./alerts/operations.ts";
+import { deferredOperations } from "./deferred/operations.ts";
+import { mailOperations } from "./mail/operations.ts";
 import { ruleOperations } from "./rules/operations.ts";
 
 /** The features' own queries, which the store runs beside the kernel's. */
-export const featureOperations: Operations[] = [accessOperations, alertOperations, ruleOperations];
+export const featureOperations: Operations[] = [
+  accessOperations,
+  alertOperations,
+  mailOperations,
+  deferredOperations,
+  ruleOperations,
+];

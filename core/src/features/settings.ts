@@ -1,6 +1,7 @@
 import type { z } from "zod";
+import { mailSettings } from "./mail/settings.ts";
 import { ruleSettings } from "./rules/settings.ts";
 import { serviceSettings } from "./services/settings.ts";
 
 /** The features' own fields of the settings. */
-export const featureSettings: z.ZodRawShape = { ...serviceSettings, ...ruleSettings };
+export const featureSettings: z.ZodRawShape = { ...serviceSettings, ...ruleSettings, ...mailSettings };

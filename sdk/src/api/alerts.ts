@@ -17,6 +17,7 @@ export const AlertKind = z.enum([
   "jobs-unfinished",
   "mail-unfinished",
   "mail-failed",
+  "smtp-failing",
   "job-slow",
   "throttled",
 ]);

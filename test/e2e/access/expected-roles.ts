@@ -10,11 +10,13 @@ const TABLE = {
 
   "admin operator viewer": `
     listQueues getQueue
+    listDeferred getDeferred
     listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
     listNodes getNode listPlugins listActivities streamEvents getThrottle`,
 
   "admin operator": `
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
+    countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail
     enableRule disableRule runRule
     pauseQueue resumeQueue drainNode resumeNode saveThrottle`,
 

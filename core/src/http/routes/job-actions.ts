@@ -1,12 +1,13 @@
-import { type JobState, JobView } from "@millrace/sdk/api";
+import { JobView } from "@millrace/sdk/api";
 import { z } from "zod";
+import { BULK_FILTERS } from "../../kernel/jobs/filter.ts";
 import type { BulkAction } from "../../kernel/jobs/jobs.ts";
 import { jobView } from "../../kernel/jobs/views.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse } from "../../kernel/refusal.ts";
 import { json, noContent, OPERATORS, type Route, type RouteRequest, route } from "../../routing/route.ts";
 import type { JobRecord } from "../../store/jobs/find.ts";
-import { JobFilter, jobIdOf } from "./job-parameters.ts";
+import { jobIdOf } from "./job-parameters.ts";
 
 const Correction = z
   .strictObject({
@@ -16,8 +17,8 @@ const Correction = z
   .prefault({});
 
 export function jobActionRoutes({ jobs }: Kernel): Route[] {
-  function byFilter(action: BulkAction, summary: string, states: [JobState, ...JobState[]]): Route {
-    const Filter = JobFilter.extend({ state: z.enum(states) });
+  function byFilter(action: BulkAction, summary: string): Route {
+    const Filter = BULK_FILTERS[action];
     return route({
       method: "post",
       path: `/jobs/${action}`,
@@ -80,8 +81,8 @@ export function jobActionRoutes({ jobs }: Kernel): Route[] {
       answers: { 204: { description: "Removed" } },
       handle: (request) => onJob(request, (id) => jobs.remove(id).then(() => undefined)),
     }),
-    byFilter("retry", "Retry all jobs that match a filter", ["broken", "cancelled"]),
-    byFilter("cancel", "Cancel all jobs that match a filter", ["scheduled", "queued", "running", "broken"]),
-    byFilter("remove", "Remove all jobs that match a filter", ["succeeded", "broken", "cancelled"]),
+    byFilter("retry", "Retry all jobs that match a filter"),
+    byFilter("cancel", "Cancel all jobs that match a filter"),
+    byFilter("remove", "Remove all jobs that match a filter"),
   ];
 }

@@ -1,32 +1,12 @@
-import { JobState } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
-import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
 import { duration } from "../../kernel/duration.ts";
+import { JobFilter } from "../../kernel/jobs/filter.ts";
 import { noSuchJob } from "../../kernel/jobs/jobs.ts";
 import { quote } from "../../kernel/refusal.ts";
 
 export const Wait = z.strictObject({
   wait: duration({ max: "5m" }).optional().describe("Hold the answer until the job has ended, for this long at most"),
-});
-
-const nameOf = (kind: string) => z.string().regex(DEFINITION_NAME, `is not the name of a ${kind}`).optional();
-
-export const JobFilter = z.strictObject({
-  state: JobState.optional(),
-  queue: nameOf("queue"),
-  activity: z
-    .string()
-    .regex(/^[\w.-]{1,129}$/, "is not the name of an activity")
-    .optional(),
-  rule: nameOf("rule"),
-  flow: nameOf("flow"),
-  run: z
-    .string()
-    .regex(/^\d{1,15}$/, "is not the id of a run")
-    .optional(),
-  profile: nameOf("profile"),
-  service: nameOf("service"),
 });
 
 const orBlank = <Schema extends z.ZodType>(schema: Schema) =>

@@ -150,17 +150,21 @@ export class Jobs {
     await this.#expect(id, this.#parts.store.remove({ id }), "only one that has ended can be removed. Cancel it first");
   }
 
+  /** Refuses a change to many jobs that names what is not there, or would retry jobs that could never run. */
+  async checkBulk(action: BulkAction, filter: JobFilter & { state: JobState }): Promise<void> {
+    await this.#checkNames(filter);
+    if (action !== "retry") return;
+    const lanes = await this.#parts.store.countLanes({ ...filter, stages: [filter.state as "broken" | "cancelled"] });
+    for (const { queue, context } of lanes) {
+      this.#checkQueueExists(queue);
+      this.#admission.checkContextExists(context);
+    }
+  }
+
   /** Acts on the jobs that match now, a batch to a commit, and counts them. */
   async actOnAll(action: BulkAction, filter: JobFilter & { state: JobState }): Promise<number> {
     const { store } = this.#parts;
-    await this.#checkNames(filter);
-    if (action === "retry") {
-      const lanes = await store.countLanes({ ...filter, stages: [filter.state as "broken" | "cancelled"] });
-      for (const { queue, context } of lanes) {
-        this.#checkQueueExists(queue);
-        this.#admission.checkContextExists(context);
-      }
-    }
+    await this.checkBulk(action, filter);
     const upTo = await store.newestJobId();
     let count = 0;
     for (let after: number | undefined = 0; after !== undefined; ) {

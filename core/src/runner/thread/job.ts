@@ -12,6 +12,7 @@ import type { Batch, JobOrder, Question, Reach, ThreadTerms, ThrottleMode } from
 import { Brake, type PauseKind } from "./brake.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
+import type { OwnCode } from "./own-code.ts";
 import { owner } from "./owner.ts";
 import { jobFetch } from "./reach/job-fetch.ts";
 import { checkPath, type Project } from "./reach/path-check.ts";
@@ -37,6 +38,7 @@ export class RunningJob implements Job {
   waits: true | undefined;
   readonly #order: JobOrder;
   readonly #outlet: Outlet;
+  readonly #own: OwnCode;
   readonly #reach: Reach;
   readonly #project: Project;
   readonly #throttle: ThrottleMode;
@@ -48,7 +50,7 @@ export class RunningJob implements Job {
   #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
   #closed = false;
 
-  constructor(order: JobOrder, { queue, reaches, throttle }: Batch, project: Project, outlet: Outlet) {
+  constructor(order: JobOrder, { queue, reaches, throttle }: Batch, project: Project, outlet: Outlet, own: OwnCode) {
     [this.number, this.activity, this.attempt] = order;
     this.queue = queue;
     this.terms = order[7] ? (parseJson(order[7]) as ThreadTerms) : NO_TERMS;
@@ -58,6 +60,7 @@ export class RunningJob implements Job {
     this.#project = project;
     this.#order = order;
     this.#outlet = outlet;
+    this.#own = own;
   }
 
   get id(): string {
@@ -156,6 +159,13 @@ export class RunningJob implements Job {
     }
     this.children.push(child);
   };
+
+  get mail(): Job["mail"] {
+    return (mail) => {
+      if (!this.#own.mail) throw new PermanentError("this node was built without mail");
+      this.#own.mail(this, mail);
+    };
+  }
 
   get secret(): Job["secret"] {
     return async (name) => (await this.#ask({ ask: "secret", name: checkName(name, "a secret's name") })) as string;

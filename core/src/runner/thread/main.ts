@@ -22,7 +22,7 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
   let hasHadJobs = false;
 
   async function runOne(batch: Batch, index: number): Promise<void> {
-    const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch, project, outlet);
+    const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch, project, outlet, own);
     running.set(job.number, job);
     outlet.say(["start", job.number, Date.now()]);
     const outcome = await owner.run(job, runAttempt, job, offers, batch.extensions);

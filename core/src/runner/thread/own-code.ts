@@ -1,5 +1,6 @@
 /** The features' code that runs in job threads. Each piece is imported when its first job comes. */
 
+import type { Mail } from "@millrace/sdk";
 import type { RunningJob } from "./job.ts";
 import type { Offers } from "./load-plugins.ts";
 
@@ -14,4 +15,6 @@ type Lazy<Piece> = () => Promise<{ default: Piece }>;
 export interface OwnCode {
   activities: Record<string, Lazy<OwnActivity>>;
   drivers: Record<string, Lazy<Driver>>;
+  /** `job.mail`, which does not wait and so cannot be imported late. */
+  mail?(job: RunningJob, mail: Mail): void;
 }

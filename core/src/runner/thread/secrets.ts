@@ -47,6 +47,8 @@ const forData = (job: RunningJob, shortest = SHORTEST.inData): Redactor =>
 
 const forNames = (job: RunningJob): Redactor => forData(job, SHORTEST.anywhere);
 
+export const knowsSecrets = (): boolean => known.size > 0;
+
 export const redactText = (text: string): string => (known.size === 0 ? text : forText().text(text));
 export const redactFields = (json: string): string => (known.size === 0 ? json : forText().json(json));
 export const redactData = (job: RunningJob, json: string): string =>

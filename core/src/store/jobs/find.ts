@@ -1,7 +1,7 @@
 import type { JobState, Origin } from "@millrace/sdk/api";
 import { and, desc, eq, getTableColumns, inArray, lt, max, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { LaneScan, Session } from "../database.ts";
-import { ENDED, STAGES, type Stage } from "../records.ts";
+import { ENDED, jobsIn, STAGES, type Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
 import { groupBy, kindKey } from "../write.ts";
 import { INLINE_BYTES } from "./claim.ts";
@@ -120,6 +120,21 @@ export async function matching(
   // Before the scan, another commit may move a job to a lane that was empty when it was counted.
   const lanes = groupBy(counted, kindKey).flatMap(([kind]) => stages.map((stage) => ({ ...kind, stage })));
   return session.dialect.among(jobs.id, session.dialect.scan({ lanes, where: runningIn(state), ...range }));
+}
+
+/** With no origin it reads the lanes' counts, and only the claimed jobs row by row. */
+export async function countMatching(session: Session, filter: JobFilter & { state: JobState }): Promise<number> {
+  const count = async (from: SQL): Promise<number> =>
+    (await session.db.values<[number]>(sql`select count(*) from ${from}`))[0]?.[0] ?? 0;
+  const origin = searchable(filter);
+  if (origin.length > 0) {
+    const all = { order: "asc", limit: Number.MAX_SAFE_INTEGER, where: rowByRow(filter) } as const;
+    return count(sql`(${scanOrigin(origin, all)}) as found`);
+  }
+  const stages = stagesOf(filter.state);
+  const lanes = await countLanes(session, { ...filter, stages: stages.filter((stage) => stage !== "claimed") });
+  if (!stages.includes("claimed")) return jobsIn(lanes);
+  return jobsIn(lanes) + (await count(sql`jobs where stage = 'claimed' and ${rowByRow(filter)}`));
 }
 
 function stagesOf(state: JobState): Stage[] {

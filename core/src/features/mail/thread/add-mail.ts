@@ -1,0 +1,39 @@
+import { createHash, randomUUID } from "node:crypto";
+import { type Mail, PermanentError } from "@millrace/sdk";
+import { REDACTED } from "../../../redaction/redactor.ts";
+import type { RunningJob } from "../../../runner/thread/job.ts";
+import { knowsSecrets, redactFields, redactText } from "../../../runner/thread/secrets.ts";
+import { oneLine } from "../addresses.ts";
+import { type MailEffect, recipientsOf } from "../letter.ts";
+import { checkMail } from "./check-mail.ts";
+
+const MOST = { mails: 10_000, characters: 50_000_000 };
+const used = new WeakMap<RunningJob, typeof MOST>();
+
+/** `job.mail`. */
+export function addMail(job: RunningJob, mail: Mail): void {
+  const { letter, key } = checkMail(mail);
+  // Secrets are looked for in what was given, since checking has changed its spelling.
+  const given = JSON.stringify([mail.to, mail.cc, mail.bcc]);
+  const hidden = redactFields(given) !== given;
+  const effect: MailEffect = {
+    token: key === undefined ? randomUUID() : createHash("sha256").update(JSON.stringify(key)).digest("hex"),
+    shown: {
+      key: key && redactText(key),
+      subject: oneLine(redactText(mail.subject)),
+      recipients: recipientsOf(letter).map((address) => (hidden ? REDACTED : address)),
+    },
+    letter: JSON.stringify(letter),
+    // One in a zipped attachment could not be found, so none is looked for.
+    mayHoldSecret: knowsSecrets(),
+  };
+
+  const json = JSON.stringify(effect);
+  const { mails, characters } = used.get(job) ?? { mails: 0, characters: 0 };
+  if (mails >= MOST.mails || characters + json.length > MOST.characters)
+    throw new PermanentError(
+      `a job may send ${MOST.mails} mails, of 50 MB together. Split the work over several jobs.`,
+    );
+  used.set(job, { mails: mails + 1, characters: characters + json.length });
+  job.addEffect("mail", json);
+}
