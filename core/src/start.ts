@@ -18,6 +18,7 @@ import { createAlerts } from "./features/alerts/index.ts";
 import { createDeferred } from "./features/deferred/index.ts";
 import type { Feature } from "./features/feature.ts";
 import { createMail } from "./features/mail/index.ts";
+import { createOverview } from "./features/overview/index.ts";
 import { createRules } from "./features/rules/index.ts";
 import { createServices } from "./features/services/index.ts";
 import { featureSettings } from "./features/settings.ts";
@@ -118,6 +119,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const features: Feature[] = [alerts, services, await createThrottle(kernel, gate, alerts)];
     const deferred = createDeferred(kernel, services);
     features.push(createMail(kernel, services), deferred);
+    features.push(createOverview(kernel));
     await services.load();
     const rules = await createRules(kernel, { tasks: [], sections: [] });
     alerts.expectations.push(rules.expectations);

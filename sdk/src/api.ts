@@ -8,6 +8,7 @@ export * from "./api/events.ts";
 export * from "./api/jobs.ts";
 export * from "./api/mail.ts";
 export * from "./api/nodes.ts";
+export * from "./api/overview.ts";
 export * from "./api/plugins.ts";
 export * from "./api/rules.ts";
 export * from "./api/secrets.ts";

@@ -3,12 +3,14 @@ import { accessOperations } from "./access/operations.ts";
 import { alertOperations } from "./alerts/operations.ts";
 import { deferredOperations } from "./deferred/operations.ts";
 import { mailOperations } from "./mail/operations.ts";
+import { overviewOperations } from "./overview/operations.ts";
 import { ruleOperations } from "./rules/operations.ts";
 
 /** The features' own queries, which the store runs beside the kernel's. */
 export const featureOperations: Operations[] = [
   accessOperations,
   alertOperations,
+  overviewOperations,
   mailOperations,
   deferredOperations,
   ruleOperations,

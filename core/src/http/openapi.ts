@@ -4,8 +4,25 @@ import type { Route } from "../routing/route.ts";
 
 type JsonSchema = { properties?: Record<string, object>; required?: string[] };
 
+/** zod leaves out the default of whatever is transformed, and a `shortList` counts as that. */
+function keepListDefault({
+  zodSchema,
+  jsonSchema,
+}: {
+  zodSchema: z.core.$ZodTypes;
+  jsonSchema: z.core.JSONSchema.BaseSchema;
+}): void {
+  const { def } = zodSchema._zod;
+  if (def.type === "default" && jsonSchema.type === "array" && Array.isArray(def.defaultValue))
+    jsonSchema.default ??= def.defaultValue;
+}
+
 function schemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: "any" });
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
+    io,
+    unrepresentable: "any",
+    override: keepListDefault,
+  });
   return rest as JsonSchema;
 }
 

@@ -9,12 +9,14 @@ const TABLE = {
   "admin operator trigger": "enqueueJob enqueueInput enqueueJobs listLogLines",
 
   "admin operator viewer": `
+    getHistory countJobs
     listQueues getQueue
     listDeferred getDeferred
     listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
     listNodes getNode listPlugins listActivities streamEvents getThrottle`,
 
   "admin operator": `
+    groupQueueErrors
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
     countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail
     enableRule disableRule runRule
