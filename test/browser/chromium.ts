@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { eventually } from "../support/client.ts";
@@ -37,7 +38,7 @@ export async function shareBrowser() {
     });
 
     await page.goto(signedIn ? `${node.url}/#token=${encodeURIComponent(node.token)}` : node.url);
-    if (signedIn) await shows(page.getByRole("status"), "Live");
+    if (signedIn) await shows(page.getByRole("status"), /Live|Živě|Naživo/);
     if (route) await page.goto(`${node.url}/#${route}`);
     return page;
   };
@@ -49,3 +50,27 @@ export const shows = (locator, text) => eventually(async () => expect(await loca
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** A control of a form, by its label. */
+export const field = (page, name) =>
+  page.getByLabel(name, { exact: true }).and(page.locator("input, select, textarea"));
+
+/** Waits until the node's fault is shown at that control. */
+export const faultAt = (control, text) =>
+  eventually(async () => {
+    const notes = await control.evaluate(
+      (it) => it.ariaInvalid === "true" && document.getElementById(it.getAttribute("aria-describedby")).textContent,
+    );
+    expect(notes || "no fault").toMatch(text);
+  });
+
+/** Fails on what axe finds serious or critical in the page as it is now. */
+export async function expectAccessible(page) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`)),
+    page.url(),
+  ).toEqual([]);
+}

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { eventually } from "../support/client.ts";
 import { shareNode } from "../support/node.ts";
-import { press, region, shareBrowser, shows } from "./chromium.ts";
+import { expectAccessible, faultAt, field, press, region, shareBrowser, shows } from "./chromium.ts";
 import { files } from "./shop.ts";
 
 const node = await shareNode(afterAll, { files });
@@ -22,7 +22,7 @@ test("filters and the page are kept in the address", async () => {
   await node.enqueue("core.sleep", { ms: 1 }, { delay: "1d" });
 
   const page = await open(node, { route: "/jobs" });
-  await filter(page, "State").selectOption("scheduled");
+  await page.getByRole("link", { name: "Scheduled 31" }).click();
   await filter(page, "Activity").selectOption("core.echo");
   await lists(page, ids.slice(0, 25));
   expect(page.url()).toBe(`${node.url}/#/jobs?state=scheduled&activity=core.echo`);
@@ -71,17 +71,18 @@ test("a broken job is retried with corrected input, and a large integer keeps ev
   await press(page, "Retry job");
 
   await shows(region(page, "Output"), '"invoiced": 8202522731445525542');
-  await shows(region(page, "Attempts"), /succeeded.*failed.*no rate for EUT/);
+  await shows(region(page, "Attempts"), /Succeeded.*Failed.*no rate for EUT/);
 });
 
-test("input that the activity's schema refuses is explained in the dialog", async () => {
+test("input that the activity's schema refuses is explained at its field", async () => {
   const id = await node.enqueue("core.sleep", { ms: 1 }, { delay: "1d" });
   await node.post(`/jobs/${id}/cancel`);
   const page = await open(node, { route: `/jobs/${id}`, expected: /status of 422/ });
   await press(page, "Retry…");
-  await page.getByRole("textbox", { name: "Input" }).fill('{"ms": "soon"}');
+  await field(page, "Ms").fill("soon");
   await press(page, "Retry job");
-  await shows(page.getByRole("dialog").getByRole("alert"), /ms.*number/);
+  await faultAt(field(page, "Ms"), /number/);
+  await expectAccessible(page);
 });
 
 test("a running job's log and progress move, a job behind it says why it waits, and cancel frees it", async () => {
@@ -95,12 +96,37 @@ test("a running job's log and progress move, a job behind it says why it waits, 
 
   await node.run("shop.open");
   await shows(region(page, "Progress"), "3 of 4");
+  await expectAccessible(page);
   await shows(region(page, "Log"), /waiting for the gate.*through the gate/);
 
   await press(page, "Cancel…");
   await press(page, "Cancel job");
   await shows(page.locator(".heading"), "Cancelled");
   await node.reach(waiter, "succeeded");
+});
+
+test("ticked jobs are cancelled, and then all of a filter removed, each after a question with the count", async () => {
+  await node.put("/queues/bulk", {});
+  const jobs = Array.from({ length: 30 }, () => ({ activity: "core.echo", queue: "bulk", delay: "1d" }));
+  const { ids } = await node.post("/jobs/batch", { jobs });
+  const other = await node.enqueue("core.echo", {}, { delay: "1d" });
+  await node.post(`/jobs/${other}/cancel`);
+  const counts = async () => (await node.get("/queues/bulk")).status.counts;
+
+  const page = await open(node, { route: "/jobs?queue=bulk" });
+  await field(page, "Select this page").check();
+  await field(page, `Select job ${ids.at(-1)}`).uncheck();
+  await press(page, "Cancel 24 jobs…");
+  await press(page, "Cancel 24 jobs");
+  await shows(page.getByRole("alert"), "24 jobs cancelled");
+  expect(await counts()).toMatchObject({ scheduled: 6, cancelled: 24 });
+
+  await page.getByRole("link", { name: "Cancelled 24" }).click();
+  await press(page, "Remove all 24…");
+  await press(page, "Remove 24 jobs");
+  await shows(page.getByRole("alert"), "24 jobs removed");
+  expect(await counts()).toMatchObject({ scheduled: 6, cancelled: 0 });
+  await node.reach(other, "cancelled");
 });
 
 test("a job is removed only after asking", async () => {
@@ -132,6 +158,8 @@ test("markup in input, errors, logs, keys and the address stays text", async () 
   await staysText(region(page, "Newest jobs"));
   await page.goto(`${node.url}/#/jobs/${id}`);
   for (const name of ["Last error", "Input", "Log", "Attempts", "Details"]) await staysText(region(page, name));
+  await page.goto(`${node.url}/#/queues/standard`);
+  await staysText(region(page, "Broken jobs by error"));
   await page.goto(`${node.url}/#/jobs?activity=${encodeURIComponent(text)}`);
   await staysText(filter(page, "Activity"));
 });
@@ -139,7 +167,7 @@ test("markup in input, errors, logs, keys and the address stays text", async () 
 test("at phone width nothing runs off the side, however long the text", async () => {
   const { id } = await node.run("shop.complain", { text: "x".repeat(500) });
   const page = await open(node, { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
-  for (const route of ["/", `/jobs/${id}`, "/jobs"]) {
+  for (const route of ["/", `/jobs/${id}`, "/jobs", "/queues/standard"]) {
     await page.goto(`${node.url}/#${route}`);
     await shows(page.locator("main"), "xxxxxxxx");
     const rightmost = await page.$$eval("body *", (all) =>

@@ -23,19 +23,22 @@ async function openAs(name, options = {}) {
   return page;
 }
 
-const buttons = (page) => page.getByRole("main").getByRole("button").allTextContents();
+/** Less those that only switch between views. */
+const buttons = (page) => page.locator("main button:not([aria-pressed])").allTextContents();
 const sections = (page) => page.getByRole("banner").getByRole("navigation").getByRole("link").allTextContents();
 
 test("a viewer sees states and counts, and no data, no buttons and no admin's pages", async () => {
   const page = await openAs(await newUser(node, { role: "viewer" }));
-  await shows(region(page, "Plugin faulty"), "failed to load");
+  await shows(region(page, "Needs attention"), "The plugin faulty failed to load");
   await shows(region(page, "Newest jobs"), "shop.complain");
-  await shows(region(page, "Nodes"), "threads");
-  expect([await sections(page), await buttons(page)]).toEqual([["Overview", "Jobs"], []]);
+  await shows(region(page, "Nodes"), "Threads");
+  expect(await buttons(page)).toEqual([]);
+  expect(await sections(page)).toEqual(expect.arrayContaining(["Start", "Jobs", "Queues"]));
+  expect(await sections(page)).not.toContain("Admin");
   expect(await page.content()).not.toContain("private");
 
   await page.goto(`${node.url}/#/jobs/${broken.id}`);
-  await shows(region(page, "Attempts"), "failed");
+  await shows(region(page, "Attempts"), "Failed");
   await shows(page.getByRole("main"), "A viewer is not shown");
   expect(await buttons(page)).toEqual([]);
   expect(await page.content()).not.toContain("private");
@@ -97,7 +100,7 @@ test("an admin adds, changes and deletes a user, and the audit shows the change"
   await page.getByRole("row", { name: "night-shift" }).waitFor({ state: "detached" });
 
   await page.getByRole("link", { name: "Audit" }).click();
-  await page.getByLabel("Action").fill("changeUser");
+  await page.getByLabel("Action", { exact: true }).fill("changeUser");
   await page.getByLabel("Target").fill("/users/night-shift");
   await press(page, "Filter");
   await shows(page.getByRole("table"), /When\s*changeUser.*admin-token.*role: "viewer" → "operator"/s);

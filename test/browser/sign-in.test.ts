@@ -32,7 +32,7 @@ test.each(["not-the-token", "žluťoučký"])(
 
     await page.getByLabel("Token").fill(` ${node.token} `);
     await page.keyboard.press("Enter");
-    expect(await page.getByLabel("State").inputValue()).toBe("broken");
+    await shows(page.getByRole("navigation", { name: "State" }).locator("[aria-current]"), "Broken");
   },
 );
 

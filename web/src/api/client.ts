@@ -1,6 +1,8 @@
 import type { Page, Problem } from "@millrace/sdk/api";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
+import { translate } from "../i18n/texts.ts";
 
+/** For a read. A change is waited for as long as it takes: giving up would not undo it. */
 const PATIENCE = 15_000;
 
 /** The node answered with problem details. */
@@ -10,10 +12,20 @@ export class Refusal extends Error {
   }
 }
 
+export const refusedWith = (error: unknown, status: number): boolean =>
+  error instanceof Refusal && error.problem.status === status;
+
 /** No answer came, or the one that came was not the node's. */
 export class Unreachable extends Error {
   constructor(cause: unknown) {
-    super("The node does not answer. Check that it is running, and try again.", { cause });
+    super(
+      translate([
+        "The node does not answer. Check that it is running, and try again.",
+        "Uzel neodpovídá. Ověřte, že běží, a zkuste to znovu.",
+        "Uzol neodpovedá. Overte, že beží, a skúste to znova.",
+      ]),
+      { cause },
+    );
   }
 }
 
@@ -23,7 +35,7 @@ export interface Api {
   get<Answer>(path: string, query?: Query): Promise<Answer>;
   /** Every page of a list that is short by nature, such as that of the queues. */
   all<Item>(path: string): Promise<Item[]>;
-  /** With `basedOn`, a definition is changed only if it is still at that version. */
+  /** With `basedOn`, a definition is changed only if it is still at that version; 0 asks that it be new. */
   send<Answer>(
     method: "POST" | "PUT" | "PATCH" | "DELETE",
     path: string,
@@ -38,6 +50,14 @@ export interface Api {
 export function queryString(query: Query): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
+}
+
+/** `/queues/a%20b/pause` from `"/queues", "a b", "pause"`. */
+export const pathOf = (base: string, ...names: string[]): string => [base, ...names.map(encodeURIComponent)].join("/");
+
+function preconditionOf(version?: number): Record<string, string> {
+  if (version === undefined) return {};
+  return version === 0 ? { "if-none-match": "*" } : { "if-match": `"${version}"` };
 }
 
 function unreachable(cause: unknown): never {
@@ -60,7 +80,7 @@ export function createApi({ token, onRefused }: { token?: string; onRefused?(): 
   }
 
   async function call<Answer>(path: string, init: RequestInit): Promise<Answer> {
-    const response = await request(path, { ...init, signal: AbortSignal.timeout(PATIENCE) });
+    const response = await request(path, { ...init, signal: init.method ? undefined : AbortSignal.timeout(PATIENCE) });
     const text = await response.text().catch(unreachable);
     return (text ? parseJson(text) : undefined) as Answer;
   }
@@ -70,7 +90,7 @@ export function createApi({ token, onRefused }: { token?: string; onRefused?(): 
     send: (method, path, body, basedOn) =>
       call(path, {
         method,
-        headers: basedOn === undefined ? {} : { "if-match": `"${basedOn}"` },
+        headers: preconditionOf(basedOn),
         body: body === undefined ? undefined : stringifyJson(body),
       }),
     open: (path, signal) => request(path, { signal }),

@@ -1,4 +1,3 @@
-const SHORTEST_REST = 1000;
 const LONGEST_REST = 10_000;
 /** A slow answer means a busy node, which is then asked less often. */
 const REST_PER_WORK = 10;
@@ -12,7 +11,7 @@ export interface Pacer {
 }
 
 /** Keeps the cost of `work`, which must not reject, apart from the rate of the events that ask for it. */
-export function createPacer(work: () => Promise<void>): Pacer {
+export function createPacer(work: () => Promise<void>, shortestRest = 1000): Pacer {
   let phase: "idle" | "working" | "resting" | "stopped" = "idle";
   let wanted: "no" | "after-rest" | "at-once" = "no";
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -29,7 +28,7 @@ export function createPacer(work: () => Promise<void>): Pacer {
     if (phase === "stopped") return;
     phase = "resting";
     if (wanted === "at-once") start();
-    else timer = setTimeout(wake, Math.min(Math.max(SHORTEST_REST, worked * REST_PER_WORK), LONGEST_REST));
+    else timer = setTimeout(wake, Math.min(Math.max(shortestRest, worked * REST_PER_WORK), LONGEST_REST));
   }
 
   function wake(): void {

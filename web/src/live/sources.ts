@@ -1,9 +1,22 @@
 /** What the pages show: where each value comes from, and which events change it. */
-import type { ActivityView, JobView, NodeView, Page, PluginView, QueueView, Why } from "@millrace/sdk/api";
+import type {
+  ActivityView,
+  DefinitionView,
+  History,
+  HistorySpan,
+  JobCounts,
+  JobView,
+  NodeView,
+  Page,
+  PluginView,
+  QueueView,
+  Why,
+} from "@millrace/sdk/api";
+import { pathOf, type Query } from "../api/client.ts";
 import type { ServerEvent } from "./events.ts";
 import type { Source } from "./use-live.ts";
 
-export type JobFilter = { state?: string; queue?: string; activity?: string };
+export const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name);
 
 export const nodes: Source<NodeView[]> = {
   key: "nodes",
@@ -15,15 +28,36 @@ export const nodes: Source<NodeView[]> = {
 
 export const queues: Source<QueueView[]> = {
   key: "queues",
-  load: async (api) => (await api.all<QueueView>("/queues")).sort((a, b) => a.name.localeCompare(b.name)),
+  load: async (api) => (await api.all<QueueView>("/queues")).sort(byName),
   changedBy: () => true,
 };
 
-export const plugins: Source<PluginView[]> = { key: "plugins", load: (api) => api.all("/plugins") };
+const concerns = (kind: string, name?: string) => (event: ServerEvent) =>
+  event.name === "definition" && event.data.kind === kind && (name === undefined || event.data.name === name);
+
+/** All the definitions of a kind, by name: `definitions("rule")` reads `/rules`. */
+export function definitions<View extends { name: string }>(kind: string): Source<View[]> {
+  return { key: kind, load: async (api) => (await api.all<View>(`/${kind}s`)).sort(byName), changedBy: concerns(kind) };
+}
+
+/** The settings are the one definition of their kind, so their path has no name. */
+export const definitionPath = (kind: string, name: string): string =>
+  kind === "settings" ? "/settings" : pathOf(`/${kind}s`, name);
+
+export function definition<View = DefinitionView>(kind: string, name: string): Source<View> {
+  const path = definitionPath(kind, name);
+  return { key: path, load: (api) => api.get(path), changedBy: concerns(kind, name) };
+}
+
+export const plugins: Source<PluginView[]> = {
+  key: "plugins",
+  load: (api) => api.all("/plugins"),
+  changedBy: ({ name }) => name === "definition",
+};
 
 export const activities: Source<ActivityView[]> = { key: "activities", load: (api) => api.all("/activities") };
 
-export function jobs(query: JobFilter & { limit: number; cursor?: string }): Source<Page<JobView>> {
+export function jobs(query: Query): Source<Page<JobView>> {
   const { queue, activity } = query;
   return {
     key: JSON.stringify(query),
@@ -36,7 +70,7 @@ export function jobs(query: JobFilter & { limit: number; cursor?: string }): Sou
 }
 
 export function jobPath(id: string): string {
-  return `/jobs/${encodeURIComponent(id)}`;
+  return pathOf("/jobs", id);
 }
 
 function mayConcern(id: string): (event: ServerEvent) => boolean {
@@ -64,5 +98,27 @@ export function history<Item>(
     key: JSON.stringify([id, list, cursor]),
     load: (api) => api.get(`${jobPath(id)}/${list}`, { limit, cursor, order: list === "logs" ? "newest" : undefined }),
     changedBy: mayConcern(id),
+  };
+}
+
+/** The node takes a sample this often. */
+const SAMPLED_EVERY = 5000;
+
+export function trend(span: HistorySpan, queue?: string): Source<History> {
+  return {
+    key: `${span} ${queue}`,
+    load: (api) => api.get("/history", { span, queue }),
+    restless: true,
+    rest: SAMPLED_EVERY,
+  };
+}
+
+/** How many jobs of a filter are in each state. */
+export function jobCounts(filter: Query): Source<JobCounts> {
+  return {
+    key: JSON.stringify(filter),
+    load: (api) => api.get("/job-counts", filter),
+    changedBy: ({ name }) => name === "jobs",
+    rest: 2000,
   };
 }

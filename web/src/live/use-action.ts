@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Api } from "../api/client.ts";
+import { type Api, refusedWith } from "../api/client.ts";
 import { useConnection } from "./connection.ts";
 
 export interface Action {
@@ -24,6 +24,7 @@ export function useAction(): Action {
       // A change that left its page may have removed what that page would ask for.
       if (location.hash === page) signals.emit("outdated");
     } catch (error) {
+      if (refusedWith(error, 412)) signals.emit("outdated");
       setStatus({ busy: false, error: error as Error });
     }
   }

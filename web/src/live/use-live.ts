@@ -14,6 +14,8 @@ export interface Source<Value> {
   changedBy?(event: ServerEvent): boolean;
   /** Load it every second: it changes with no event, as a running job's log does. */
   restless?: boolean;
+  /** The least milliseconds between two loads, for one that costs the node more than most. The default is 1000. */
+  rest?: number;
   /** Keep what has been loaded. */
   held?: boolean;
 }
@@ -46,7 +48,7 @@ export function useLive<Value>(source: Source<Value>): Loaded<Value> {
         if (error instanceof Unreachable) signals.emit("unreachable");
         setLoaded((was) => ({ key, value: was.key === key ? was.value : undefined, error: error as Error }));
       }
-    });
+    }, latest.current.rest);
     const onEvent = (event: ServerEvent): void => {
       if (latest.current.changedBy?.(event)) pacer.request();
     };

@@ -1,20 +1,23 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Api } from "../api/client.ts";
+import { words } from "../i18n/words.ts";
 import { useAction } from "../live/use-action.ts";
 import { Failure } from "./failure.tsx";
 
-interface Props {
+export interface DialogProps {
   title: string;
   confirm: string;
   destructive?: boolean;
   change(api: Api): Promise<unknown>;
   onClose(): void;
-  children: ComponentChildren;
+  wide?: boolean;
+  /** A function is given the last failure, to show its faults at their fields. */
+  children: ComponentChildren | ((error?: Error) => ComponentChildren);
 }
 
 /** Asks before a change. If the change fails, it stays open and says why. */
-export function ActionDialog({ title, confirm, destructive, change, onClose, children }: Props): VNode {
+export function ActionDialog({ title, confirm, destructive, wide, change, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction();
   const close = (): void => dialog.current?.close();
@@ -22,18 +25,20 @@ export function ActionDialog({ title, confirm, destructive, change, onClose, chi
 
   function submit(event: Event): void {
     event.preventDefault();
+    // A dialog may stand inside another form.
+    event.stopPropagation();
     action.run((api) => change(api).then(close));
   }
 
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-label={title} onClose={onClose}>
       <form onSubmit={submit}>
         <h2>{title}</h2>
-        {children}
+        {typeof children === "function" ? children(action.error) : children}
         <Failure error={action.error} />
         <div class="buttons">
           <button type="button" onClick={close}>
-            Back
+            {words.back}
           </button>
           <button type="submit" class={destructive ? "destructive" : "primary"} aria-busy={action.busy}>
             {confirm}

@@ -1,17 +1,31 @@
 import type { Role, UserView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
+import { texts } from "../i18n/texts.ts";
+import { words } from "../i18n/words.ts";
+
+export const ROLE_MEANINGS: Record<Role, string> = texts({
+  viewer: ["sees states and counts, and no data", "vidí stavy a počty, ne data", "vidí stavy a počty, nie údaje"],
+  trigger: [
+    "starts named activities, and reads its own jobs",
+    "spouští určené aktivity a čte své úlohy",
+    "spúšťa určené aktivity a číta svoje úlohy",
+  ],
+  operator: ["runs, retries and stops jobs", "spouští, opakuje a zastavuje úlohy", "spúšťa, opakuje a zastavuje úlohy"],
+  admin: ["may do everything", "smí vše", "smie všetko"],
+});
+
+const t = texts({
+  activities: ["Activities that it may start", "Aktivity, které smí spouštět", "Aktivity, ktoré smie spúšťať"],
+  contexts: ["Contexts that it may name", "Kontexty, které smí použít", "Kontexty, ktoré smie použiť"],
+  byProvider: ["by the provider's rules", "podle pravidel poskytovatele", "podľa pravidiel poskytovateľa"],
+  ofActivities: (names: string) => [`of ${names}`, `pro ${names}`, `pre ${names}`],
+  inContexts: (names: string) => [`in ${names}`, `v ${names}`, `v ${names}`],
+});
 
 type Granted = Pick<UserView, "role" | "activities" | "contexts">;
 
 /** As they are typed. No role is the empty text. */
 export type TypedGrants = Record<keyof Granted, string>;
-
-export const ROLE_MEANINGS: Record<Role, string> = {
-  viewer: "sees states and counts, and no data",
-  trigger: "starts named activities, and reads its own jobs",
-  operator: "runs, retries and stops jobs",
-  admin: "may do everything",
-};
 
 export function typedGrants(
   { role, activities, contexts }: Granted = { role: "viewer", activities: [], contexts: [] },
@@ -43,7 +57,7 @@ export function GrantFields({ value, none, onChange }: Props): VNode {
   return (
     <>
       <label class="field">
-        Role
+        {words.role}
         <select value={value.role} onChange={set("role")}>
           {Object.entries(ROLE_MEANINGS).map(([role, meaning]) => (
             <option key={role} value={role}>
@@ -55,13 +69,13 @@ export function GrantFields({ value, none, onChange }: Props): VNode {
       </label>
       {value.role === "trigger" && (
         <label class="field">
-          Activities that it may start
+          {t.activities}
           <input value={value.activities} placeholder="shop.invoice, mail.*" onInput={set("activities")} />
         </label>
       )}
       {namesContexts(value.role) && (
         <label class="field">
-          Contexts that it may name
+          {t.contexts}
           <input value={value.contexts} onInput={set("contexts")} />
         </label>
       )}
@@ -72,9 +86,9 @@ export function GrantFields({ value, none, onChange }: Props): VNode {
 export function Grants({ of: { role, activities, contexts } }: { of: Granted }): VNode {
   return (
     <>
-      {role ?? <span class="quiet">by the provider's rules</span>}
-      {activities.length > 0 && <span class="quiet"> of {activities.join(", ")}</span>}
-      {contexts.length > 0 && <span class="quiet"> in {contexts.join(", ")}</span>}
+      {role ?? <span class="quiet">{t.byProvider}</span>}
+      {activities.length > 0 && <span class="quiet"> {t.ofActivities(activities.join(", "))}</span>}
+      {contexts.length > 0 && <span class="quiet"> {t.inContexts(contexts.join(", "))}</span>}
     </>
   );
 }

@@ -1,61 +1,67 @@
-import type { JobView } from "@millrace/sdk/api";
-import type { VNode } from "preact";
-import { links } from "../shell/route.ts";
+import type { JobView, Page } from "@millrace/sdk/api";
+import type { ComponentChildren, VNode } from "preact";
+import { texts } from "../i18n/texts.ts";
+import { words } from "../i18n/words.ts";
+import type { Loaded } from "../live/use-live.ts";
+import { link } from "../shell/route.ts";
 import { StateBadge } from "./state-badge.tsx";
+import { LiveTable } from "./table.tsx";
 import { Elapsed, RelativeTime } from "./time.tsx";
 
 const NOTE_LENGTH = 200;
+
+const t = texts({
+  note: ["Note", "Poznámka", "Poznámka"],
+  retries: ["Retries", "Opakování", "Opakovanie"],
+  due: ["Due", "Spuštění", "Spustenie"],
+});
 
 function Note({ job }: { job: JobView }): VNode | null {
   const error = job.error && <span class="error-text">{job.error.message.slice(0, NOTE_LENGTH)}</span>;
   if (job.state !== "scheduled") return error;
   return (
     <>
-      {job.error ? "Retries" : "Due"} <RelativeTime at={job.runAt} />
+      {job.error ? t.retries : t.due} <RelativeTime at={job.runAt} />
       {error && <> · {error}</>}
     </>
   );
 }
 
-export function JobTable({ jobs }: { jobs: JobView[] }): VNode {
+interface Props {
+  of: Loaded<Page<JobView>>;
+  empty: string;
+  /** What stands before a job's name: a checkbox, say. */
+  lead?(job: JobView): ComponentChildren;
+}
+
+export function JobTable({ of, empty, lead }: Props): VNode {
+  const name = (job: JobView): VNode => (
+    <span class="check">
+      {lead?.(job)}
+      <a href={link("jobs", job.id)}>
+        {job.activity} <span class="quiet">#{job.id}</span>
+      </a>
+    </span>
+  );
   return (
-    <table class="jobs">
-      <thead>
-        <tr>
-          <th>Job</th>
-          <th>State</th>
-          <th>Queue</th>
-          <th>Note</th>
-          <th class="number wide-only">Attempts</th>
-          <th class="number">Duration</th>
-          <th class="number">Created</th>
-        </tr>
-      </thead>
-      <tbody>
-        {jobs.map((job) => (
-          <tr key={job.id}>
-            <th scope="row">
-              <a href={links.job(job.id)}>
-                {job.activity} <span class="quiet">#{job.id}</span>
-              </a>
-            </th>
-            <td class="corner">
-              <StateBadge state={job.state} />
-            </td>
-            <td data-label="Queue">{job.queue}</td>
-            <td class="note">
-              <Note job={job} />
-            </td>
-            <td class="number wide-only">{job.attempts}</td>
-            <td class="number" data-label="Duration">
-              <Elapsed span={job} running={job.state === "running"} />
-            </td>
-            <td class="number" data-label="Created">
-              <RelativeTime at={job.createdAt} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <LiveTable
+      class="jobs"
+      of={of}
+      empty={empty}
+      keyOf={({ id }) => id}
+      columns={[
+        { label: words.job, cell: name },
+        { label: words.state, class: "corner", cell: ({ state }) => <StateBadge state={state} /> },
+        { label: words.queue, cell: ({ queue }) => queue },
+        { label: t.note, class: "note", cell: (job) => <Note job={job} /> },
+        { label: words.attempts, class: "number wide-only", cell: ({ attempts }) => attempts },
+        {
+          label: words.duration,
+          class: "number",
+          cell: (job) => <Elapsed span={job} running={job.state === "running"} />,
+        },
+        { label: words.created, class: "number", cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
+      ]}
+    />
   );
 }

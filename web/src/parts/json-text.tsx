@@ -1,7 +1,13 @@
 import { stringifyJson } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { formatCount } from "./format.ts";
+import { formatCount } from "../i18n/format.ts";
+import { texts } from "../i18n/texts.ts";
+import { Scrolling } from "./scrolling.tsx";
+
+const t = texts({
+  showAll: (n: string) => [`Show all ${n} characters`, `Zobrazit všech ${n} znaků`, `Zobraziť všetkých ${n} znakov`],
+});
 
 /** Laying out megabytes of text holds up the page for seconds. */
 const SHOWN_AT_FIRST = 50_000;
@@ -12,11 +18,13 @@ export function JsonText({ value }: { value: unknown }): VNode {
   const cut = !whole && text.length > SHOWN_AT_FIRST;
   return (
     <>
-      <pre class="json">{cut ? `${text.slice(0, SHOWN_AT_FIRST)}…` : text}</pre>
+      <Scrolling class="json">
+        <pre>{cut ? `${text.slice(0, SHOWN_AT_FIRST)}…` : text}</pre>
+      </Scrolling>
       {cut && (
         <div class="buttons pager">
           <button type="button" onClick={() => setWhole(true)}>
-            Show all {formatCount(text.length)} characters
+            {t.showAll(formatCount(text.length))}
           </button>
         </div>
       )}

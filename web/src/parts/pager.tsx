@@ -1,4 +1,7 @@
 import type { VNode } from "preact";
+import { texts } from "../i18n/texts.ts";
+
+const t = texts({ newest: ["Newest", "Nejnovější", "Najnovšie"], older: ["Older", "Starší", "Staršie"] });
 
 interface Props {
   cursor?: string;
@@ -12,10 +15,10 @@ export function Pager({ cursor, next, onCursor }: Props): VNode | null {
   return (
     <div class="buttons pager">
       <button type="button" disabled={!cursor} onClick={() => onCursor()}>
-        Newest
+        {t.newest}
       </button>
       <button type="button" disabled={!next} onClick={() => onCursor(next ?? undefined)}>
-        Older
+        {t.older}
       </button>
     </div>
   );

@@ -1,6 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { formatDuration, formatInstant, formatRelative } from "./format.ts";
+import {
+  formatDate,
+  formatDateTime,
+  formatDuration,
+  formatInstant,
+  formatMinute,
+  formatRelative,
+} from "../i18n/format.ts";
 
 function useNow(): number {
   const [, setTicks] = useState(0);
@@ -15,6 +22,31 @@ export function RelativeTime({ at }: { at: string }): VNode {
   return (
     <time dateTime={at} title={formatInstant(at)}>
       {formatRelative(at, useNow())}
+    </time>
+  );
+}
+
+/** In the viewer's zone, with the time in `zone` beside it where that differs. */
+export function Instant({
+  at,
+  zone,
+  format = formatDateTime,
+}: {
+  at: string;
+  zone?: string;
+  format?: typeof formatDateTime;
+}): VNode {
+  const differs = zone && formatDateTime(at, zone) !== formatDateTime(at);
+  const otherDay = zone && formatDate(at, zone) !== formatDate(at);
+  return (
+    <time dateTime={at} title={formatInstant(at)}>
+      {format(at)}
+      {differs && (
+        <span class="quiet">
+          {" "}
+          ({(otherDay ? format : formatMinute)(at, zone)} {zone})
+        </span>
+      )}
     </time>
   );
 }

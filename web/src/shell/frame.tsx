@@ -1,48 +1,24 @@
-import type { Me } from "@millrace/sdk/api";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import type { Api } from "../api/client.ts";
+import { formatClock } from "../i18n/format.ts";
+import { language } from "../i18n/language.ts";
 import { ConnectionContext, useEventStream } from "../live/connection.ts";
-import { AccountPage } from "../pages/account/account-page.tsx";
-import { JobPage } from "../pages/job/job-page.tsx";
-import { JobsPage } from "../pages/jobs/jobs-page.tsx";
-import { OverviewPage } from "../pages/overview/overview-page.tsx";
 import { Failure } from "../parts/failure.tsx";
-import { formatClock } from "../parts/format.ts";
 import { Heading } from "../parts/heading.tsx";
-import { AdminSection } from "./admin.tsx";
-import logo from "./logo.svg";
-import { type Ability, may, useMe } from "./me.ts";
-import { links, type Route, useRoute } from "./route.ts";
+import { lazy } from "../parts/lazy.tsx";
+import { may, useMe } from "./me.ts";
+import { Navigation } from "./navigation.tsx";
+import { PAGES } from "./pages.ts";
+import { useRoute } from "./route.ts";
+import { t } from "./texts.ts";
 
-const NAVIGATION: { label: string; href: string; pages: Route["page"][]; needs?: Ability }[] = [
-  { label: "Overview", href: links.overview, pages: ["overview"], needs: "watch" },
-  { label: "Jobs", href: links.jobs(), pages: ["jobs", "job"] },
-  { label: "Admin", href: links.admin(), pages: ["admin"], needs: "administer" },
-];
+const AccountPage = lazy(() => import("../pages/account/account-page.tsx"));
 
-const LIVENESS = {
-  connecting: { label: "Connecting", tone: "cancelled" },
-  live: { label: "Live", tone: "succeeded" },
-  stale: { label: "Stale", tone: "queued" },
-};
-
-function pageOf(route: Route, me: Me): VNode {
-  switch (route.page) {
-    case "overview":
-      return may(me, "watch") ? <OverviewPage /> : <JobsPage query={{}} />;
-    case "jobs":
-      return <JobsPage query={route.query} />;
-    case "job":
-      return <JobPage key={route.id} id={route.id} />;
-    case "admin":
-      if (!may(me, "administer")) return <Heading title="This page is for admins" />;
-      return <AdminSection name={route.name} query={route.query} />;
-    case "account":
-      return <AccountPage />;
-    case "unknown":
-      return <Heading title="There is no page at this address" />;
-  }
+/** A page that fails leaves the navigation working. */
+function Contained({ children }: { children: VNode }): VNode {
+  const [error] = useErrorBoundary(reportError);
+  return error ? <Failure error={error} /> : children;
 }
 
 /** What surrounds every page of a signed-in user. */
@@ -50,43 +26,42 @@ export function Frame({ api, onSignOut }: { api: Api; onSignOut(): Promise<void>
   const me = useMe();
   const { connection, liveness } = useEventStream(api, may(me, "watch"));
   const [signOutError, setSignOutError] = useState<Error>();
-  const route = useRoute();
+  const {
+    path: [name, ...path],
+    query,
+  } = useRoute();
+  const pages = PAGES.filter(({ needs }) => !needs || may(me, needs));
+  const current = name ? pages.find((page) => page.name === name) : pages[0];
+  const chosen = language.get();
+  // What was loaded may hold translated text.
+  useEffect(() => connection.signals.emit("outdated"), [connection, chosen]);
+
+  function page(): VNode {
+    if (current) return <current.Page path={path} query={query} />;
+    if (name === "account") return <AccountPage />;
+    const needs = PAGES.find((page) => page.name === name)?.needs;
+    return <Heading title={needs === "administer" ? t.forAdmins : needs ? t.notForRole : t.noPage} />;
+  }
+
   return (
     <ConnectionContext.Provider value={connection}>
-      <header class="top">
-        <span class="brand">
-          <img src={logo} alt="" width="26" height="26" />
-          <span>Millrace</span>
-        </span>
-        <nav>
-          {NAVIGATION.filter(({ needs }) => !needs || may(me, needs)).map(({ label, href, pages }) => (
-            <a key={href} href={href} aria-current={pages.includes(route.page) ? "page" : undefined}>
-              {label}
-            </a>
-          ))}
-        </nav>
-        {may(me, "watch") && (
-          <span role="status" class={`badge ${LIVENESS[liveness.kind].tone}`}>
-            {LIVENESS[liveness.kind].label}
-          </span>
-        )}
-        <a class="me" href={links.account}>
-          {me.name} <span class="quiet">{me.role}</span>
-        </a>
-        <button type="button" class="plain" onClick={() => onSignOut().catch(setSignOutError)}>
-          Sign out
-        </button>
-      </header>
-      <main class="page">
-        {liveness.kind === "stale" && (
-          <p class="notice queued stale" role="alert">
-            The connection to the node was lost at {formatClock(liveness.since)}, so this page may be out of date.
-            Reconnecting…
-          </p>
-        )}
-        <Failure error={signOutError} />
-        {pageOf(route, me)}
-      </main>
+      <div class="frame">
+        <Navigation
+          pages={pages}
+          current={current}
+          liveness={liveness}
+          onSignOut={() => onSignOut().catch(setSignOutError)}
+        />
+        <main class="page">
+          {liveness.kind === "stale" && (
+            <p class="notice queued stale" role="alert">
+              {t.lostAt(formatClock(liveness.since))}
+            </p>
+          )}
+          <Failure error={signOutError} />
+          <Contained key={`${current?.name ?? name}/${path[0]}`}>{page()}</Contained>
+        </main>
+      </div>
     </ConnectionContext.Provider>
   );
 }

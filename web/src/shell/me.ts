@@ -6,6 +6,7 @@ import { useContext } from "preact/hooks";
 const ABILITIES = {
   administer: ["admin"],
   operate: ["admin", "operator"],
+  start: ["admin", "operator", "trigger"],
   watch: ["admin", "operator", "viewer"],
 } satisfies Record<string, Role[]>;
 

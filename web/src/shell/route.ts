@@ -1,39 +1,27 @@
 import { useEffect, useState } from "preact/hooks";
-import { queryString } from "../api/client.ts";
-import type { JobFilter } from "../live/sources.ts";
+import { type Query, queryString } from "../api/client.ts";
 
-export type JobsQuery = JobFilter & { cursor?: string };
-export type AdminQuery = Record<string, string | undefined>;
+/** What a page is given of `#/queues/invoices/edit?a=1`: the path below its own, `["invoices", "edit"]`, and the query. */
+export interface Route {
+  path: string[];
+  query: Record<string, string | undefined>;
+}
 
-/** Routes live in the address's fragment, so the node serves one file for all of them. */
-export type Route =
-  | { page: "overview" }
-  | { page: "jobs"; query: JobsQuery }
-  | { page: "job"; id: string }
-  | { page: "admin"; name?: string; query: AdminQuery }
-  | { page: "account" }
-  | { page: "unknown" };
+/** In the place of a definition's name, none of which begins so. */
+export const NEW = "_new";
 
-export const links = {
-  overview: "#/",
-  account: "#/account",
-  jobs: (query: JobsQuery = {}): string => `#/jobs${queryString(query)}`,
-  job: (id: string): string => `#/jobs/${id}`,
-  admin: (name?: string, query: AdminQuery = {}): string => `#/admin${name ? `/${name}` : ""}${queryString(query)}`,
-};
+/** `link("queues", name, { tab: "errors" })`. Routes live in the fragment, so the node serves one file for all. */
+export function link(...parts: (string | Query)[]): string {
+  const path = parts.filter((part) => typeof part === "string").map(encodeURIComponent);
+  return `#/${path.join("/")}${queryString(parts.find((part) => typeof part === "object") ?? {})}`;
+}
 
 export function parseRoute(fragment: string): Route {
-  const [path = "", search] = fragment.replace(/^#\/?/, "").split("?");
-  if (path === "") return { page: "overview" };
-  if (path === "account") return { page: "account" };
-  if (path === "jobs") {
-    const { state, queue, activity, cursor } = Object.fromEntries(new URLSearchParams(search));
-    return { page: "jobs", query: { state, queue, activity, cursor } };
-  }
-  const [section, name] = path.split("/");
-  if (section === "admin") return { page: "admin", name, query: Object.fromEntries(new URLSearchParams(search)) };
-  const id = /^jobs\/([\w-]+)$/.exec(path)?.[1];
-  return id ? { page: "job", id } : { page: "unknown" };
+  const [, path = "", search] = /^#?\/?([^?]*)\??(.*)$/s.exec(fragment) ?? [];
+  // Unlike decodeURIComponent, this takes a stray "%" as it stands.
+  const decode = (part: string): string =>
+    new URLSearchParams(`_=${part.replace(/[+&]/g, encodeURIComponent)}`).get("_") ?? "";
+  return { path: path.split("/").filter(Boolean).map(decode), query: Object.fromEntries(new URLSearchParams(search)) };
 }
 
 export function useRoute(): Route {

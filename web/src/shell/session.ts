@@ -1,14 +1,9 @@
-import type { Me, SignInChoices, SignInRefusal } from "@millrace/sdk/api";
+import type { Me, SignInChoices } from "@millrace/sdk/api";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { type Api, createApi, Refusal } from "../api/client.ts";
-import { links } from "./route.ts";
+import { type Api, createApi, refusedWith } from "../api/client.ts";
+import { link } from "./route.ts";
+import { t } from "./texts.ts";
 
-const WRONG_TOKEN =
-  "This node does not accept that token. Check that you copied all of it, and that it is this node's.";
-const REFUSALS: Record<SignInRefusal, string> = {
-  failed: "The sign-in at the provider did not succeed. Try again; an admin finds the cause in the audit.",
-  "no-access": "The provider knows you, but you have no access here. Ask an admin for a role.",
-};
 /** `fetch` refuses a header with other characters, in a way that looks like a network fault. */
 const SENDABLE = /^[\x20-\x7e]+$/;
 /** An admin may change the role meanwhile. */
@@ -26,7 +21,7 @@ function takeFromAddress(name: "token" | "refused"): string | null {
   if (!location.hash.startsWith(`#${name}=`)) return null;
   // A token may hold "+", which in a query would mean a space.
   const value = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get(name);
-  history.replaceState(null, "", links.overview);
+  history.replaceState(null, "", link());
   return value;
 }
 
@@ -48,7 +43,7 @@ function createControls(show: (change: (was: Session) => Session) => void) {
     try {
       const { signedIn, providers } = await stranger.get<SignInChoices>("/sign-in");
       if (signedIn) return enter(await stranger.get("/me"));
-      const problem = "Your session has ended. Sign in again.";
+      const problem = t.ended;
       show((was) => (was.kind === "out" ? was : { kind: "out", providers, problem: was.kind === "in" ? problem : "" }));
     } catch (error) {
       show((was) =>
@@ -59,7 +54,7 @@ function createControls(show: (change: (was: Session) => Session) => void) {
 
   async function signIn(given: Credentials): Promise<void> {
     const byToken = "token" in given;
-    if (byToken && !SENDABLE.test(given.token)) return leave(WRONG_TOKEN);
+    if (byToken && !SENDABLE.test(given.token)) return leave(t.wrongToken);
     try {
       enter(
         await (byToken
@@ -67,15 +62,15 @@ function createControls(show: (change: (was: Session) => Session) => void) {
           : stranger.send<Me>("POST", "/sign-in", given)),
       );
     } catch (error) {
-      const wrongToken = byToken && error instanceof Refusal && error.problem.status === 401;
-      await leave(wrongToken ? WRONG_TOKEN : sentence((error as Error).message));
+      const wrongToken = byToken && refusedWith(error, 401);
+      await leave(wrongToken ? t.wrongToken : sentence((error as Error).message));
     }
   }
 
   /** Throws if the session may still be open. */
   async function signOut(): Promise<void> {
     await stranger.send("POST", "/sign-out").catch((error) => {
-      if (!(error instanceof Refusal && error.problem.status === 401)) throw error;
+      if (!refusedWith(error, 401)) throw error;
     });
     await leave();
   }
@@ -99,7 +94,7 @@ export function useSession(): {
       return Boolean(token);
     };
     const refused = takeFromAddress("refused");
-    if (refused) leave(REFUSALS[refused === "no-access" ? refused : "failed"]);
+    if (refused) leave(refused === "no-access" ? t.noAccess : t.providerFailed);
     else if (!followLink()) review();
     addEventListener("hashchange", followLink);
     return () => removeEventListener("hashchange", followLink);

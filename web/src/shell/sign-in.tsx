@@ -1,8 +1,12 @@
 import type { SignInChoices } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { words } from "../i18n/words.ts";
+import { Prose } from "../parts/prose.tsx";
 import logo from "./logo.svg";
+import { Preferences } from "./preferences.tsx";
 import type { Credentials } from "./session.ts";
+import { t } from "./texts.ts";
 
 interface Props {
   providers: SignInChoices["providers"];
@@ -14,7 +18,7 @@ export function SignIn({ providers, problem, onSignIn }: Props): VNode {
   const first = useRef<HTMLInputElement>(null);
   const [busy, setBusy] = useState(false);
   useEffect(() => {
-    document.title = "Sign in · Millrace";
+    document.title = `${t.signIn} · Millrace`;
     first.current?.focus();
   }, []);
 
@@ -30,7 +34,7 @@ export function SignIn({ providers, problem, onSignIn }: Props): VNode {
     <main class="sign-in">
       <div class="card">
         <img src={logo} alt="" width="40" height="40" />
-        <h1>Sign in to Millrace</h1>
+        <h1>{t.signInTo}</h1>
         {problem && (
           <p class="notice broken" role="alert">
             {problem}
@@ -38,36 +42,36 @@ export function SignIn({ providers, problem, onSignIn }: Props): VNode {
         )}
         {providers.map(({ name, label }) => (
           <button key={name} type="button" onClick={() => location.assign(`api/v1/sign-in/providers/${name}`)}>
-            Sign in with {label}
+            {t.signInWith(label)}
           </button>
         ))}
         <form onSubmit={submit}>
           <label class="field">
-            Name
+            {t.userName}
             <input ref={first} name="name" autocomplete="username" autocapitalize="none" required />
           </label>
           <label class="field">
-            Password
+            {words.password}
             <input name="password" type="password" autocomplete="current-password" required />
           </label>
           <button type="submit" class="primary" aria-busy={busy}>
-            Sign in
+            {t.signIn}
           </button>
         </form>
         <form class="by-token" onSubmit={submit}>
           <p class="quiet">
-            Or open the link that <code>millrace sign-in</code> prints, or paste a token, such as the one in{" "}
-            <code>data/admin-token</code>.
+            <Prose text={t.tokenHint} />
           </p>
           <label class="field">
-            Token
+            {words.token}
             <input name="token" type="password" autocomplete="off" required />
           </label>
           <button type="submit" aria-busy={busy}>
-            Use the token
+            {t.useToken}
           </button>
         </form>
       </div>
+      <Preferences />
     </main>
   );
 }

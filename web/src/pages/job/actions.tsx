@@ -1,51 +1,50 @@
 import type { JobView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Api } from "../../api/client.ts";
 import { hasEnded } from "../../api/job-states.ts";
+import { words } from "../../i18n/words.ts";
 import { jobPath } from "../../live/sources.ts";
-import { ActionDialog } from "../../parts/dialog.tsx";
-import { links } from "../../shell/route.ts";
-import { RetryDialog } from "./retry-dialog.tsx";
+import { ConfirmButton, DialogButton } from "../../parts/buttons.tsx";
+import { lazy } from "../../parts/lazy.tsx";
+import { link } from "../../shell/route.ts";
+import { t } from "./texts.ts";
+
+const RetryDialog = lazy(() => import("./retry-dialog.tsx"));
 
 export function Actions({ job }: { job: JobView }): VNode {
-  const [asking, setAsking] = useState<"retry" | "cancel" | "remove">();
-  const close = (): void => setAsking(undefined);
-  const awaitsRetry = job.state === "scheduled" && job.attempts > 0;
-  const cancel = (api: Api): Promise<unknown> => api.send("POST", `${jobPath(job.id)}/cancel`);
+  const { id, state } = job;
+  const awaitsRetry = state === "scheduled" && job.attempts > 0;
 
   async function remove(api: Api): Promise<void> {
-    await api.send("DELETE", jobPath(job.id));
-    location.replace(links.jobs());
+    await api.send("DELETE", jobPath(id));
+    location.replace(link("jobs"));
   }
 
   return (
     <div class="buttons">
-      {(job.state === "broken" || job.state === "cancelled" || awaitsRetry) && (
-        <button type="button" class="primary" onClick={() => setAsking("retry")}>
-          Retry…
-        </button>
+      {(state === "broken" || state === "cancelled" || awaitsRetry) && (
+        <DialogButton label={words.retry} primary dialog={(close) => <RetryDialog job={job} onClose={close} />} />
       )}
-      {job.state !== "succeeded" && job.state !== "cancelled" && (
-        <button type="button" onClick={() => setAsking("cancel")}>
-          Cancel…
-        </button>
+      {state === "succeeded" && !job.activity.startsWith("system.") && (
+        <a class="button" href={link("jobs", "new", { like: id })}>
+          {t.again}
+        </a>
       )}
-      {hasEnded(job.state) && (
-        <button type="button" onClick={() => setAsking("remove")}>
-          Remove…
-        </button>
+      {state !== "succeeded" && state !== "cancelled" && (
+        <ConfirmButton
+          label={words.cancel}
+          title={t.cancelTitle(id)}
+          confirm={t.cancelJob}
+          destructive
+          change={(api) => api.send("POST", `${jobPath(id)}/cancel`)}
+        >
+          <p>{t.cancelMeans}</p>
+        </ConfirmButton>
       )}
-      {asking === "retry" && <RetryDialog job={job} onClose={close} />}
-      {asking === "cancel" && (
-        <ActionDialog title={`Cancel job ${job.id}?`} confirm="Cancel job" destructive change={cancel} onClose={close}>
-          <p>If it is running, it is stopped. What it has already done is not undone. You can retry it later.</p>
-        </ActionDialog>
-      )}
-      {asking === "remove" && (
-        <ActionDialog title={`Remove job ${job.id}?`} confirm="Remove job" destructive change={remove} onClose={close}>
-          <p>Its input, output, attempts and log are deleted for good.</p>
-        </ActionDialog>
+      {hasEnded(state) && (
+        <ConfirmButton label={words.remove} title={t.removeTitle(id)} confirm={t.removeJob} destructive change={remove}>
+          <p>{t.removeMeans}</p>
+        </ConfirmButton>
       )}
     </div>
   );

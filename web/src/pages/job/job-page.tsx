@@ -1,94 +1,108 @@
-import type { JobView } from "@millrace/sdk/api";
+import type { JobView, Why } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Refusal } from "../../api/client.ts";
+import { refusedWith } from "../../api/client.ts";
 import { hasEnded } from "../../api/job-states.ts";
+import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
 import { Heading } from "../../parts/heading.tsx";
 import { JsonText } from "../../parts/json-text.tsx";
+import { Scrolling } from "../../parts/scrolling.tsx";
 import { StateBadge } from "../../parts/state-badge.tsx";
 import { useMay } from "../../shell/me.ts";
-import { links } from "../../shell/route.ts";
+import { link } from "../../shell/route.ts";
 import { Actions } from "./actions.tsx";
 import { Attempts } from "./attempts.tsx";
-import { Facts } from "./facts.tsx";
+import { Details } from "./details.tsx";
 import { Log } from "./log.tsx";
 import { Progress } from "./progress.tsx";
+import { REASONS, t } from "./texts.ts";
 import "./job.css";
+
+const MENDED_AT_THE_QUEUE: Why["reason"][] = ["queue-paused", "rate-limited", "concurrency", "backlog"];
 
 function WhyItWaits({ job }: { job: JobView }): VNode | null {
   const why = useLive(sources.why(job.id));
+  const watches = useMay("watch");
   if (!why.value) return why.error ? <LoadStatus of={why} /> : null;
+  const { reason, message, holder } = why.value;
   return (
-    <section class={`notice ${job.state}`} aria-label="Why it waits">
-      <strong>Why it waits</strong>
+    <section class={`notice ${job.state}`} aria-label={t.why}>
+      <strong>{[t.why, REASONS[reason]].filter(Boolean).join(": ")}</strong>
       <p>
-        {why.value.message} {why.value.holder && <a href={links.job(why.value.holder)}>Open job {why.value.holder}</a>}
+        {message} {holder && <a href={link("jobs", holder)}>{t.openJob(holder)}</a>}
+        {watches && MENDED_AT_THE_QUEUE.includes(reason) && (
+          <a href={link("queues", job.queue)}>{t.openQueue(job.queue)}</a>
+        )}
       </p>
     </section>
   );
 }
 
-function Details({ job }: { job: JobView }): VNode {
+function Values({ job }: { job: JobView }): VNode {
+  return (
+    <div class="values">
+      <Card title={words.input}>
+        <JsonText value={job.input} />
+      </Card>
+      {job.state === "succeeded" && (
+        <Card title={words.output}>
+          <JsonText value={job.output} />
+        </Card>
+      )}
+    </div>
+  );
+}
+
+function Body({ job }: { job: JobView }): VNode {
   return (
     <>
       {!hasEnded(job.state) && job.state !== "running" && <WhyItWaits job={job} />}
       {job.error && (
-        <section class="notice broken" aria-label="Last error">
-          <strong>Last error</strong>
-          <pre>{job.error.message}</pre>
+        <section class="notice broken" aria-label={t.lastError}>
+          <strong>{t.lastError}</strong>
+          <Scrolling class="last-error">
+            <pre>{job.error.message}</pre>
+          </Scrolling>
         </section>
       )}
-      <div class="job">
-        {job.withheld ? (
-          <div>
-            <p class="card empty">A viewer is not shown a job's input, output, log or errors.</p>
-          </div>
-        ) : (
-          <div>
-            {job.progress != null && <Progress value={job.progress} />}
-            <Card title="Input">
-              <JsonText value={job.input} />
-            </Card>
-            {job.state === "succeeded" && (
-              <Card title="Output">
-                <JsonText value={job.output} />
-              </Card>
-            )}
-            <Log job={job} />
-          </div>
-        )}
-        <div>
-          <Facts job={job} />
+      <div class="split">
+        <div class="stack">
+          {job.progress != null && <Progress value={job.progress} />}
+          {job.withheld ? <p class="card empty">{t.withheld}</p> : <Values job={job} />}
           <Attempts job={job} />
+          {!job.withheld && <Log job={job} />}
+        </div>
+        <div class="stack">
+          <Details job={job} />
         </div>
       </div>
     </>
   );
 }
 
-export function JobPage({ id }: { id: string }): VNode {
+export default function JobPage({ id }: { id: string }): VNode {
   const operates = useMay("operate");
   const [running, setRunning] = useState(false);
   const loaded = useLive({ ...sources.job(id), restless: running });
-  const gone = loaded.error instanceof Refusal && loaded.error.problem.status === 404;
-  const job = gone ? undefined : loaded.value;
+  const job = refusedWith(loaded.error, 404) ? undefined : loaded.value;
   useEffect(() => setRunning(job?.state === "running"), [job?.state]);
   return (
     <>
-      <Heading title={`Job ${id}`}>
+      <Heading title={t.job(id)} within={{ label: words.jobs, href: link("jobs") }}>
         {job && (
           <>
+            <span class="quiet">{job.activity}</span>
             <StateBadge state={job.state} />
             {operates && <Actions job={job} />}
           </>
         )}
       </Heading>
       <LoadStatus of={loaded} />
-      {job && <Details job={job} />}
+      {job && <Body job={job} />}
     </>
   );
 }

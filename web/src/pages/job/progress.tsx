@@ -1,22 +1,24 @@
 import type { VNode } from "preact";
+import { formatCount } from "../../i18n/format.ts";
+import { words } from "../../i18n/words.ts";
 import { Card } from "../../parts/card.tsx";
-import { formatCount } from "../../parts/format.ts";
 import { JsonText } from "../../parts/json-text.tsx";
+import { t } from "./texts.ts";
 
 /** Progress is any JSON value. One with `done` and `total` is also drawn as a bar. */
 export function Progress({ value }: { value: unknown }): VNode {
   const { done, total, ...rest } = value as Record<string, unknown>;
   if (typeof done !== "number" || typeof total !== "number") {
     return (
-      <Card title="Progress">
+      <Card title={t.progress}>
         <JsonText value={value} />
       </Card>
     );
   }
   return (
-    <Card title="Progress" aside={`${formatCount(done)} of ${formatCount(total)}`}>
+    <Card title={t.progress} aside={words.partOf(formatCount(done), formatCount(total))}>
       <div class="padded">
-        <progress aria-label="Progress" value={done} max={total} />
+        <progress aria-label={t.progress} value={done} max={total} />
       </div>
       {Object.keys(rest).length > 0 && <JsonText value={rest} />}
     </Card>

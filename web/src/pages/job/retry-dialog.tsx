@@ -1,39 +1,45 @@
 import type { JobView } from "@millrace/sdk/api";
-import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Api } from "../../api/client.ts";
-import { jobPath } from "../../live/sources.ts";
+import { same } from "../../definitions/merge.ts";
+import { faultsOf } from "../../forms/form-context.ts";
+import { ValueForm } from "../../forms/schema-form.tsx";
+import { words } from "../../i18n/words.ts";
+import * as sources from "../../live/sources.ts";
+import { useLive } from "../../live/use-live.ts";
 import { ActionDialog } from "../../parts/dialog.tsx";
+import { t } from "./texts.ts";
 
-function readInput(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch (cause) {
-    throw new Error(`The input cannot be read as JSON: ${(cause as Error).message}`, { cause });
-  }
-}
-
-export function RetryDialog({ job, onClose }: { job: JobView; onClose(): void }): VNode {
-  const [original] = useState(() => stringifyJson(job.input, 2));
-  const [text, setText] = useState(original);
+export default function RetryDialog({ job, onClose }: { job: JobView; onClose(): void }): VNode | null {
+  const activities = useLive({ ...sources.activities, held: true });
+  const [input, setInput] = useState(job.input);
   const [forgetSteps, setForgetSteps] = useState(false);
-
-  async function retry(api: Api): Promise<void> {
-    const input = text === original ? undefined : readInput(text);
-    await api.send("POST", `${jobPath(job.id)}/retry`, { input, forgetSteps });
-  }
-
+  if (!activities.value && !activities.error) return null;
+  const schema = activities.value?.find(({ name }) => name === job.activity)?.input;
+  const retry = (api: Api): Promise<unknown> =>
+    api.send("POST", `${sources.jobPath(job.id)}/retry`, {
+      input: same(input, job.input) ? undefined : (input ?? null),
+      forgetSteps,
+    });
   return (
-    <ActionDialog title={`Retry job ${job.id}`} confirm="Retry job" change={retry} onClose={onClose}>
-      <label class="field">
-        Input
-        <textarea rows={14} spellcheck={false} value={text} onInput={(event) => setText(event.currentTarget.value)} />
-      </label>
-      <label class="check">
-        <input type="checkbox" checked={forgetSteps} onChange={() => setForgetSteps(!forgetSteps)} /> Also repeat the
-        steps that have already succeeded
-      </label>
+    <ActionDialog title={t.retryTitle(job.id)} confirm={t.retryJob} wide change={retry} onClose={onClose}>
+      {(error) => (
+        <>
+          {job.error && <pre class="notice broken">{job.error.message.slice(0, 1000)}</pre>}
+          <ValueForm
+            label={words.input}
+            schema={schema}
+            value={input}
+            onChange={setInput}
+            faults={faultsOf(error, "input")}
+          />
+          <label class="check">
+            <input type="checkbox" checked={forgetSteps} onChange={() => setForgetSteps(!forgetSteps)} />{" "}
+            {t.forgetSteps}
+          </label>
+        </>
+      )}
     </ActionDialog>
   );
 }

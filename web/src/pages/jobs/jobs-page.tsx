@@ -1,91 +1,165 @@
+import type { JobCounts, JobState } from "@millrace/sdk/api";
+import { Play } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { JOB_STATES } from "../../api/job-states.ts";
+import type { Query } from "../../api/client.ts";
+import { JOB_STATES, STATE_LABELS } from "../../api/job-states.ts";
+import { formatCount } from "../../i18n/format.ts";
+import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
-import { LoadStatus } from "../../parts/failure.tsx";
+import { Button } from "../../parts/buttons.tsx";
 import { Heading } from "../../parts/heading.tsx";
+import { Icon } from "../../parts/icon.tsx";
 import { JobTable } from "../../parts/job-table.tsx";
 import { Pager } from "../../parts/pager.tsx";
+import { Tabs } from "../../parts/tabs.tsx";
 import { useMay } from "../../shell/me.ts";
-import { type JobsQuery, links } from "../../shell/route.ts";
+import { link, type Route } from "../../shell/route.ts";
+import { BULK_STATES, type BulkAction, useBulk } from "./bulk.tsx";
+import { Filters, filterIn } from "./filters.tsx";
+import { t } from "./texts.ts";
+import "./jobs.css";
 
 const PAGE_SIZE = 25;
+const ACTIONS = Object.keys(BULK_STATES) as BulkAction[];
 
-interface FilterProps {
-  label: string;
-  value?: string;
-  choices: string[];
-  onChoice(choice: string): void;
-}
-
-function Filter({ label, value = "", choices, onChoice }: FilterProps): VNode {
-  // A link may name a queue or an activity that is gone, while its jobs are still kept.
-  const offered = !value || choices.includes(value) ? choices : [value, ...choices];
+function GoToJob(): VNode {
+  function submit(event: Event): void {
+    event.preventDefault();
+    const id = String(new FormData(event.currentTarget as HTMLFormElement).get("id"));
+    location.assign(link("jobs", id.replace(/\D/g, "")));
+  }
   return (
-    <label class="field">
-      {label}
-      <select value={value} onChange={(event) => onChoice(event.currentTarget.value)}>
-        <option value="">All</option>
-        {offered.map((choice) => (
-          <option key={choice} value={choice}>
-            {choice}
-          </option>
-        ))}
-      </select>
-    </label>
+    <form onSubmit={submit}>
+      <input
+        class="job-id"
+        name="id"
+        aria-label={t.goTo}
+        placeholder={`${t.goTo} #`}
+        pattern="\s*#?\d+\s*"
+        required
+        autocomplete="off"
+      />
+    </form>
   );
 }
 
-export function JobsPage({ query }: { query: JobsQuery }): VNode {
+export function JobsPage({ query }: Pick<Route, "query">): VNode {
+  // A trigger may not learn what queues and activities there are, or how many jobs.
+  const [watches, operates, starts] = [useMay("watch"), useMay("operate"), useMay("start")];
+  const filter = filterIn(query);
+  const state = JOB_STATES.find((state) => state === query.state);
+  const listed = { state: query.state, ...filter, cursor: query.cursor };
+  const address = link("jobs", listed);
   const [held, setHeld] = useState(false);
-  const jobs = useLive({ ...sources.jobs({ ...query, limit: PAGE_SIZE }), held });
-  // A trigger may not learn what queues and activities there are.
-  const watches = useMay("watch");
-  const unlessWithheld = watches ? {} : { load: async () => [] };
-  const queues = useLive({ ...sources.queues, ...unlessWithheld, changedBy: ({ name }) => name === "definition" });
-  const activities = useLive({ ...sources.activities, ...unlessWithheld });
-  const filters = [
-    { name: "state", label: "State", choices: JOB_STATES },
-    { name: "queue", label: "Queue", choices: queues.value?.map(({ name }) => name) ?? [] },
-    { name: "activity", label: "Activity", choices: activities.value?.map(({ name }) => name).sort() ?? [] },
-  ] as const;
-  const filtered = filters.some(({ name }) => query[name]);
-  const go = (change: JobsQuery): void => location.assign(links.jobs({ ...query, cursor: undefined, ...change }));
+  const [ticked, setTicked] = useState({ address, ids: [] as string[] });
+  const ids = ticked.address === address ? ticked.ids : [];
+  const select = (ids: string[]): void => setTicked({ address, ids });
+  const bulk = useBulk(() => select([]));
+  // Rows that moved would be ticked by mistake.
+  const jobs = useLive({ ...sources.jobs({ ...listed, limit: PAGE_SIZE }), held: held || ids.length > 0 });
+  const { counts, partial = false } =
+    useLive<JobCounts | undefined>(watches ? sources.jobCounts(filter) : { key: "", load: async () => undefined })
+      .value ?? {};
+  const countText = (count: number): string => formatCount(count) + (partial ? "+" : "");
+  const items = jobs.value?.items ?? [];
+  const filtered = Object.keys(filter).length > 0;
+  const go = (change: Query): void => location.assign(link("jobs", { ...listed, cursor: undefined, ...change }));
 
   function turnPage(cursor?: string): void {
     go({ cursor });
     scrollTo(0, 0);
   }
 
+  const tab = (of?: JobState) => ({
+    href: link("jobs", { state: of, ...filter }),
+    current: of === state,
+    label: (
+      <>
+        {of ? STATE_LABELS[of] : words.all}{" "}
+        {of && counts && counts[of] > 0 && <span class={`badge ${of}`}>{countText(counts[of])}</span>}
+      </>
+    ),
+  });
+
+  function bulkButton(action: BulkAction): VNode | false {
+    const fitting = items
+      .filter((job) => ids.includes(job.id) && BULK_STATES[action].includes(job.state))
+      .map(({ id }) => id);
+    if (ids.length > 0)
+      return (
+        fitting.length > 0 && (
+          <Button
+            label={t.onSome(words[action], fitting.length)}
+            asks
+            onClick={() => bulk.ask({ action, ids: fitting })}
+          />
+        )
+      );
+    if (!state || !counts || !BULK_STATES[action].includes(state)) return false;
+    const count = Math.max(counts[state], items.length);
+    return (
+      <Button
+        label={t.onAll(words[action], countText(count))}
+        asks
+        onClick={() => bulk.ask({ action, state, filter, count, partial })}
+      />
+    );
+  }
+
   return (
     <>
-      <Heading title="Jobs" />
+      <Heading title={words.jobs}>
+        <div class="buttons">
+          <GoToJob />
+          {starts && (
+            <a class="button primary" href={link("jobs", "new", { activity: filter.activity })}>
+              <Icon of={Play} />
+              {t.start}
+            </a>
+          )}
+        </div>
+      </Heading>
+      <Tabs label={words.state} tabs={[tab(), ...JOB_STATES.map(tab)]} />
       <div class="filters">
-        {filters
-          .filter(({ name }) => watches || name === "state")
-          .map(({ name, label, choices }) => (
-            <Filter
-              key={name}
-              label={label}
-              value={query[name]}
-              choices={choices}
-              onChoice={(to) => go({ [name]: to })}
-            />
-          ))}
-        {filtered && <a href={links.jobs()}>Clear filters</a>}
+        {watches && <Filters filter={filter} onChange={go} />}
+        {filtered && <a href={link("jobs", { state })}>{words.clearFilters}</a>}
         <label class="check">
-          <input type="checkbox" checked={held} onChange={() => setHeld(!held)} /> Hold the list still
+          <input type="checkbox" checked={held} onChange={() => setHeld(!held)} /> {t.hold}
         </label>
       </div>
+      {bulk.view}
       <div class="card">
-        <LoadStatus of={jobs} />
-        {jobs.value &&
-          (jobs.value.items.length > 0 ? (
-            <JobTable jobs={jobs.value.items} />
-          ) : (
-            <p class="empty">{filtered ? "No job matches these filters." : "There are no jobs to show."}</p>
-          ))}
+        {operates && items.length > 0 && (
+          <header class="bulk">
+            <label class="check">
+              <input
+                type="checkbox"
+                aria-label={t.selectPage}
+                checked={ids.length === items.length}
+                indeterminate={ids.length > 0 && ids.length < items.length}
+                onChange={() => select(ids.length > 0 ? [] : items.map(({ id }) => id))}
+              />
+              {ids.length > 0 ? t.selected(ids.length) : t.selectPage}
+            </label>
+            <div class="buttons">{ACTIONS.map(bulkButton)}</div>
+          </header>
+        )}
+        <JobTable
+          of={jobs}
+          empty={filtered || state ? t.noMatch : t.empty}
+          lead={({ id }) =>
+            operates && (
+              <input
+                type="checkbox"
+                aria-label={t.select(id)}
+                checked={ids.includes(id)}
+                onChange={() => select(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id])}
+              />
+            )
+          }
+        />
         <Pager cursor={query.cursor} next={jobs.value?.next} onCursor={turnPage} />
       </div>
     </>

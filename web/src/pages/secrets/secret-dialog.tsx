@@ -1,11 +1,10 @@
 import type { SecretView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Api } from "../../api/client.ts";
+import { type Api, pathOf } from "../../api/client.ts";
+import { words } from "../../i18n/words.ts";
 import { ActionDialog } from "../../parts/dialog.tsx";
-import "./secrets.css";
-
-export const secretPath = (name: string): string => `/secrets/${encodeURIComponent(name)}`;
+import { t } from "./texts.ts";
 
 interface Props {
   replacing?: string;
@@ -19,25 +18,24 @@ export function SecretDialog({ replacing, existing, onClose }: Props): VNode {
   const [shown, setShown] = useState(false);
 
   async function save(api: Api): Promise<void> {
-    if (!replacing && existing.some((secret) => secret.name === name))
-      throw new Error(`There is already a secret ${name}. Replace that one, or choose another name.`);
-    await api.send("PUT", secretPath(name), { value });
+    if (!replacing && existing.some((secret) => secret.name === name)) throw new Error(t.exists(name));
+    await api.send("PUT", pathOf("/secrets", name), { value });
   }
 
   return (
     <ActionDialog
-      title={replacing ? `Replace ${replacing}` : "Add a secret"}
-      confirm="Store secret"
+      title={replacing ? `${t.replace} ${replacing}` : t.add}
+      confirm={t.store}
       change={save}
       onClose={onClose}
     >
       {!replacing && (
         <label class="field">
-          Name
+          {words.name}
           <input
             required
             pattern="[a-zA-Z0-9][\w.\-]*"
-            title="Letters, digits, dots, hyphens and underscores"
+            title={t.nameRule}
             autocomplete="off"
             spellcheck={false}
             value={name}
@@ -46,7 +44,7 @@ export function SecretDialog({ replacing, existing, onClose }: Props): VNode {
         </label>
       )}
       <label class="field">
-        Value
+        {t.value}
         {/* A password field would drop the line breaks of a pasted key. */}
         <textarea
           required
@@ -59,7 +57,7 @@ export function SecretDialog({ replacing, existing, onClose }: Props): VNode {
         />
       </label>
       <label class="check">
-        <input type="checkbox" checked={shown} onChange={() => setShown(!shown)} /> Show what I type
+        <input type="checkbox" checked={shown} onChange={() => setShown(!shown)} /> {t.show}
       </label>
     </ActionDialog>
   );

@@ -1,88 +1,71 @@
-import type { SecretView } from "@millrace/sdk/api";
+import type { Rotated, SecretView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { pathOf } from "../../api/client.ts";
+import { words } from "../../i18n/words.ts";
 import { useLive } from "../../live/use-live.ts";
+import { ConfirmButton, DialogButton } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
-import { ActionDialog } from "../../parts/dialog.tsx";
-import { LoadStatus } from "../../parts/failure.tsx";
 import { Heading } from "../../parts/heading.tsx";
+import { Prose } from "../../parts/prose.tsx";
+import { LiveTable } from "../../parts/table.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
-import { SecretDialog, secretPath } from "./secret-dialog.tsx";
+import { SecretDialog } from "./secret-dialog.tsx";
+import { t } from "./texts.ts";
 
-type Asking = { to: "save"; name?: string } | { to: "delete"; name: string };
-
-export function SecretsPage(): VNode {
+export default function SecretsPage(): VNode {
   const secrets = useLive({ key: "secrets", load: (api) => api.all<SecretView>("/secrets") });
-  const [asking, setAsking] = useState<Asking>();
-  const close = (): void => setAsking(undefined);
+  const [rotated, setRotated] = useState<Rotated>();
+  const dialog = (replacing?: string) => (close: () => void) => (
+    <SecretDialog replacing={replacing} existing={secrets.value ?? []} onClose={close} />
+  );
   return (
     <>
-      <Heading title="Secrets">
+      <Heading title={words.secrets}>
         <div class="buttons">
-          <button type="button" class="primary" onClick={() => setAsking({ to: "save" })}>
-            Add a secret…
-          </button>
+          <ConfirmButton
+            label={t.rotate}
+            title={t.rotateTitle}
+            confirm={t.rotate}
+            destructive
+            change={(api) => api.send<Rotated>("POST", "/secret-key/rotate").then(setRotated)}
+          >
+            <p>{t.rotateMeans}</p>
+          </ConfirmButton>
+          <DialogButton label={t.add} primary dialog={dialog()} />
         </div>
       </Heading>
-      <Card title="Stored secrets">
-        <LoadStatus of={secrets} />
-        {secrets.value?.length === 0 && (
-          <p class="empty">
-            There are no secrets yet. Jobs and definitions use them by name, and no value is ever shown.
-          </p>
-        )}
-        {Boolean(secrets.value?.length) && (
-          <table>
-            <thead>
-              <tr>
-                <th>Name</th>
-                <th>Changed</th>
-                <th aria-label="Actions" />
-              </tr>
-            </thead>
-            <tbody>
-              {secrets.value?.map(({ name, updatedAt }) => (
-                <tr key={name}>
-                  <th scope="row">{name}</th>
-                  <td data-label="Changed">
-                    <RelativeTime at={updatedAt} />
-                  </td>
-                  <td>
-                    <div class="buttons">
-                      <button
-                        type="button"
-                        aria-label={`Replace ${name}`}
-                        onClick={() => setAsking({ to: "save", name })}
-                      >
-                        Replace
-                      </button>
-                      <button
-                        type="button"
-                        aria-label={`Delete ${name}`}
-                        onClick={() => setAsking({ to: "delete", name })}
-                      >
-                        Delete…
-                      </button>
-                    </div>
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        )}
-      </Card>
-      {asking?.to === "save" && <SecretDialog replacing={asking.name} existing={secrets.value ?? []} onClose={close} />}
-      {asking?.to === "delete" && (
-        <ActionDialog
-          title={`Delete the secret ${asking.name}?`}
-          confirm="Delete secret"
-          destructive
-          change={(api) => api.send("DELETE", secretPath(asking.name))}
-          onClose={close}
-        >
-          <p>Jobs that ask for it will fail. Its value cannot be brought back.</p>
-        </ActionDialog>
+      {rotated && (
+        <p class="notice succeeded" role="alert">
+          {t.rotated(rotated.secrets)} {!rotated.newOutsideKey && <Prose text={t.sameOutsideKey} />}
+        </p>
       )}
+      <Card title={t.stored}>
+        <LiveTable
+          of={secrets}
+          empty={t.empty}
+          keyOf={({ name }) => name}
+          columns={[
+            { label: words.name, cell: ({ name }) => name },
+            { label: t.changed, class: "corner", cell: ({ updatedAt }) => <RelativeTime at={updatedAt} /> },
+          ]}
+          actions={({ name }) => (
+            <>
+              <DialogButton label={t.replace} of={name} dialog={dialog(name)} />
+              <ConfirmButton
+                label={words.delete}
+                of={name}
+                title={t.deleteTitle(name)}
+                confirm={t.delete}
+                destructive
+                change={(api) => api.send("DELETE", pathOf("/secrets", name))}
+              >
+                <p>{t.deleteMeans}</p>
+              </ConfirmButton>
+            </>
+          )}
+        />
+      </Card>
     </>
   );
 }

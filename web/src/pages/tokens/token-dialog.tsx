@@ -2,9 +2,11 @@ import type { TokenView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Api } from "../../api/client.ts";
+import { words } from "../../i18n/words.ts";
 import { ActionDialog } from "../../parts/dialog.tsx";
 import { GrantFields, grantsFrom, typedGrants } from "../../parts/grants.tsx";
 import { TextField } from "../../parts/text-field.tsx";
+import { t } from "./texts.ts";
 
 export type Issued = TokenView & { token: string };
 
@@ -18,15 +20,10 @@ export function TokenDialog({ onIssued, onClose }: { onIssued(issued: Issued): v
       .then(onIssued);
 
   return (
-    <ActionDialog title="Make a token" confirm="Make token" change={create} onClose={onClose}>
-      <TextField label="Name" value={name} required placeholder="What will use it" onValue={setName} />
+    <ActionDialog title={t.make} confirm={t.makeToken} change={create} onClose={onClose}>
+      <TextField label={words.name} value={name} required placeholder={t.purpose} onValue={setName} />
       <GrantFields value={grants} onChange={setGrants} />
-      <TextField
-        label="Expires in"
-        value={expiresIn}
-        placeholder="Such as 90d; leave empty for never"
-        onValue={setExpiresIn}
-      />
+      <TextField label={t.expiresIn} value={expiresIn} placeholder={t.expiryHint} onValue={setExpiresIn} />
     </ActionDialog>
   );
 }

@@ -1,128 +1,86 @@
 import type { TokenView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Source, useLive } from "../../live/use-live.ts";
-import { ActionDialog } from "../../parts/dialog.tsx";
-import { LoadStatus } from "../../parts/failure.tsx";
+import { words } from "../../i18n/words.ts";
+import { useLive } from "../../live/use-live.ts";
+import { ConfirmButton, DialogButton } from "../../parts/buttons.tsx";
 import { Grants } from "../../parts/grants.tsx";
 import { Heading } from "../../parts/heading.tsx";
+import { LiveTable } from "../../parts/table.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
-import { links } from "../../shell/route.ts";
+import { link } from "../../shell/route.ts";
+import { t } from "./texts.ts";
 import { type Issued, TokenDialog } from "./token-dialog.tsx";
 
-type Asking = { to: "make" } | { to: "rotate" | "revoke"; token: TokenView };
-
-const source: Source<TokenView[]> = { key: "tokens", load: (api) => api.all("/tokens") };
-
-function TokenRow({ token, onAsk }: { token: TokenView; onAsk(asking: Asking): void }): VNode {
-  const { name, createdAt, expiresAt } = token;
+function TokenName({ token: { id, name, expiresAt } }: { token: TokenView }): VNode {
   return (
-    <tr>
-      <th scope="row">
-        <a href={links.admin("audit", { by: name })} title="What this token did">
-          {name}
-        </a>{" "}
-        <span class="quiet">#{token.id}</span>{" "}
-        {expiresAt && Date.parse(expiresAt) <= Date.now() && <span class="badge cancelled">Expired</span>}
-      </th>
-      <td data-label="Role">
-        <Grants of={token} />
-      </td>
-      <td data-label="Made">
-        <RelativeTime at={createdAt} />
-      </td>
-      <td data-label="Expires">{expiresAt ? <RelativeTime at={expiresAt} /> : "never"}</td>
-      <td class="corner">
-        <div class="buttons">
-          <button
-            type="button"
-            class="small"
-            aria-label={`Rotate ${name}`}
-            onClick={() => onAsk({ to: "rotate", token })}
-          >
-            Rotate…
-          </button>
-          <button
-            type="button"
-            class="small"
-            aria-label={`Revoke ${name}`}
-            onClick={() => onAsk({ to: "revoke", token })}
-          >
-            Revoke…
-          </button>
-        </div>
-      </td>
-    </tr>
+    <>
+      <a href={link("admin", "audit", { by: name })} title={t.deeds}>
+        {name}
+      </a>{" "}
+      <span class="quiet">#{id}</span>{" "}
+      {expiresAt && Date.parse(expiresAt) <= Date.now() && <span class="badge cancelled">{t.expired}</span>}
+    </>
   );
 }
 
-export function TokensPage(): VNode {
-  const tokens = useLive(source);
-  const [asking, setAsking] = useState<Asking>();
+export default function TokensPage(): VNode {
+  const tokens = useLive({ key: "tokens", load: (api) => api.all<TokenView>("/tokens") });
   const [issued, setIssued] = useState<Issued>();
-  const close = (): void => setAsking(undefined);
   return (
     <>
-      <Heading title="Tokens">
+      <Heading title={words.tokens}>
         <div class="buttons">
-          <button type="button" class="primary" onClick={() => setAsking({ to: "make" })}>
-            Make a token…
-          </button>
+          <DialogButton
+            label={t.make}
+            primary
+            dialog={(close) => <TokenDialog onIssued={setIssued} onClose={close} />}
+          />
         </div>
       </Heading>
       {issued && (
-        <section class="notice succeeded" aria-label="New token">
-          <strong>Copy the token of {issued.name} now. It is not shown again.</strong>
+        <section class="notice succeeded" aria-label={t.newToken}>
+          <strong>{t.copyNow(issued.name)}</strong>
           <pre class="whole">{issued.token}</pre>
         </section>
       )}
       <div class="card">
-        <LoadStatus of={tokens} />
-        {tokens.value?.length === 0 && (
-          <p class="empty">There is only the node's own admin token. Give each program its own.</p>
-        )}
-        {Boolean(tokens.value?.length) && (
-          <table>
-            <thead>
-              <tr>
-                <th>Token</th>
-                <th>Role</th>
-                <th>Made</th>
-                <th>Expires</th>
-                <td />
-              </tr>
-            </thead>
-            <tbody>
-              {tokens.value?.map((token) => (
-                <TokenRow key={token.id} token={token} onAsk={setAsking} />
-              ))}
-            </tbody>
-          </table>
-        )}
+        <LiveTable
+          of={tokens}
+          empty={t.empty}
+          keyOf={({ id }) => id}
+          columns={[
+            { label: words.token, cell: (token) => <TokenName token={token} /> },
+            { label: words.role, cell: (token) => <Grants of={token} /> },
+            { label: words.created, cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
+            { label: t.expires, cell: ({ expiresAt }) => (expiresAt ? <RelativeTime at={expiresAt} /> : words.never) },
+          ]}
+          actions={({ id, name }) => (
+            <>
+              <ConfirmButton
+                label={t.rotate}
+                of={name}
+                title={`${t.rotate} ${name}?`}
+                confirm={t.rotateToken}
+                destructive
+                change={(api) => api.send<Issued>("POST", `/tokens/${id}/rotate`).then(setIssued)}
+              >
+                <p>{t.rotateMeans}</p>
+              </ConfirmButton>
+              <ConfirmButton
+                label={t.revoke}
+                of={name}
+                title={`${t.revoke} ${name}?`}
+                confirm={t.revokeToken}
+                destructive
+                change={(api) => api.send("DELETE", `/tokens/${id}`).then(() => setIssued(undefined))}
+              >
+                <p>{t.revokeMeans}</p>
+              </ConfirmButton>
+            </>
+          )}
+        />
       </div>
-      {asking?.to === "make" && <TokenDialog onIssued={setIssued} onClose={close} />}
-      {asking?.to === "rotate" && (
-        <ActionDialog
-          title={`Rotate ${asking.token.name}?`}
-          confirm="Rotate token"
-          destructive
-          change={(api) => api.send<Issued>("POST", `/tokens/${asking.token.id}/rotate`).then(setIssued)}
-          onClose={close}
-        >
-          <p>It gets a new value, and the old one ends at once. It keeps its jobs and its idempotency keys.</p>
-        </ActionDialog>
-      )}
-      {asking?.to === "revoke" && (
-        <ActionDialog
-          title={`Revoke ${asking.token.name}?`}
-          confirm="Revoke token"
-          destructive
-          change={(api) => api.send("DELETE", `/tokens/${asking.token.id}`).then(() => setIssued(undefined))}
-          onClose={close}
-        >
-          <p>Whatever uses it is refused from now on. Jobs that it has started go on.</p>
-        </ActionDialog>
-      )}
     </>
   );
 }

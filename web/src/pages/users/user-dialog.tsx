@@ -2,9 +2,11 @@ import type { UserView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Api } from "../../api/client.ts";
+import { words } from "../../i18n/words.ts";
 import { ActionDialog } from "../../parts/dialog.tsx";
 import { GrantFields, grantsFrom, typedGrants } from "../../parts/grants.tsx";
 import { TextField } from "../../parts/text-field.tsx";
+import { t } from "./texts.ts";
 
 export const userPath = ({ name }: UserView): string => `/users/${encodeURIComponent(name)}`;
 
@@ -24,24 +26,23 @@ export function UserDialog({ user, onClose }: { user?: UserView; onClose(): void
   }
 
   return (
-    <ActionDialog title={user ? `Edit ${user.name}` : "Add a user"} confirm="Save user" change={save} onClose={onClose}>
-      {!user && <TextField label="Name" value={name} required onValue={setName} />}
-      <GrantFields value={grants} none="none: what the provider's rules give" onChange={setGrants} />
+    <ActionDialog title={user ? `${words.edit} ${user.name}` : t.add} confirm={t.save} change={save} onClose={onClose}>
+      {!user && <TextField label={t.name} value={name} required onValue={setName} />}
+      <GrantFields value={grants} none={t.noRole} onChange={setGrants} />
       <TextField
-        label="Password"
+        label={words.password}
         password="new"
         value={password}
-        placeholder={user?.hasPassword ? "Leave empty to keep it" : "12 characters or more; leave empty for none"}
+        placeholder={user?.hasPassword ? t.keepPassword : t.newPassword}
         onValue={setPassword}
       />
       <details class="more-fields" open={Boolean(user?.identity)}>
-        <summary>Identity at an OpenID Connect provider</summary>
-        <TextField label="Issuer" value={issuer} onValue={setIssuer} />
-        <TextField label="Subject" value={subject} onValue={setSubject} />
+        <summary>{t.identity}</summary>
+        <TextField label={t.issuer} value={issuer} onValue={setIssuer} />
+        <TextField label={t.subject} value={subject} onValue={setSubject} />
       </details>
       <label class="check">
-        <input type="checkbox" checked={disabled} onChange={() => setDisabled(!disabled)} /> Disabled: cannot sign in,
-        and is signed out everywhere
+        <input type="checkbox" checked={disabled} onChange={() => setDisabled(!disabled)} /> {t.disabledMeans}
       </label>
     </ActionDialog>
   );

@@ -1,0 +1,17 @@
+import { afterAll, expect, test, vi } from "vitest";
+import { formatDuration } from "./format.ts";
+import { language } from "./language.ts";
+import { words } from "./words.ts";
+
+vi.stubGlobal("localStorage", { setItem() {} });
+afterAll(() => vi.unstubAllGlobals());
+
+test.each([
+  ["en", ["0 jobs", "1 job", "3 jobs", "5 jobs", "22,000 jobs"], "1.5 s"],
+  ["cs", ["0 úloh", "1 úloha", "3 úlohy", "5 úloh", "22\u00a0000 úloh"], "1,5 s"],
+  ["sk", ["0 úloh", "1 úloha", "3 úlohy", "5 úloh", "22\u00a0000 úloh"], "1,5 s"],
+])("in %s, counts take their plural forms and numbers their separators", (chosen, counts, duration) => {
+  language.set(chosen);
+  expect([0, 1, 3, 5, 22_000].map(words.jobCount)).toEqual(counts);
+  expect(formatDuration(1500)).toBe(duration);
+});

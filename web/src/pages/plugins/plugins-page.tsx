@@ -1,0 +1,106 @@
+import type { PluginView } from "@millrace/sdk/api";
+import type { VNode } from "preact";
+import { pathOf } from "../../api/client.ts";
+import { texts } from "../../i18n/texts.ts";
+import { words } from "../../i18n/words.ts";
+import * as sources from "../../live/sources.ts";
+import { useLive } from "../../live/use-live.ts";
+import { ActionButton } from "../../parts/buttons.tsx";
+import { Card } from "../../parts/card.tsx";
+import { Heading } from "../../parts/heading.tsx";
+import { LiveTable } from "../../parts/table.tsx";
+import { link } from "../../shell/route.ts";
+
+const t = texts({
+  plugin: ["Plugin", "Plugin", "Plugin"],
+  loaded: ["Loaded plugins", "Načtené pluginy", "Načítané pluginy"],
+  description: ["Description", "Popis", "Popis"],
+  failed: (name: string) => [
+    `The plugin ${name} failed to load`,
+    `Plugin ${name} se nepodařilo načíst`,
+    `Plugin ${name} sa nepodarilo načítať`,
+  ],
+  switchedOff: ["Switched off", "Vypnuto", "Vypnuté"],
+  exclude: ["Exclude", "Vyřadit", "Vyradiť"],
+  include: ["Include", "Zahrnout", "Zahrnúť"],
+  excluded: [
+    "The jobs of an excluded plugin wait, except in a context that lists the plugin.",
+    "Úlohy vyřazeného pluginu čekají, pokud neběží v kontextu, který plugin výslovně uvádí.",
+    "Úlohy vyradeného pluginu čakajú, ak nebežia v kontexte, ktorý plugin výslovne uvádza.",
+  ],
+  privileged: ["Privileged", "Privilegovaná", "Privilegovaná"],
+  start: ["Start a job", "Spustit úlohu", "Spustiť úlohu"],
+});
+
+function LoadError({ plugin: { name, error } }: { plugin: PluginView }): VNode {
+  return (
+    <section class="notice broken" aria-label={`${t.plugin} ${name}`}>
+      <strong>{t.failed(name)}</strong>{" "}
+      {error && <code>{error.line === null ? error.file : `${error.file}:${error.line}`}</code>}
+      <pre>{error?.message}</pre>
+    </section>
+  );
+}
+
+export default function PluginsPage(): VNode {
+  const plugins = useLive(sources.plugins);
+  const activities = useLive(sources.activities);
+  return (
+    <>
+      <Heading title={words.plugins} />
+      {plugins.value?.map((plugin) => plugin.state === "failed" && <LoadError key={plugin.file} plugin={plugin} />)}
+      <Card title={t.loaded} aside={<span class="quiet">{t.excluded}</span>}>
+        <LiveTable
+          of={{ ...plugins, value: plugins.value?.filter(({ state }) => state === "loaded") }}
+          empty={words.none}
+          keyOf={({ name }) => name}
+          columns={[
+            {
+              label: t.plugin,
+              cell: ({ name, version, background }) => (
+                <>
+                  {name} {version && <span class="quiet">{version} </span>}
+                  {!background && <span class="badge queued">{t.switchedOff}</span>}
+                </>
+              ),
+            },
+            { label: t.description, class: "note", cell: ({ description }) => description },
+            { label: words.activities, class: "number", cell: ({ activities }) => activities.length },
+            { label: words.extensions, cell: ({ extensions }) => extensions.join(", ") || "–" },
+          ]}
+          actions={({ name, background }) => (
+            <ActionButton
+              label={background ? t.exclude : t.include}
+              of={name}
+              change={(api) => api.send("PUT", pathOf("/plugins", name), { background: !background })}
+            />
+          )}
+        />
+      </Card>
+      <Card title={words.activities}>
+        <LiveTable
+          of={activities}
+          empty={words.none}
+          keyOf={({ name }) => name}
+          columns={[
+            {
+              label: words.activity,
+              cell: ({ name, privileged }) => (
+                <>
+                  <a href={link("jobs", { activity: name })}>{name}</a>{" "}
+                  {privileged && <span class="badge scheduled">{t.privileged}</span>}
+                </>
+              ),
+            },
+            { label: t.description, class: "note", cell: ({ description }) => description },
+          ]}
+          actions={({ name }) => (
+            <a class="button small" aria-label={`${t.start} ${name}`} href={link("jobs", "new", { activity: name })}>
+              {t.start}
+            </a>
+          )}
+        />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import type { VNode } from "preact";
+import { DefinitionEditor } from "../../definitions/editor.tsx";
+import { words } from "../../i18n/words.ts";
+import { Heading } from "../../parts/heading.tsx";
+import { hints, labels, t } from "./texts.ts";
+
+export default function SettingsPage(): VNode {
+  return (
+    <>
+      <Heading title={words.settings} />
+      <DefinitionEditor
+        kind="settings"
+        name="settings"
+        permanent
+        labels={labels}
+        hints={hints}
+        panels={[{ title: t.callers, fields: ["keepIdempotencyKeys", "requestRate"] }]}
+      />
+    </>
+  );
+}
