@@ -123,6 +123,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     await services.load();
     const rules = await createRules(kernel, { tasks: [], sections: [] });
     alerts.expectations.push(rules.expectations);
+    services.retain(rules.retention);
     features.push(rules);
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { clock, input } from "./input.js";
 import { memoryOf } from "./memory.js";
+import { ruleMeasures } from "./rules.js";
 import { percentile } from "./statistics.js";
 
 const BATCH = 1000;
@@ -63,6 +64,7 @@ async function claimCost(subject, rows) {
 
 /** Each measure gets a subject that has just started and is paused, and gives one or more of report.js's figures. */
 export const measures = {
+  ...ruleMeasures,
   async drain(subject, { jobs }) {
     await fill(subject, jobs);
     const { succeeded } = await subject.counts();

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 
-function withDescendants(pid) {
+export function withDescendants(pid) {
   const children = readdirSync(`/proc/${pid}/task`).flatMap(
     (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [],
   );

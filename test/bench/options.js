@@ -23,6 +23,7 @@ export const readOptions = () =>
     .option("--seconds <n>", "length of the load of single enqueues", upTo(60), 3)
     .option("--samples <n>", "jobs for latency", upTo(5000), 200)
     .option("--idle <n>", "seconds of idling before memory is read", upTo(120), 20)
+    .option("--rules <n>", "rules for rules-idle and rules-crowd", upTo(100_000), 10_000)
     .option("--json", "print every trial's figures as JSON")
     .parse()
     .opts();

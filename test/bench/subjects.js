@@ -17,7 +17,7 @@ export const subjects = {
   "millrace-postgres": {
     start: async (scope) => startMillrace(scope, await scope.postgres()),
     needs: [postgresNeed],
-    measures: ["drain", "batch", "latency", "claim-small", "claim-large"],
+    measures: ["drain", "batch", "latency", "claim-small", "claim-large", "rules-crowd", "rules-lone"],
   },
   "pg-boss": { start: startPgBoss, needs: [postgresNeed], peer: true, measures: ["drain", "batch"] },
   bullmq: { start: (scope) => startBullmq(scope, "in-process"), needs: [redis], peer: true, measures: ofAQueue },

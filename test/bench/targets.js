@@ -6,6 +6,9 @@ export const targets = [
   { figure: "drain", subject: "millrace-postgres", peer: "pg-boss", atLeast: 0.75 },
   { figure: "claimLarge", peerFigure: "claimSmall", under: 1.25 },
   { figure: "claimLarge", subject: "millrace-postgres", peerFigure: "claimSmall", under: 1.25 },
+  { figure: "rulesIdle", under: 1 },
+  { figure: "rulesCrowd", under: 2000 },
+  { figure: "rulesLone", under: 50 },
   { figure: "rss", under: 200 },
   { figure: "pss", under: 200 },
 ];

@@ -6,6 +6,7 @@ export default definePlugin({
   name: "bench",
   activities: {
     noop: defineActivity({ input, run() {} }),
+    lateness: defineActivity({ run: (_input, job) => Date.now() - Date.parse(job.occurrence?.dueAt ?? "") }),
     clock: defineActivity({ input, run: () => Number(process.hrtime.bigint()) / 1e6 }),
   },
 });

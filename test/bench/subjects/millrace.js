@@ -38,6 +38,7 @@ export async function startMillrace(scope, database = undefined) {
 
   return {
     pids: [child.pid],
+    call,
     resume: () => call("POST", "/queues/standard/resume", {}),
     configure: (spec) => call("PUT", "/queues/standard", spec),
     addBatch: (inputs) => call("POST", "/jobs/batch", { jobs: inputs.map(noop) }),

@@ -1,8 +1,5 @@
-import { createReadStream } from "node:fs";
 import { parseJson } from "@millrace/sdk/json";
-
-/** A node refuses a larger body. */
-const MAX_MEGABYTES = 10;
+import { readText, sourceOf } from "../read-text.ts";
 
 /** A job's input, from JSON on the command line or in a file (`-` is stdin); `undefined` if neither is given. */
 export async function readInput(json: string | undefined, file: string | undefined): Promise<unknown> {
@@ -11,34 +8,10 @@ export async function readInput(json: string | undefined, file: string | undefin
     return parse(json, "the input", `Quote it for the shell, as in '{"id": 1}', or name a file with --input-file.`);
   }
   if (file === undefined) return undefined;
-  const source = file === "-" ? "standard input" : file;
-  const text = decode(await readBytes(file, source), source);
+  const source = sourceOf(file);
+  const text = await readText(file, "--input-file");
   if (text.trim() === "") throw new Error(`${source} is empty. It must hold the job's input as JSON.`);
   return parse(text, source, "It must hold one JSON value, with no comments or trailing commas.");
-}
-
-async function readBytes(file: string, source: string): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_MEGABYTES * 2 ** 20) break;
-    }
-  } catch (error) {
-    throw new Error(`${source} cannot be read (${(error as Error).message}). Check --input-file.`);
-  }
-  if (size <= MAX_MEGABYTES * 2 ** 20) return Buffer.concat(chunks);
-  throw new Error(`${source} is larger than ${MAX_MEGABYTES} MB. Split it, or give the job the data's location.`);
-}
-
-function decode(bytes: Uint8Array, source: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${source} is not UTF-8 text. Save it with the encoding UTF-8.`);
-  }
 }
 
 function parse(text: string, source: string, mend: string): unknown {

@@ -1,6 +1,7 @@
 import { Definitions } from "../../kernel/definitions/definitions.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { Feature } from "../feature.ts";
+import type { RetentionStep } from "../services/index.ts";
 import { activityTask } from "./activity-task.ts";
 import { Calendars } from "./calendars/calendars.ts";
 import { calendarRoutes } from "./calendars/routes.ts";
@@ -10,6 +11,7 @@ import { Planner } from "./engine/planner.ts";
 import { ruleKind } from "./kind.ts";
 import type { RuleStore } from "./operations.ts";
 import type { RuleParts } from "./parts.ts";
+import { occurrenceRetention } from "./retention.ts";
 import { ruleRoutes } from "./routes.ts";
 import type { Seams } from "./seams.ts";
 import type { RuleSpec } from "./spec.ts";
@@ -22,8 +24,7 @@ export interface Rules extends Feature {
   definitions: Definitions<RuleSpec>;
   /** The enabled rules that have an `expectSuccessEvery`. */
   expectations(): Promise<Expectation[]>;
-  /** Deletes up to `limit` occurrences that were due before an instant, and gives how many. */
-  prune(before: number, limit?: number): Promise<number>;
+  retention: RetentionStep;
 }
 
 /** Rules and their calendars. A rule may name the definitions of every kind that is registered before this is called. */
@@ -49,6 +50,6 @@ export async function createRules(kernel: Kernel, { tasks = [], sections = [] }:
     stop: () => engine.stop(),
     definitions: rules,
     expectations: () => expectations(parts),
-    prune: (before, limit = 1000) => store.pruneOccurrences(before, limit),
+    retention: occurrenceRetention(parts),
   };
 }

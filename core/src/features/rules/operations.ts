@@ -1,12 +1,12 @@
 import type { Calls, Store } from "../../store/store.ts";
-import { listOccurrences, occurrencesBetween, pruneOccurrences } from "./store/history.ts";
+import { hasOccurrencesBefore, listOccurrences, occurrencesBetween, pruneOccurrences } from "./store/history.ts";
 import { forgetRule, recordRuleTurns } from "./store/record-turns.ts";
 import { RULES } from "./store/schema.ts";
 import { ruleLastRuns, ruleStandings, rulesToResume } from "./store/standings.ts";
 import { watchRuns } from "./store/watch-runs.ts";
 
 export const ruleOperations = {
-  reads: { ruleStandings, rulesToResume, ruleLastRuns, listOccurrences, occurrencesBetween },
+  reads: { ruleStandings, rulesToResume, ruleLastRuns, listOccurrences, occurrencesBetween, hasOccurrencesBefore },
   writes: { recordRuleTurns, forgetRule, pruneOccurrences },
   watchers: { [RULES]: watchRuns },
 };

@@ -1,3 +1,4 @@
+import { duration } from "../../kernel/duration.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import { ZoneName } from "./schedule/fields.ts";
 import { Zone } from "./schedule/zone.ts";
@@ -13,4 +14,5 @@ export const ruleSettings = {
   })
     .optional()
     .describe("An IANA name, for the rules that have none of their own. Absent: UTC"),
+  keepOccurrences: duration({ min: "1s" }).default("90d").describe("How long the rules' history is kept"),
 };

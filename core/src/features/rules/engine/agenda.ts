@@ -36,7 +36,7 @@ export class Agenda {
     for (const at of this.#wakes.values()) if (at < earliest) earliest = at;
     this.#disarm();
     if (this.#stopped || earliest === Infinity) return;
-    const at = earliest - this.#clock.fromLocal(0);
+    const at = Date.now() + earliest - this.#clock.now();
     // It answers null, and not with an error, for a time that has just passed.
     this.#alarm = schedule.scheduleJob(new Date(at), this.#ring);
     if (!this.#alarm) setImmediate(this.#ring);

@@ -1,7 +1,5 @@
+import type { Language } from "@millrace/sdk/api";
 import type { Weekday } from "./days.ts";
-
-export const LANGUAGES = ["en", "cs", "sk"] as const;
-export type Language = (typeof LANGUAGES)[number];
 
 export type Unit = "second" | "minute" | "hour" | "day" | "week" | "month" | "year";
 

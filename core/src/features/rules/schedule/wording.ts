@@ -1,6 +1,7 @@
+import type { Language } from "@millrace/sdk/api";
 import { milliseconds } from "../../../kernel/duration.ts";
 import { DAY, WEEKDAYS, type Weekday } from "./days.ts";
-import { type Language, PHRASES, type Phrases, type Unit } from "./phrases.ts";
+import { PHRASES, type Phrases, type Unit } from "./phrases.ts";
 
 const UNITS = Object.entries({ day: DAY, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 });
 const wordings = new Map<Language, Wording>();

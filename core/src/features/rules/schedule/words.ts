@@ -1,7 +1,8 @@
+import type { Language } from "@millrace/sdk/api";
 import { withShortNames } from "./cron.ts";
 import { WEEKDAYS, type Weekday } from "./days.ts";
 import { library } from "./library.ts";
-import type { Language, Unit } from "./phrases.ts";
+import type { Unit } from "./phrases.ts";
 import { FREQUENCIES, numbersIn, type RuleParts, ruleParts, untilOf } from "./rrule-parts.ts";
 import type { Schedule, Windowed } from "./spec.ts";
 import { Wording } from "./wording.ts";

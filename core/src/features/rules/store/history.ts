@@ -49,6 +49,13 @@ export async function occurrencesBetween(
   return newestFirst(session, rule, sql`due_at between ${earliest} and ${to} and last_due_at >= ${from}`, limit);
 }
 
+export async function hasOccurrencesBefore({ db }: Session, before: number): Promise<boolean> {
+  return (
+    (await db.values(sql`select 1 from rule_occurrences where last_due_at < ${before} order by last_due_at limit 1`))
+      .length > 0
+  );
+}
+
 /** Gives how many it deleted. */
 export async function pruneOccurrences({ db }: Write, before: number, limit: number): Promise<number> {
   const { changed } = await db.run(sql`

@@ -1,11 +1,10 @@
-import type { SchedulePreview } from "@millrace/sdk/api";
+import { LANGUAGES, type SchedulePreview } from "@millrace/sdk/api";
 import { z } from "zod";
 import { iso } from "../../../kernel/jobs/views.ts";
 import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
 import { pacer } from "../pacer.ts";
 import type { RuleParts } from "../parts.ts";
 import { Moment, readMoment } from "../schedule/fields.ts";
-import { LANGUAGES } from "../schedule/phrases.ts";
 import { occurrences } from "../schedule/timetable.ts";
 import { inWords } from "../schedule/words.ts";
 import { Zone } from "../schedule/zone.ts";
