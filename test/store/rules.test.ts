@@ -13,7 +13,6 @@ import { createEventBus } from "../../core/src/kernel/events.ts";
 import { Hold } from "../../core/src/kernel/hold.ts";
 import { groupCommit } from "../../core/src/store/group-commit.ts";
 import { storeOver } from "../../core/src/store/store.ts";
-import { eventually } from "../support/client.ts";
 import { conforms, START } from "./subject.ts";
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
@@ -38,7 +37,10 @@ async function engineOn({ database, time, job }, { sections = [], effects = {} }
   rules.start();
   onTestFinished(rules.stop);
 
-  const planOf = async (name) => JSON.parse((await store.ruleStandings([name]))[0].state ?? '{"nextAt": 0}');
+  async function planOf(name) {
+    const [{ state, versions }] = await store.ruleStandings([name]);
+    return versions.length > 0 ? { nextAt: 0 } : JSON.parse(state);
+  }
   return {
     ...kernel,
     rules,
@@ -181,7 +183,7 @@ conforms((open) => {
     await node.store.finish(
       (await subject.take()).map((job) => subject.ending(job, { kind: "succeeded", output: "1" })),
     );
-    await eventually(async () => expect((await node.rules.expectations())[0].since).toBe(START + 1.5 * HOUR));
+    expect((await node.rules.expectations())[0].since).toBe(START + 1.5 * HOUR);
   });
 
   test("occurrences expire after `keepOccurrences`", async () => {
