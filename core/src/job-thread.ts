@@ -6,8 +6,15 @@ import type { ThreadTask } from "./runner/thread-link.ts";
 
 /** Each piece lies in the `thread/` folder of its feature. */
 const own: OwnCode = {
-  activities: {},
-  drivers: {},
+  activities: {
+    "system.flow": () => import("./features/flows/thread/run.ts"),
+    "system.subFlow": () => import("./features/flows/thread/sub-flow.ts"),
+    "system.forEach": () => import("./features/flows/thread/for-each.ts"),
+    "system.batchKey": () => import("./features/flows/thread/batch-key.ts"),
+  },
+  drivers: {
+    step: () => import("./features/flows/thread/step.ts"),
+  },
   mail: addMail,
 };
 

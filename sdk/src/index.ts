@@ -39,7 +39,7 @@ export {
   type ReadRecord,
   type SoundRecord,
 } from "./format.ts";
-export type { EnqueueOptions, Job, JobLog, Occurrence, PluginState, Priority, Run } from "./job.ts";
+export type { EnqueueOptions, Job, JobLog, Occurrence, PluginState, Priority, Run, StartOptions } from "./job.ts";
 export type { Addresses, Attachment, Mail } from "./mail.ts";
 export { fillName, fillText, fillUrl, type Placeholders, template } from "./placeholders.ts";
 export { definePlugin, type Plugin } from "./plugin.ts";

@@ -18,6 +18,15 @@ export interface EnqueueOptions {
   context?: string;
 }
 
+/** The options of `POST /api/v1/flows/{name}/runs`. */
+export interface StartOptions {
+  /** The default is `new`. A key is the text itself, or a parameter's name as in `=day`. */
+  batch?: "new" | "max" | number | { key: string | number };
+  revision?: "next" | number;
+  deadline?: Duration;
+  priority?: Priority;
+}
+
 /** Lines that are kept with the attempt. `console.log` and its siblings write here too. */
 export type JobLog = Record<
   "debug" | "info" | "warn" | "error",
@@ -132,4 +141,12 @@ export interface Job {
    * job.mail({ to: customer.email, subject: `Invoice ${number}`, text, key: `invoice-${number}` });
    */
   mail(mail: Mail): void;
+
+  /**
+   * Starts a run of a flow together with this job's success, and not otherwise.
+   *
+   * @example
+   * job.startFlow("nightly", { day }, { batch: { key: day } });
+   */
+  startFlow(flow: string, input?: Record<string, unknown>, options?: StartOptions): void;
 }

@@ -2,6 +2,7 @@ import type { Operations } from "../store/store.ts";
 import { accessOperations } from "./access/operations.ts";
 import { alertOperations } from "./alerts/operations.ts";
 import { deferredOperations } from "./deferred/operations.ts";
+import { flowOperations } from "./flows/operations.ts";
 import { mailOperations } from "./mail/operations.ts";
 import { overviewOperations } from "./overview/operations.ts";
 import { ruleOperations } from "./rules/operations.ts";
@@ -13,5 +14,6 @@ export const featureOperations: Operations[] = [
   overviewOperations,
   mailOperations,
   deferredOperations,
+  flowOperations,
   ruleOperations,
 ];

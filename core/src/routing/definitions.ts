@@ -1,4 +1,5 @@
 import { VersionView } from "@millrace/sdk/api";
+import { parseJson } from "@millrace/sdk/json";
 import type { Context } from "hono";
 import { type Caller, seesData } from "../kernel/caller.ts";
 import type { Definition } from "../kernel/definitions/kind.ts";
@@ -52,7 +53,7 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       async handle({ c, query: { limit, cursor } }) {
         const records = await definitions.versions(nameOf(c), limit + 1, cursor);
         const view = ({ version, spec, source, savedAt }: (typeof records)[number]): VersionView => {
-          return { version, spec: JSON.parse(spec ?? "null"), source, savedAt: iso(savedAt) };
+          return { version, spec: parseJson(spec ?? "null") as VersionView["spec"], source, savedAt: iso(savedAt) };
         };
         return json(keysetPage(records, limit, ({ version }) => version, view));
       },

@@ -4,19 +4,21 @@ const TABLE = {
 
   "admin operator viewer trigger": `
     getOpenApi getMe changeOwnPassword signInByToken signOut
-    listJobs getJob listAttempts explainJob`,
+    listJobs getJob listAttempts explainJob getRun listRunSteps`,
 
-  "admin operator trigger": "enqueueJob enqueueInput enqueueJobs listLogLines",
+  "admin operator trigger": "enqueueJob enqueueInput enqueueJobs listLogLines startRun",
 
   "admin operator viewer": `
     getHistory countJobs
     listQueues getQueue
     listDeferred getDeferred
+    listFlows getFlow listRuns listBatches
     listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
     listNodes getNode listPlugins listActivities streamEvents getThrottle`,
 
   "admin operator": `
     groupQueueErrors
+    resumeRun cancelRun
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
     countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail
     enableRule disableRule runRule
@@ -25,6 +27,7 @@ const TABLE = {
   admin: `
     saveQueue deleteQueue listQueueVersions restoreQueue
     saveRule deleteRule listRuleVersions restoreRule saveCalendar deleteCalendar listCalendarVersions restoreCalendar
+    saveFlow deleteFlow listFlowVersions restoreFlow
     getSettings saveSettings listSettingsVersions restoreSettings
     listContexts getContext saveContext deleteContext listContextVersions restoreContext
     listProviders getProvider saveProvider deleteProvider listProviderVersions restoreProvider

@@ -58,7 +58,7 @@ test("every operation refuses a missing or wrong token before it looks at anythi
 });
 
 /** These have only one side to record. Any other change must have both. */
-const NO_BEFORE = /^(create|enqueue|runRule|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
+const NO_BEFORE = /^(create|enqueue|startRun|runRule|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
 const NO_AFTER = /^(delete|revoke|removeJob$|signOut)/;
 
 async function expectAudited({ operationId, path }, name, since) {
@@ -82,7 +82,15 @@ test("every operation takes and answers what the document says, and every change
   const broken = (await node.run("trial.fail")).id;
   const waiting = await node.enqueue("core.echo", 1, { delay: "1h" });
   const rule = { schedule: { type: "daily", from: "08:00" }, validFrom: "2999-01-01", task: { activity: "core.echo" } };
+  const flow = { steps: { one: { activity: "core.echo", forEach: [1] } } };
+  for (const name of ["described", "spare"]) await node.put(`/flows/${name}`, flow);
+  await node.put("/flows/failing", { steps: { one: { activity: "trial.fail" } } });
+  const brokenRun = { id: (await node.post("/flows/failing/runs?wait=50s")).id };
   const calls = {
+    saveFlow: [{}, { ...flow, description: "Described" }],
+    deleteFlow: [{ name: "spare" }],
+    startRun: [{ query: "?wait=50s" }, { batch: { key: "described" } }],
+    ...Object.fromEntries(["getRun", "listRunSteps", "resumeRun", "cancelRun"].map((id) => [id, [brokenRun]])),
     saveRule: [{}, { ...rule, group: "described" }],
     deleteRule: [{ name: "spare" }],
     runRule: [{}, { confirmed: true }],

@@ -21,6 +21,16 @@ export function pathOf(collection: string, name: string): string {
   return `/${collection}/${encodeURIComponent(name)}`;
 }
 
+/** A node's refusal, with the fields that it names. */
+export class Refused extends Error {
+  readonly fields: string[];
+
+  constructor(problem: Pick<Problem, "detail" | "errors">) {
+    super(describeProblem(problem));
+    this.fields = problem.errors?.map(({ field }) => field) ?? [];
+  }
+}
+
 /** A node's HTTP API. A refusal or a failure is thrown as an error for the user to read. */
 export class Client {
   readonly address: Address;
@@ -92,7 +102,7 @@ export class Client {
     if (!/^application\/(problem\+)?json/.test(type)) throw this.#strange(reply);
     if (status === 401) throw new Error(`the node at ${url} refused the token. Check MILLRACE_TOKEN or --token.`);
     const answer = parseJson(text);
-    if (status >= 300) throw new Error(describeProblem({ detail: `${url} answered ${status}`, ...(answer as object) }));
+    if (status >= 300) throw new Refused({ detail: `${url} answered ${status}`, ...(answer as object) });
     return answer;
   }
 

@@ -1,5 +1,4 @@
 import { Accepted, JobView } from "@millrace/sdk/api";
-import type { Context } from "hono";
 import { z } from "zod";
 import { milliseconds } from "../../kernel/duration.ts";
 import { JobOptions, JobRequest } from "../../kernel/jobs/admission.ts";
@@ -7,23 +6,17 @@ import { jobView } from "../../kernel/jobs/views.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { integerParameter, json, type Route, type RouteRequest, route, STARTERS } from "../../routing/route.ts";
+import { IDEMPOTENCY_KEY, isObject, keyInHeader, Wait, withKeyOf } from "../../routing/starting.ts";
 import { ENDED, stateOf } from "../../store/records.ts";
-import { Wait } from "./job-parameters.ts";
 
 export const MAX_BATCH = 10_000;
 
 // Not z.array, which would copy a list of millions before its length is refused.
 const Batch = z.strictObject({ jobs: z.custom<unknown[]>(Array.isArray, "must be a list of jobs") });
-const headers = { "Idempotency-Key": "The same as `idempotencyKey`" };
 const answers = {
   200: { description: "With `wait`: the job has ended", schema: JobView },
   202: { description: "The job is on disk", schema: Accepted },
 };
-
-function keyInHeader(c: Context): string | undefined {
-  // The draft standard has the key in quotes; most clients send it bare.
-  return c.req.header("idempotency-key")?.replace(/^"(.*)"$/, "$1");
-}
 
 export function enqueueRoutes({ jobs }: Kernel): Route[] {
   async function enqueue(
@@ -31,7 +24,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
     request: unknown,
     wait: string | undefined,
   ): Promise<Response> {
-    const accepted = await jobs.enqueue(withKey(request, keyInHeader(c)), caller);
+    const accepted = await jobs.enqueue(withKeyOf(c, request), caller);
     if (caller.signedIn) audit({ target: `/jobs/${accepted.id}`, after: { activity: activityOf(request) } });
     if (wait === undefined) return json(accepted, 202);
     await jobs.ends.until(Number(accepted.id), milliseconds(wait), c.req.raw.signal);
@@ -52,7 +45,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
       audited: false,
       summary: "Enqueue a job",
       query: Wait,
-      headers,
+      headers: IDEMPOTENCY_KEY,
       body: JobRequest,
       answers,
       handle: (request) => enqueue(request, request.body ?? {}, request.query.wait),
@@ -68,7 +61,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
         ...JobOptions.shape,
         priority: integerParameter(JobOptions.shape.priority.unwrap()).optional(),
       }),
-      headers,
+      headers: IDEMPOTENCY_KEY,
       body: z.unknown(),
       answers,
       handle(request) {
@@ -106,16 +99,3 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
 }
 
 const activityOf = (admitted: unknown): string => (admitted as { activity: string }).activity;
-
-const isObject = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-function withKey(request: unknown, key: string | undefined): unknown {
-  if (key === undefined || !isObject(request)) return request;
-  const { idempotencyKey = key } = request as { idempotencyKey?: unknown };
-  if (idempotencyKey === key) return { ...request, idempotencyKey };
-  throw Refusal.invalid({
-    field: "idempotencyKey",
-    message: "differs from the Idempotency-Key header. Send only one of them.",
-  });
-}

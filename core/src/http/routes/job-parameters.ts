@@ -1,13 +1,8 @@
 import type { Context } from "hono";
 import { z } from "zod";
-import { duration } from "../../kernel/duration.ts";
 import { JobFilter } from "../../kernel/jobs/filter.ts";
 import { noSuchJob } from "../../kernel/jobs/jobs.ts";
 import { quote } from "../../kernel/refusal.ts";
-
-export const Wait = z.strictObject({
-  wait: duration({ max: "5m" }).optional().describe("Hold the answer until the job has ended, for this long at most"),
-});
 
 const orBlank = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((text) => (text === "" ? undefined : text), schema);

@@ -14,8 +14,9 @@ import { explain, reasonAlone } from "../../kernel/jobs/why.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "../../routing/paging.ts";
 import { EVERY_ROLE, json, type Route, route, STARTERS } from "../../routing/route.ts";
+import { Wait } from "../../routing/starting.ts";
 import type { JobRecord } from "../../store/jobs/find.ts";
-import { jobIdOf, ListFilter, Wait } from "./job-parameters.ts";
+import { jobIdOf, ListFilter } from "./job-parameters.ts";
 
 const viewFor =
   (caller: Caller) =>

@@ -2,6 +2,7 @@ import type { Applied, DefinitionDocument } from "@millrace/sdk/api";
 import type { Store } from "../../store/store.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { quote, Refusal, unknownName } from "../refusal.ts";
+import { applyOrder } from "./apply-order.ts";
 import type { Definitions } from "./definitions.ts";
 
 /** A `start` applies only texts that are new, `apply` also goes back to an earlier one, and `force` overwrites edits. */
@@ -35,8 +36,11 @@ export async function applyDocuments(
 ): Promise<Applied[]> {
   const results: Applied[] = [];
   const met = new Set<string>();
-  const turnOf = ({ kind }: DefinitionDocument): number => kinds.findIndex((each) => each.kind.name === kind);
-  for (const [index, document] of [...documents.entries()].sort(([, a], [, b]) => turnOf(a) - turnOf(b))) {
+  for (const index of applyOrder(
+    kinds.map(({ kind }) => kind),
+    documents,
+  )) {
+    const document = documents[index] as DefinitionDocument;
     const { kind, name, origin } = document;
     const say = (message: string): string => (origin ? `${origin}: ${message}` : message);
     try {

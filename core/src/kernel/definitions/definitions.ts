@@ -1,3 +1,4 @@
+import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import type { DefinitionRecord } from "../../store/definitions.ts";
 import type { DefinitionSource } from "../../store/records.ts";
 import { coalesce } from "../coalesce.ts";
@@ -147,7 +148,7 @@ export class Definitions<Spec = unknown> {
         `the ${this.kind.name} "${name}" has no version ${version} with a spec to restore`,
       );
     }
-    return this.save(name, JSON.parse(record.spec), ifVersion);
+    return this.save(name, parseJson(record.spec), ifVersion);
   }
 
   /** Reads the newest version from the database, and makes it live. */
@@ -166,7 +167,7 @@ export class Definitions<Spec = unknown> {
     textHash?: string,
   ): Promise<boolean> {
     await this.#storeTypedIn(spec);
-    const text = spec === null ? null : JSON.stringify(spec);
+    const text = spec === null ? null : stringifyJson(spec);
     const saved = await this.#parts.store.saveDefinition({
       kind: this.kind.name,
       name,
@@ -180,7 +181,7 @@ export class Definitions<Spec = unknown> {
   }
 
   specOf(record: DefinitionRecord | undefined): Spec | null {
-    return record?.spec ? this.kind.schema.parse(JSON.parse(record.spec)) : null;
+    return record?.spec ? this.kind.schema.parse(parseJson(record.spec)) : null;
   }
 
   async #change(name: string, ifVersion: IfVersion, next: () => Spec | null): Promise<Changed<Spec | null>> {

@@ -7,6 +7,8 @@ export interface DefinitionKind<Spec = unknown> {
   schema: z.ZodType<Spec>;
   /** Those that always exist, with their first specs. */
   builtIn: Record<string, unknown>;
+  /** The others of its kind that a spec names, which are applied first. The spec has not been checked. */
+  needs?(given: unknown): string[];
   /** Changes a spec that is about to be saved, before its secrets are taken out. */
   prepare?(name: string, spec: Spec): void;
   /** Throws a Refusal for a spec that fits the schema and still cannot work. */

@@ -20,6 +20,7 @@ import { remember, withSecretsMarked } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
+const MOST_FLOWS = 1000;
 const LONGEST_NAME = 256;
 const PROGRESS_EVERY = 50;
 const NO_TERMS: ThreadTerms = {};
@@ -164,6 +165,16 @@ export class RunningJob implements Job {
     return (mail) => {
       if (!this.#own.mail) throw new PermanentError("this node was built without mail");
       this.#own.mail(this, mail);
+    };
+  }
+
+  get startFlow(): Job["startFlow"] {
+    return (flow, input, options) => {
+      const start = storable({ ...options, flow, input }, `the start of the flow ${flow}`, MAX_BYTES.child, this);
+      this.#childCharacters += start.length;
+      if (this.effects?.startFlow?.length === MOST_FLOWS || this.#childCharacters > MAX_CHILDREN.characters)
+        throw new PermanentError(`a job may start ${MOST_FLOWS} runs, of 100 MB together. Use a forEach in one flow.`);
+      this.addEffect("startFlow", start);
     };
   }
 

@@ -1,0 +1,21 @@
+import { PermanentError } from "@millrace/sdk";
+import { stringifyJson } from "@millrace/sdk/json";
+import type { OwnActivity } from "../../../runner/thread/own-code.ts";
+import { MAX_BYTES, storable } from "../../../runner/thread/storable.ts";
+import type { Begun, StepDriver } from "../terms.ts";
+
+/** Its input is the list. JSONata gives nothing for an empty one, and a lone item without its list. */
+const forEach: OwnActivity = (list, job) => {
+  const { mostItems = 0 } = job.terms.driver as StepDriver;
+  const items: unknown[] = Array.isArray(list) ? list : list === null ? [] : [list];
+  if (items.length > mostItems) {
+    throw new PermanentError(
+      `forEach: this step may have ${mostItems} items, not ${items.length}. Give each item a share of the work.`,
+    );
+  }
+  storable(items, "the list of forEach", MAX_BYTES.output);
+  job.addEffect("stepBegun", JSON.stringify({ items: items.map((item) => stringifyJson(item)) } satisfies Begun));
+  job.waits = true;
+};
+
+export default forEach;

@@ -1,0 +1,17 @@
+import { PermanentError } from "@millrace/sdk";
+import type { OwnActivity } from "../../../runner/thread/own-code.ts";
+import { MAX_BYTES, storable } from "../../../runner/thread/storable.ts";
+import { readParameters } from "../parameters.ts";
+import type { Begun, StepDriver } from "../terms.ts";
+
+const subFlow: OwnActivity = (input, job) => {
+  const { declared = {} } = job.terms.driver as StepDriver;
+  const { parameters, faults } = readParameters(declared, input);
+  if (faults.length > 0)
+    throw new PermanentError(faults.map(({ field, message }) => `${field}: ${message}`).join("; "));
+  const begun: Begun = { parameters: storable(parameters, "the flow's input", MAX_BYTES.child, job) };
+  job.addEffect("stepBegun", JSON.stringify(begun));
+  job.waits = true;
+};
+
+export default subFlow;
