@@ -8,7 +8,10 @@ import * as x12 from "./x12/options.ts";
 import * as xlsx from "./xlsx/options.ts";
 import * as xml from "./xml/options.ts";
 
-/** Every job thread imports this file, so a format's code and its libraries wait until they are needed. */
+/**
+ * Every job thread imports this file, so a format's code and libraries wait until they are needed. So do its
+ * schemas, behind `z.lazy`: building them all takes 15 ms.
+ */
 function onFirstUse<Name extends string, Parameters extends unknown[], Item>(
   name: Name,
   load: () => Promise<Record<NoInfer<Name>, (...parameters: Parameters) => AsyncIterable<Item>>>,

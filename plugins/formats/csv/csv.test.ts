@@ -65,6 +65,11 @@ describe("reading", () => {
     expect(await values("a,b\nx,y,z\np,q,r", { headerRow: 2 })).toEqual([{ x: "p", y: "q", z: "r" }]);
   });
 
+  test.each(["a,b\nw,x,y,z", "a,b\n1,2\n\nx,y,z", "a,b\n1,2\nw,x,y,z\np,q,r,s", "a\nx, y, z"])(
+    "wider rows at the foot of %j do not make titles of the rows above",
+    async (input) => expect((await values(input)).at(-1)).toMatch(/cells instead of/),
+  );
+
   test("a faulty row has its line and its text, and reading goes on", async () => {
     expect(await read('sep=,\r\na,b\r\n"x\r\ny",1\r\n\r\n"2"\r\n3,4')).toEqual([
       { line: 3, value: { a: "x\r\ny", b: "1" } },

@@ -3,12 +3,15 @@ import type { ReadField } from "./options.ts";
 
 type Order = NonNullable<ReadField["dateOrder"]>;
 
+/** Most dates: ISO 8601, on a day that every month has. */
+const CLEAN = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/;
 const TIME = /(?:T|,? +)(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
 const COMPACT_TIME = /(?<=^\d{8})T?(\d\d)(\d\d)(\d\d)?()()(Z)?$/;
 const LANGUAGES = ["en", "de", "fr", "es", "it", "nl", "pt"];
 
 /** A date as people write it, in ISO 8601. The message of a fault follows the value. */
 export function readDate(text: string, { type, dateOrder }: Pick<ReadField, "type" | "dateOrder">): string {
+  if (type === "date" && CLEAN.test(text)) return text;
   if (text.length > 60) throw new RecordFault("is not a date");
   const spaced = text.replace(/\s/g, " ");
   const clock = TIME.exec(spaced) ?? COMPACT_TIME.exec(spaced);

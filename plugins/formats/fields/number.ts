@@ -4,10 +4,13 @@ import type { ReadField } from "./options.ts";
 
 type Mark = "." | ",";
 
+/** Most numbers: a point, if any, that cannot be one between thousands. */
+const CLEAN = /^-?\d+(?:\.(?:\d\d?|\d{4,}))?$/;
 const WHOLE = /^(?:\d*|[1-9]\d{0,2}([.,' ])(?:\d{3}\1)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})$/;
 
 /** A number as people write it. The message of a fault follows the value. */
 export function readNumber(text: string, { decimal, scale }: Pick<ReadField, "decimal" | "scale">): unknown {
+  if (!scale && decimal !== "," && text.length < 16 && CLEAN.test(text)) return Number(text) + 0;
   if (text.length > MAX_INTEGER_DIGITS) throw new RecordFault(`has more than ${MAX_INTEGER_DIGITS} digits`);
   const { sign, unsigned } = splitSign(plain(text));
   const [, digits, exponent = ""] = /^([\d.,' ]+)([eE][+-]?\d+)?$/.exec(unsigned) ?? [];

@@ -45,6 +45,7 @@ describe("json", () => {
     ["", /empty/],
     ["[1,\n2,\n]", /^line 3: .*comma/],
     ['[1,\n{"a":1\n"b":2}]', /^line 3: it is not valid JSON/],
+    ["\n// orders\n[]", /^line 2: the input is not JSON: it has "\/"/],
     ["[1,2", /cut short/],
     ["{}\n{}", /^line 2: .*ndjson/],
     ["[".repeat(201), /200 levels/],

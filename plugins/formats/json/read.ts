@@ -81,6 +81,9 @@ class Splitter {
   /** Follows a character outside strings, and says whether it opens the list of records. */
   #step(character: string): boolean {
     if (this.#ended) throw this.#error("more follows the end of the JSON. For one value a line, use the format ndjson");
+    if (this.#depth === 0 && !/[[{"\d.+eEtrufalsn-]/.test(character)) {
+      throw this.#error(`the input is not JSON: it has ${quoted(character)} before any object or array`);
+    }
     if (this.#list === "open") this.#itemLine ||= this.#line;
     const tracked = this.#depth <= this.#path.length;
     if (character === '"') {

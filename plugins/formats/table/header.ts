@@ -6,6 +6,7 @@ import { isFilled, type Row } from "./row.ts";
 
 /** The header is sought among this many rows. */
 export const FIRST_ROWS = 50;
+const FEW_TITLES = 5;
 
 const nameOf = (cell: unknown): string => String(cell).trim().normalize();
 /** "Order No" and "ORDER_NO" are one name. */
@@ -33,18 +34,24 @@ function afterTitles(rows: Row[]): number {
   const filled = rows.map(({ cells }) => cells.filter(isFilled));
   const isHeader = (row: Row, at: number): boolean => {
     const names = filled[at] as unknown[];
+    const [above, below] = [filled.slice(0, at), rows.slice(at + 1)];
     const setApart = at > 0 && row.line > (rows[at - 1] as Row).line + 1;
     const isTitle = (cells: unknown[]): boolean =>
       cells.length < names.length &&
-      (setApart || cells.length * 2 <= names.length || /^#|:$/.test(String(cells[0])) || cells.some(isFigure));
-    if (at === 0 || names.some(isFigure) || !filled.slice(0, at).every(isTitle)) return false;
-    const below = rows.slice(at + 1);
-    if (below.length === 0) return setApart || rows[0]?.cells.length === row.cells.length || names.length > 2;
+      (setApart || cells.length * 2 <= names.length || isRemark(cells) || cells.some(isFigure));
+    if (at === 0 || names.some(isFigure) || !above.every(isTitle)) return false;
+    // What is above may itself be the table, and this row a stray one or a note at its foot.
+    const unmarked = above.filter((cells) => !isRemark(cells));
+    const tableLike = unmarked.length > FEW_TITLES ? unmarked : unmarked.filter((cells) => cells.length > 1);
+    if (tableLike.length > below.length) return false;
+    if (below.length === 0) return setApart || rows[0]?.cells.length === row.cells.length;
     const fitting = below.filter(({ cells, sparse }) => cells.length >= (sparse ? 2 : names.length));
     return fitting.length * 2 >= below.length;
   };
   return Math.max(0, rows.findLastIndex(isHeader));
 }
+
+const isRemark = ([first]: unknown[]): boolean => /^#|:$/.test(String(first));
 
 /** A number or a date, which no column is named by. A year may be a name. */
 function isFigure(cell: unknown): boolean {

@@ -11,32 +11,38 @@ const mark = (usual: string, parts: string) =>
     .default(usual)
     .describe(`What parts ${parts}`);
 
-export const writing = edi.writing.extend({
-  encoding: outputEncoding,
-  interchange: edi.interchange
-    .extend({ version: edi.text("If unset, 00401"), usage: edi.text("P for production, the default, or T for a test") })
-    .optional()
-    .describe("Takes the place of what the records have"),
-  group: z
-    .strictObject({
-      type: edi.text("The functional code, such as PO. If unset, that of the message type"),
-      sender: edi.text("If unset, the interchange's"),
-      receiver: edi.text("If unset, the interchange's"),
-      version: edi.text("If unset, the interchange's, such as 004010"),
-    })
-    .optional()
-    .describe("Takes the place of what the records have"),
-  delimiters: z
-    .strictObject({
-      element: mark("*", "elements"),
-      component: mark(">", "components"),
-      repetition: mark("^", "repetitions, from version 00402"),
-      segment: mark("~", "segments"),
-    })
-    .refine((marks) => new Set(Object.values(marks)).size === 4, "must all differ")
-    .prefault({})
-    .describe("X12 cannot escape them, so a value that holds one is refused"),
-});
+export const writing = z.lazy(() =>
+  edi.writing().extend({
+    encoding: outputEncoding(),
+    interchange: edi
+      .interchange()
+      .extend({
+        version: edi.text("If unset, 00401"),
+        usage: edi.text("P for production, the default, or T for a test"),
+      })
+      .optional()
+      .describe("Takes the place of what the records have"),
+    group: z
+      .strictObject({
+        type: edi.text("The functional code, such as PO. If unset, that of the message type"),
+        sender: edi.text("If unset, the interchange's"),
+        receiver: edi.text("If unset, the interchange's"),
+        version: edi.text("If unset, the interchange's, such as 004010"),
+      })
+      .optional()
+      .describe("Takes the place of what the records have"),
+    delimiters: z
+      .strictObject({
+        element: mark("*", "elements"),
+        component: mark(">", "components"),
+        repetition: mark("^", "repetitions, from version 00402"),
+        segment: mark("~", "segments"),
+      })
+      .refine((marks) => new Set(Object.values(marks)).size === 4, "must all differ")
+      .prefault({})
+      .describe("X12 cannot escape them, so a value that holds one is refused"),
+  }),
+);
 
 export type Reading = edi.Reading;
 export type Writing = z.output<typeof writing>;

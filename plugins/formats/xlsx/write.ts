@@ -59,6 +59,8 @@ function cellContent({ text, type }: Cell): string {
   } else if (type !== "text") {
     const [number, , whole = "", fraction = ""] = PLAIN_NUMBER.exec(text) ?? [];
     const digits = (whole === "0" ? 0 : whole.length) + fraction.length;
+    // The general format would hide a zero at the end, and show a long number with an exponent.
+    if (number && digits < 10 && !fraction.endsWith("0") && !fraction.startsWith("0000")) return `><v>${text}</v>`;
     if (number && digits <= MAX_DIGITS) return ` s="${STYLES.fixed + fraction.length}"><v>${text}</v>`;
     // A computed double, such as a third, has more digits than are shown, and loses none by being stored.
     if (number && type === "number" && fraction && plainDigits(Number(text)) === text) return `><v>${text}</v>`;
