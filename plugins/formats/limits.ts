@@ -9,6 +9,8 @@ export const MAX_RECORD = 32 * MB;
 /** The cells, elements or attributes of one record. */
 export const MAX_PARTS = 1_000_000;
 export const MAX_COLUMNS = 16_384;
+/** A column's name, or a header of an EDI envelope. Each record repeats them. */
+export const MAX_NAME = 1000;
 
 export const MAX_WORKBOOK = 100 * MB;
 export const MAX_SHEET = 1024 * MB;

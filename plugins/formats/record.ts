@@ -57,6 +57,8 @@ export interface Document {
   end(): string;
 }
 
+const LONGEST_CHUNK = 1_000_000;
+
 export async function* render(
   batches: AsyncIterable<readonly unknown[]>,
   target: FormatTarget,
@@ -72,6 +74,9 @@ export async function* render(
         if (!(error instanceof RecordFault)) throw error;
         target.reject(index, error.message);
       }
+      if (text.length < LONGEST_CHUNK) continue;
+      yield encode(text);
+      text = "";
     }
     if (text) yield encode(text);
   }

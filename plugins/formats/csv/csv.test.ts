@@ -73,7 +73,7 @@ describe("reading", () => {
   test("a faulty row has its line and its text, and reading goes on", async () => {
     expect(await read('sep=,\r\na,b\r\n"x\r\ny",1\r\n\r\n"2"\r\n3,4')).toEqual([
       { line: 3, value: { a: "x\r\ny", b: "1" } },
-      { line: 6, fault: expect.stringMatching(/1 cell instead of 2/), content: '"2"', value: { a: "2", b: "" } },
+      { line: 6, fault: expect.stringMatching(/1 cell instead of 2/), content: '"2"', value: { a: "2" } },
       { line: 7, value: { a: "3", b: "4" } },
     ]);
   });
@@ -118,6 +118,11 @@ describe("reading", () => {
     expect(await values(input, { totalsRow: "skip" })).toEqual(records);
     expect(await values(input, { totalsRow: "keep" })).toHaveLength(3);
     expect((await values(`${input}1,x,2`))[2]).toEqual({ No: "Total", Name: "", Price: "-11.00" });
+  });
+
+  test("a header that would make each small row a large record is refused", async () => {
+    expect(await refusal(`a,${"b".repeat(1001)}\n1,2`)).toMatch(/^line 1: .*limit of 1000 characters/);
+    expect(await refusal(`${"a,".repeat(16_384)}a\n1`)).toMatch(/^line 1: .*limit of 16384 columns/);
   });
 
   test.each(["x", ",", '"\n'])("an endless row of %j is refused", async (piece) => {

@@ -1,4 +1,5 @@
 import { DataError, type ReadRecord } from "@millrace/sdk";
+import { MAX_NAME } from "../limits.ts";
 import { quoted } from "../record.ts";
 import { Message } from "./message.ts";
 import type { Reading } from "./options.ts";
@@ -78,6 +79,9 @@ export class Envelopes {
     const outer = this.#open.at(-1);
     if (outer && this.#layers.indexOf(outer.layer) >= this.#layers.indexOf(layer)) {
       throw new DataError(`${outer.layer.trailer} is missing before ${header.tag}`, { line: header.line });
+    }
+    if (header.text.length > MAX_NAME) {
+      throw new DataError(`${header.tag} is past the limit of ${MAX_NAME} characters`, { line: header.line });
     }
     if (outer) outer.count++;
     const fields = byName(layer, header.elements);

@@ -99,6 +99,7 @@ test.each([
   [input.replace(/UNH.*/, ""), /^line 4: .*in no message/],
   [input + input.replace("UNOC", "UNOW").replace("MILL", "Mühle"), /different character sets/],
   ["UNA++.? 'UNB'", /delimiters .* must differ/],
+  [input.replace("SHOP", "x".repeat(1000)), /^line 2: UNB is past the limit/],
   ["a,b", /not EDIFACT/],
   ["", /empty/],
   [endless("UNB+", "x"), /a segment is past the limit of 4 MB/],

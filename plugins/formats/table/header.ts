@@ -1,5 +1,5 @@
 import { DataError } from "@millrace/sdk";
-import { MAX_COLUMNS } from "../limits.ts";
+import { MAX_COLUMNS, MAX_NAME } from "../limits.ts";
 import { quoted } from "../record.ts";
 import type { ReadColumn } from "./options.ts";
 import { isFilled, type Row } from "./row.ts";
@@ -66,6 +66,9 @@ export function headerFields(header: Row, columns: ReadColumn[] = []): ReadColum
   const names = cells.slice(0, cells.findLastIndex(isFilled) + 1);
   if (names.length > MAX_COLUMNS) {
     throw new DataError(`the header is past the limit of ${MAX_COLUMNS} columns`, { line });
+  }
+  if (names.some((name) => String(name).length > MAX_NAME)) {
+    throw new DataError(`a name in the header is past the limit of ${MAX_NAME} characters`, { line });
   }
   const [missing] = lacking(header, columns);
   if (missing) {

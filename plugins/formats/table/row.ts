@@ -51,8 +51,11 @@ export class Layout {
   read(row: Row): ReadRecord & { value: Fields } {
     const fields = this.#fields;
     const value: Fields = {};
-    let fault = row.fault ?? this.#misfit(row);
-    for (let at = 0; at < fields.length; at++) {
+    const misfit = this.#misfit(row);
+    let fault = row.fault ?? misfit;
+    // Or a short row under a wide header would cost as much as a full one.
+    const count = misfit ? Math.min(row.cells.length, fields.length) : fields.length;
+    for (let at = 0; at < count; at++) {
       const field = fields[at] as ReadField;
       const cell = row.cells[at] ?? "";
       try {

@@ -8,15 +8,20 @@ import { CellText, type Sheet, type Workbook } from "./workbook.ts";
 
 /** What a cell counts for in the size of its sheet, besides its text. */
 const CELL_SIZE = 16;
+/** A row of one cell becomes a record as wide as the header. */
+const BATCH_CELLS = 100_000;
 
 /** The rows of a sheet that are not empty. */
 export async function* sheetRows(book: Workbook, { path }: Sheet, trim: boolean): AsyncGenerator<Row[]> {
   const builder = new RowBuilder(book, trim);
-  for await (const _ of book.archive.scan(path, MAX_SHEET, builder)) yield builder.rows.splice(0);
+  for await (const _ of book.archive.scan(path, MAX_SHEET, builder)) {
+    while (builder.rows.length > 0) yield builder.rows.splice(0, Math.ceil(BATCH_CELLS / (builder.widest + 1)));
+  }
 }
 
 class RowBuilder implements Visitor {
   readonly rows: Row[] = [];
+  widest = 0;
   readonly #content = new CellText();
   #line = 0;
   #cells: unknown[] = [];
@@ -24,7 +29,6 @@ class RowBuilder implements Visitor {
   #column = -1;
   #cell: Attributes = {};
   #formula = false;
-  #widest = 0;
   #rowSize = 0;
   /** Shared texts and far columns let a small sheet stand for a vast table. */
   #size = 0;
@@ -87,8 +91,8 @@ class RowBuilder implements Visitor {
   #endRow(): void {
     const cells = this.#cells;
     if (this.#line === 0 || (!cells.some(isFilled) && !this.#fault)) return;
-    this.#widest = Math.max(this.#widest, cells.length);
-    this.#size += this.#rowSize + this.#widest * CELL_SIZE;
+    this.widest = Math.max(this.widest, cells.length);
+    this.#size += this.#rowSize + this.widest * CELL_SIZE;
     if (this.#size > MAX_SHEET) throw tooLong("the table", MAX_SHEET, undefined, "Split it, or send it as CSV");
     this.rows.push({ line: this.#line, cells, sparse: true, fault: this.#fault, content: () => cells.join("\t") });
   }
