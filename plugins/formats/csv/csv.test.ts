@@ -107,6 +107,10 @@ describe("reading", () => {
     );
   });
 
+  test("a mistake in a column's options is named", async () => {
+    await expect(read("", { columns: [{ name: "a", type: "nmber" }] })).rejects.toThrow(/columns.0: type: .*"number"/);
+  });
+
   test("with no header, the columns are those declared, or are numbered", async () => {
     expect(await values("1,2", { header: false })).toEqual([{ column1: "1", column2: "2" }]);
     expect(await values("1,2", { header: false, columns: ["a", "b"] })).toEqual([{ a: "1", b: "2" }]);

@@ -48,7 +48,10 @@ export function mixedRows<Column extends z.ZodType>(column: Column) {
 /** A column may be given by its name alone. */
 function nameOr<Column extends z.ZodType<{ name: string }>>(column: Column) {
   return z
-    .union([z.string().min(1), column])
+    .union([z.string().min(1), column], {
+      // A union's own message is only "Invalid input".
+      error: ({ errors }) => errors?.[1]?.map(({ path, message }) => [...path, message].join(": ")).join("; "),
+    })
     .transform((given) => (typeof given === "string" ? { name: given } : given) as z.output<Column>);
 }
 
