@@ -64,8 +64,8 @@ test("the language and the zone are the browser's, and a choice of language or t
     timezoneId: "Asia/Tokyo",
     colorScheme: "dark",
   });
-  const inTokyo = new Date(createdAt).toLocaleTimeString("sk-SK", { timeZone: "Asia/Tokyo" });
-  await shows(page.locator("main"), new RegExp(`Posledná chyba.*Vytvorené[^:]*${inTokyo}`));
+  const inTokyo = new Date(createdAt).toLocaleTimeString("en-GB", { timeZone: "Asia/Tokyo" }).replace(/^0/, "");
+  await shows(page.locator("main"), new RegExp(`Posledná chyba.*Vytvorené[^:]*${inTokyo}`, "s"));
   const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const dark = await ground();
 

@@ -32,7 +32,7 @@ export function createOverview(kernel: Kernel): Feature {
       summary: "Count the jobs of a filter in each state",
       query: JobFilter.omit({ state: true }),
       answers: { 200: { description: "A number for each state", schema: JobCounts } },
-      handle: async ({ query }) => json(await store.countMatching(query)),
+      handle: async ({ query }) => json(await store.countByState(query)),
     }),
     route({
       method: "get",

@@ -1,6 +1,6 @@
 import type { Calls, Store } from "../../store/store.ts";
-import { countMatching, findBacklogs, listBroken } from "./queries.ts";
+import { countByState, findBacklogs, listBroken } from "./queries.ts";
 
-export const overviewOperations = { reads: { findBacklogs, countMatching, listBroken }, writes: {} };
+export const overviewOperations = { reads: { findBacklogs, countByState, listBroken }, writes: {} };
 
 export type OverviewStore = Store & Calls<typeof overviewOperations.reads>;

@@ -32,7 +32,7 @@ export async function findBacklogs(session: Session): Promise<Backlog[]> {
 /** No count is kept by origin, so its jobs are counted row by row. */
 const MOST_OF_AN_ORIGIN = 10_000;
 
-export async function countMatching(session: Session, filter: Omit<JobFilter, "state">): Promise<JobCounts> {
+export async function countByState(session: Session, filter: Omit<JobFilter, "state">): Promise<JobCounts> {
   const { db, dialect } = session;
   const { queue, activity } = filter;
   const counts = { scheduled: 0, queued: 0, running: 0, succeeded: 0, broken: 0, cancelled: 0 };
