@@ -5,6 +5,7 @@ import { withDescendants } from "./memory.js";
 import { percentile } from "./statistics.js";
 
 const ZONES = ["Europe/Warsaw", "America/New_York", "Asia/Tokyo", "UTC"];
+const PERIOD = 15_000;
 const task = { activity: "bench.noop", input: input(0) };
 
 async function saveRules({ call }, count, specOf) {
@@ -49,21 +50,20 @@ export const ruleMeasures = {
 
   async "rules-crowd"(subject, { rules }) {
     await subject.resume();
-    const dueAt = Math.ceil((Date.now() + 3000 + rules * 3) / 1000) * 1000;
-    const due = new Date(dueAt);
-    const schedule = {
-      type: "cron",
-      expression: `${due.getUTCSeconds()} ${due.getUTCMinutes()} ${due.getUTCHours()} * * *`,
-    };
-    await saveRules(subject, rules, () => ({ schedule }));
-    if (Date.now() > dueAt - 1000) throw new Error("the rules were not saved before their time");
+    // A calendar holds them back for as long as the saving takes.
+    const [from, to] = [-1, 2].map((days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10));
+    await subject.call("PUT", "/calendars/closed", { dates: [{ from, to }] });
+    const schedule = { type: "cron", expression: `*/${PERIOD / 1000} * * * * *` };
+    await saveRules(subject, rules, () => ({ schedule, calendars: ["closed"] }));
+    const dueAt = (Math.ceil(Date.now() / PERIOD) + 1) * PERIOD;
+    await sleep(dueAt - PERIOD + 100 - Date.now());
+    await subject.call("PUT", "/calendars/closed", {});
     await sleep(dueAt - Date.now());
     let counted = 0;
     // Each answer follows a commit, so this is late by up to the pause between two.
     for (; counted < rules; await sleep(20)) counted = (await subject.counts()).all;
     const rulesCrowd = Date.now() - dueAt;
-    await until(async () => (await subject.counts()).succeeded >= rules);
-    if ((await subject.counts()).all !== rules) throw new Error("a rule has fired twice");
+    if (counted !== rules) throw new Error(`${rules} rules made ${counted} jobs`);
     return { rulesCrowd };
   },
 

@@ -1,7 +1,8 @@
-import type { OccurrenceView, Page, RuleRun, RuleView, RuleWhy } from "@millrace/sdk/api";
+import type { OccurrenceView, RuleRun, RuleView, RuleWhy } from "@millrace/sdk/api";
 import type { Command } from "commander";
-import { Client, LARGEST_PAGE, pathOf } from "./client/client.ts";
+import { Client, pathOf } from "./client/client.ts";
 import { clientCommand, listCommand } from "./client/options.ts";
+import { addPaging, type PagingOptions, printPage } from "./client/paging.ts";
 import { confirm } from "./confirm.ts";
 import { readInput } from "./jobs/input.ts";
 import { printFields, printTable, remark, toSecond } from "./output/table.ts";
@@ -98,29 +99,18 @@ export function registerRules(program: Command): void {
       else print(hanging(`${why.reason}: ${why.message}`));
     });
 
-  rules
-    .command("history <name>")
+  addPaging(rules.command("history <name>"))
     .description("list the moments at which a rule was due, newest first")
-    .option("--limit <count>", `rows on a page, up to ${LARGEST_PAGE} (default: 50)`)
-    .option("--cursor <cursor>", "go on where an earlier page ended")
-    .option("--all", "list every page")
-    .action(async (name: string, { all, ...query }: { all?: boolean; limit?: string; cursor?: string }) => {
-      const path = `${pathOf("rules", name)}/occurrences`;
-      const page = await (all
-        ? client().all<OccurrenceView>(path, query)
-        : client().get<Page<OccurrenceView>>(path, query));
-      if (isJson()) return printJson(page);
-      if (page.items.length === 0) return note("It has not been due yet.");
-      printTable(page.items, {
+    .action((name: string, paging: PagingOptions) =>
+      printPage<OccurrenceView>(rules.opts(), `${pathOf("rules", name)}/occurrences`, paging, "occurrences", {
         due: ({ dueAt }) => toSecond(dueAt),
         outcome: ({ outcome }) => outcome,
         reason: ({ reason }) => reason,
         times: ({ count }) => count ?? "many",
         jobs: ({ jobIds }) => remark(jobIds.join(",")) || null,
         result: ({ jobState, message }) => jobState ?? (message && remark(message)),
-      });
-      if (page.next !== null) note(`There are more: add --cursor ${page.next} for the next page, or --all.`);
-    });
+      }),
+    );
 
   rules
     .command("delete <name>")

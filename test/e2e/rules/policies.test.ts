@@ -16,7 +16,7 @@ import {
   zoneAtNoon,
 } from "./shift.ts";
 
-const node = await shareNode(afterAll, { files, args: ["--node-name", "here"] });
+const node = await shareNode(afterAll, { files, env: { MILLRACE_SECRET_KEY: "k".repeat(32) } });
 const started = (history) => history.filter(({ outcome }) => outcome === "started");
 const why = (name) => node.get(`/rules/${name}/why`);
 const waitingFor = ({ path }) => ({ activity: "shift.wait", input: { until: path } });

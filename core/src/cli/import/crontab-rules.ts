@@ -14,6 +14,7 @@ export interface ImportedRule {
 
 /** These steer cron itself, and are not for the command. */
 const OF_CRON = ["CRON_TZ", "MAILTO", "MAILFROM", "RANDOM_DELAY", "SHELL", "CONTENT_TYPE"];
+const SOUNDS_SECRET = /PASS|PWD|SECRET|TOKEN|KEY/i;
 const PLAIN_WORDS = /^[\w/.,:+@%-]+(\s+[\w/.,:+@%=-]+)*$/;
 const SAYS_LITTLE = /^(cd|test|\[|\]|env|nice|sudo|flock|timeout|run-parts|(ba|da|z)?sh|python[\d.]*|php|perl|node)$/;
 
@@ -75,27 +76,29 @@ function notesOn({ user, stdin, variables: { MAILTO, TZ, CRON_TZ } }: Entry): st
   ].filter((note) => typeof note === "string" && note !== "") as string[];
 }
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 /** In a task's input, a text that begins with one "=" is an expression. */
 const literal = (text: string): string => (text.startsWith("=") ? `=${text}` : text);
 
-function inputOf({ command, stdin, variables }: Entry, notes: string[]): { program: string; args: string[] } {
-  const exported = Object.entries(variables).filter(([name]) => !OF_CRON.includes(name));
-  const [path = "", ...args] = command.split(/\s+/);
-  if (PLAIN_WORDS.test(command) && stdin === undefined && exported.length === 0) {
+function inputOf({ command, stdin, variables }: Entry, notes: string[]): object {
+  const input: Record<string, unknown> = programOf(command, variables.SHELL || "/bin/sh", notes);
+  if (stdin !== undefined) input.stdin = literal(stdin.endsWith("\n") ? stdin : `${stdin}\n`);
+  for (const [name, value] of Object.entries(variables)) {
+    const field = SOUNDS_SECRET.test(name) ? "secretEnv" : "env";
+    if (!OF_CRON.includes(name)) input[field] = { ...(input[field] as object), [name]: literal(value) };
+  }
+  if (input.secretEnv)
+    notes.push("secretEnv is in plain text here. Put {secret: <name>} for each value before you commit this file.");
+  return input;
+}
+
+function programOf(command: string, shell: string, notes: string[]): { program: string; args: string[] } {
+  if (PLAIN_WORDS.test(command)) {
+    const [path = "", ...args] = command.split(/\s+/);
     notes.push(`Needs services/${basename(path)}: a copy of ${path}, or a script that runs it.`);
     return { program: basename(path), args: args.map(literal) };
   }
-  const shell = variables.SHELL || "/bin/sh";
   notes.push(`Needs a shell: services/${basename(shell)}, with the lines #!/bin/sh and exec ${shell} "$@"`);
-  if (exported.length > 0)
-    notes.push("The crontab's variables are in its script, where admins and operators can read them.");
-  const input = stdin?.endsWith("\n") ? stdin : `${stdin}\n`;
-  const script = [
-    ...exported.map(([name, value]) => `export ${name}=${quoted(value)}`),
-    stdin === undefined ? command : `printf %s ${quoted(input)} | {\n${command}\n}`,
-  ];
-  return { program: basename(shell), args: ["-c", literal(script.join("\n"))] };
+  return { program: basename(shell), args: ["-c", literal(command)] };
 }
 
 /** The first word that tells something of the command. */

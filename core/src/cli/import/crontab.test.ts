@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { readCrontab } from "./crontab.ts";
 import { rulesOf } from "./crontab-rules.ts";
@@ -8,7 +7,6 @@ function imported(text, isSystem = undefined) {
   return { rules: rulesOf(entries, { prefix: "cron", timeZone: "UTC" }, faults), faults };
 }
 const only = (text) => imported(text).rules[0];
-const outputOf = (text) => execFileSync("/bin/sh", only(text).spec.task.input.args, { encoding: "utf8" });
 
 test("a plain line becomes a disabled rule that runs its program, described by the comment above it", () => {
   expect(only("# Nightly backup\r\n  30\t2 * * Mon-Fri  /opt/bin/backup.sh --full =x\r\n")).toMatchObject({
@@ -32,8 +30,14 @@ test("CRON_TZ holds for the lines below it, @reboot is a start, and no two rules
 });
 
 test("variables, escaped percent signs and input reach the command as cron would pass them", () => {
-  expect(outputOf(`WHO = it's $me\n* * * * * echo "$WHO" 100\\% | cat`)).toBe("it's $me 100%\n");
-  expect(outputOf("* * * * * tr a-z A-Z # shout%one%it's two")).toBe("ONE\nIT'S TWO\n");
+  const text = `MAILTO=ops\nWHO = 'the $me'\nPGPASSWORD=x1\n* * * * * tee "$WHO" 100\\% | cat%one%two`;
+  expect(only(text).spec.task.input).toEqual({
+    program: "sh",
+    args: ["-c", 'tee "$WHO" 100% | cat'],
+    stdin: "one\ntwo\n",
+    env: { WHO: "the $me" },
+    secretEnv: { PGPASSWORD: "x1" },
+  });
 });
 
 test("the user column is taken off when it is asked for, or a line names root", () => {

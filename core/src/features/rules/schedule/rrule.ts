@@ -1,5 +1,5 @@
 import type { RRuleTemporal } from "rrule-temporal";
-import { DAY, dayOf, LAST_DAY, type Wall } from "./days.ts";
+import { DAY, dayOf, HORIZON, type Wall } from "./days.ts";
 import { library } from "./library.ts";
 import { type Frequency, numbersIn, type RuleParts, ruleRefusal } from "./rrule-parts.ts";
 import { type NextWall, onDays, remembering } from "./wall-clock.ts";
@@ -20,6 +20,7 @@ const MOST_TIMES_WITH_SET_POSITION = 48;
 export function recurrence({ COUNT, UNTIL: _, ...parts }: RuleParts, start: Wall): NextWall {
   const first = Math.ceil(start / 1000) * 1000;
   const { BYHOUR, BYMINUTE, BYSECOND, ...dayParts } = parts;
+  const count = Number(COUNT ?? 0);
   const clock = new Date(first);
   const times = {
     hours: numbersIn(BYHOUR ?? String(clock.getUTCHours())),
@@ -33,27 +34,33 @@ export function recurrence({ COUNT, UNTIL: _, ...parts }: RuleParts, start: Wall
 
   // The library tries every time of a period in turn, which for a year of seconds takes seconds. So it gets only days.
   const apart = isByDays && !parts.BYSETPOS;
-  const search = searchOf(apart ? ruleOf(dayParts, dayOf(first) * DAY) : ruleOf(parts, first));
+  // One more than the count, since the first day's times may all lie before the start.
+  const rule = apart ? ruleOf(dayParts, dayOf(first) * DAY, count && count + 1) : ruleOf(parts, first, count);
+  const search = COUNT ? among(allOf(rule, count, first)) : searchOf(rule);
   const dayFrom = (from: number): number | undefined => {
     const midnight = search(from * DAY - 1);
     return midnight === undefined ? undefined : dayOf(midnight);
   };
   const unbounded = apart ? onDays(dayFrom, times) : search;
   const next: NextWall = (after) => unbounded(Math.max(after, first - 1));
-  return COUNT ? counted(next, Number(COUNT), first) : next;
+  if (!COUNT) return next;
+
+  const counted: Wall[] = [];
+  for (let wall = next(first - 1); wall !== undefined && counted.push(wall) < count; ) wall = next(wall);
+  return among(counted);
 }
 
 /** In UTC, whose clock never changes: the library drops a time that does not exist, where we run it later. */
-function ruleOf(parts: RuleParts, start: Wall): RRuleTemporal {
+function ruleOf(parts: RuleParts, start: Wall, count: number): RRuleTemporal {
   const { RRuleTemporal } = library("rrule-temporal");
   const dtstart = new Date(start).toISOString().replace(/[-:]|\.000/g, "");
-  const rule = Object.entries(parts).map((part) => part.join("="));
+  const rule = Object.entries(count ? { ...parts, COUNT: count } : parts).map((part) => part.join("="));
   try {
     return new RRuleTemporal({
       rruleString: `DTSTART:${dtstart}\nRRULE:${rule.join(";")}`,
       strict: true,
       cache: false,
-      maxIterations: PERIODS[parts.FREQ],
+      maxIterations: PERIODS[parts.FREQ] + (/SECOND|MINUTE|HOUR/.test(parts.FREQ) ? count : 0),
       maxCandidateEvaluations: 200_000,
     });
   } catch (error) {
@@ -61,25 +68,40 @@ function ruleOf(parts: RuleParts, start: Wall): RRuleTemporal {
   }
 }
 
-function searchOf(rule: RRuleTemporal): NextWall {
-  return remembering((after) => {
-    try {
-      return after < (LAST_DAY + 1) * DAY ? rule.next(new Date(after))?.epochMilliseconds : undefined;
-    } catch (error) {
-      // This is how it gives up on a rule that matches nothing.
-      if (/^Maximum (iterations|candidate)/.test((error as Error).message)) return undefined;
-      throw error;
-    }
-  });
+/** The library throws when a search has gone on for too long, or has left the dates that it knows. */
+function orGiveUp<Found>(search: () => Found): Found | undefined {
+  try {
+    return search();
+  } catch (error) {
+    if (error instanceof RangeError || /^Maximum (iterations|candidate)/.test((error as Error).message))
+      return undefined;
+    throw error;
+  }
 }
 
-/** Counts only as far as it is asked, and each reading once. */
-function counted(next: NextWall, count: number, first: Wall): NextWall {
-  let [left, reached] = [count, first - 1];
+const searchOf = (rule: RRuleTemporal): NextWall =>
+  remembering((after) => orGiveUp(() => rule.next(new Date(after))?.epochMilliseconds));
+
+/** In one pass, which the library bounds. Asking for each in turn would have no bound on the whole. */
+function allOf(rule: RRuleTemporal, count: number, start: Wall): Wall[] {
+  const whole = orGiveUp(() => rule.all().map(({ epochMilliseconds }) => epochMilliseconds));
+  if (whole) return whole;
+  // A much slower way, but it keeps what was found before the library gave up.
+  const found: Wall[] = [];
+  orGiveUp(() => rule.all(({ epochMilliseconds }) => found.push(epochMilliseconds) > 0));
+  if (found.length < count && (found.at(-1) ?? Infinity) - start < HORIZON * DAY)
+    throw ruleRefusal(`only the first ${found.length} of its COUNT could be found. Give an UNTIL instead.`);
+  return found;
+}
+
+function among(walls: Wall[]): NextWall {
   return (after) => {
-    const found = left === 0 && after >= reached ? undefined : next(after);
-    if (found === undefined) return undefined;
-    for (; left > 0 && reached < found; left--) reached = next(reached) ?? Infinity;
-    return found <= reached ? found : undefined;
+    let [low, high] = [0, walls.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((walls[middle] as Wall) > after) high = middle;
+      else low = middle + 1;
+    }
+    return walls[low];
   };
 }

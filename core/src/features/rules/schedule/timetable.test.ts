@@ -101,6 +101,8 @@ test.each([
   rrule("FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30"),
   rrule("FREQ=HOURLY;INTERVAL=2;BYHOUR=3"),
   rrule("FREQ=MONTHLY;BYDAY=MO;BYSETPOS=6"),
+  rrule("FREQ=YEARLY;INTERVAL=1000000"),
+  rrule("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=10000"),
   { type: "weekly", weekdays: ["sun"], from: "08:00", workingDays: true },
 ])("the search for %j, which never fires, comes to an end", (schedule) => {
   expect(first(1, schedule)).toEqual([]);
@@ -149,6 +151,7 @@ test.each([
   [cron("0 0 12 * * ? 2027"), "has 7 fields"],
   [cron("@reboot"), '"startup"'],
   [rrule("FREQ=WEEKLY;BYDAYS=MO"), 'Did you mean "BYDAY"?'],
+  [rrule("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=29;BYDAY=MO;COUNT=10000"), "Give an UNTIL"],
   [rrule("FREQ=DAILY;BYHOUR=24"), "BYHOUR must be"],
   [rrule("DTSTART:20270101\nRRULE:FREQ=DAILY"), "validFrom"],
 ])("%j is refused with the cause", (schedule, words) => {

@@ -1,5 +1,5 @@
 /** Cron and RRULE name readings of a clock. This turns those into instants. */
-import { DAY, type Day, type DaysOff, dayOf, HORIZON, type Wall } from "./days.ts";
+import { DAY, type Day, type DaysOff, dayOf, HORIZON, LAST_DAY, type Wall } from "./days.ts";
 import type { Next } from "./occurrence.ts";
 import type { Zone } from "./zone.ts";
 
@@ -52,10 +52,14 @@ export function remembering(next: NextWall): NextWall {
 export function byTheClock(readings: NextWall, keepsPace: boolean, zone: Zone, off: DaysOff): Next {
   const nextWall = remembering((after) => {
     let wall = readings(after);
-    while (wall !== undefined && off.isHoliday(dayOf(wall))) {
-      wall = wall - after > HORIZON * DAY ? undefined : readings((dayOf(wall) + 1) * DAY - 1);
+    const lastDay = Math.min(dayOf(wall ?? 0) + HORIZON, LAST_DAY);
+    while (wall !== undefined && dayOf(wall) <= lastDay) {
+      let day = dayOf(wall);
+      if (!off.isHoliday(day)) return wall;
+      while (day <= lastDay && off.isHoliday(day)) day++;
+      wall = readings(day * DAY - 1);
     }
-    return wall;
+    return undefined;
   });
 
   return (instant) => {
