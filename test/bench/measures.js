@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { flowMeasures } from "./flows.js";
 import { clock, input } from "./input.js";
 import { memoryOf } from "./memory.js";
 import { ruleMeasures } from "./rules.js";
@@ -65,6 +66,7 @@ async function claimCost(subject, rows) {
 /** Each measure gets a subject that has just started and is paused, and gives one or more of report.js's figures. */
 export const measures = {
   ...ruleMeasures,
+  ...flowMeasures,
   async drain(subject, { jobs }) {
     await fill(subject, jobs);
     const { succeeded } = await subject.counts();

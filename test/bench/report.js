@@ -16,6 +16,11 @@ const figures = {
   rulesCrowd: { title: "10,000 rules due at once, until all have jobs, ms" },
   rulesLone: { title: "a lone rule, from its time to its start, p50, ms", digits: 1 },
   rulesLoneWorst: { title: "the same, the slowest, ms", digits: 1 },
+  fanOut: { title: "a forEach of 10,000 and a join, ms" },
+  fanOutTenfold: { title: "a forEach of 100,000 and a join, ms" },
+  wide: { title: "10,000 steps side by side and a join, ms" },
+  chain: { title: "a chain of 100 steps, ms" },
+  chainTenfold: { title: "a chain of 1,000 steps, ms" },
   rss: { title: "idle memory, RSS, MB" },
   pss: { title: "idle memory, PSS, MB" },
 };

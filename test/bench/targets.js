@@ -9,6 +9,11 @@ export const targets = [
   { figure: "rulesIdle", under: 1 },
   { figure: "rulesCrowd", under: 2000 },
   { figure: "rulesLone", under: 50 },
+  { figure: "fanOut", under: 5000 },
+  { figure: "wide", under: 5000 },
+  { figure: "chain", under: 1000 },
+  { figure: "fanOutTenfold", peerFigure: "fanOut", under: 12 },
+  { figure: "chainTenfold", peerFigure: "chain", under: 12 },
   { figure: "rss", under: 200 },
   { figure: "pss", under: 200 },
 ];

@@ -13,7 +13,10 @@ kind: flow
 name: inner
 spec: {steps: {one: {activity: core.echo, input: 8202522731445525542}}}
 `;
-const node = await shareNode(afterAll, { files: { "plugins/steps.ts": stepsPlugin, "definitions/flows.yaml": FILED } });
+const node = await shareNode(afterAll, {
+  files: { "plugins/steps.ts": stepsPlugin, "definitions/flows.yaml": FILED },
+  env: { MILLRACE_SECRET_KEY: "k".repeat(32) },
+});
 const { define, start, ended, open, ran } = flowsOn(node);
 const as = (role, grants = {}) => newToken(node, role, grants);
 const numbers = ({ batchId, revisionId }) => [batchId, revisionId];

@@ -44,11 +44,11 @@ class Consequences {
 
   /** The job of a holder has changed. */
   ofHolder(holder: Holder, event: JobEvent): void {
-    if (event === "waiting") holder.phase = "live";
-    else if (event === "broken") holder.phase = "broken";
-    else if (event === "reopened") {
+    if (event === "broken") holder.phase = "broken";
+    else if (event === "reopened" || event === "waiting") {
+      // A job that takes the place of a removed one waits without having been reopened.
       if (holder.phase !== "waking") this.resumed.add(holder);
-      holder.phase = "waking";
+      holder.phase = event === "waiting" ? "live" : "waking";
     } else {
       if (event === "removed") holder.jobId = null;
       if (event === "removed" && holder.phase !== "broken") return;
