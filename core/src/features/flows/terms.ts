@@ -47,6 +47,8 @@ export type StepDriver = PlannedDriver & {
   step: number;
   /** For an item. `item` is JSON, and is left out if it is large or unused. */
   each?: { index: number; part: number; item?: string };
+  /** The one step that it reads. */
+  handed?: StepValue;
   /** Its activity is privileged, and the run holds data that is not an admin's. */
   barred?: true;
 };

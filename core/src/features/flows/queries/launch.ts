@@ -4,21 +4,19 @@ import { type Enqueued, enqueue } from "../../../store/jobs/enqueue.ts";
 import { retry } from "../../../store/jobs/retry.ts";
 import type { Write } from "../../../store/write.ts";
 import type { PlannedJob } from "../plan.ts";
-import { RUN_WATCHER, type StepDriver } from "../terms.ts";
+import { RUN_WATCHER, type Sight, type StepDriver, type StepValue } from "../terms.ts";
 import { parts } from "./schema.ts";
-import { type Holder, movePart, type Part, saveParts, stepAt } from "./tree.ts";
+import { type Holder, ifSmall, movePart, type Part, saveParts, stepAt } from "./tree.ts";
 
-/** A larger item stays out of its job's terms, which travel with each claim. */
-const INLINE_ITEM = 1024;
-
-type Ready = Omit<Part, "trusted"> & { item: string | null };
+type Ready = Omit<Part, "trusted" | "output"> & { item: string | null };
 
 /** Tells the steps that come after these that they have one less to wait for. */
 export async function releaseSuccessors(write: Write, succeeded: Part[], holders: Map<number, Holder>): Promise<void> {
   const freed = new Map<number, number>();
-  for (const { holderId, position } of succeeded) {
+  for (const { holderId, position, output } of succeeded) {
     const holder = holders.get(holderId) as Holder;
     if (holder.step !== null) continue;
+    if (output !== null) holder.justEnded.set(stepAt(holder, position).name, output);
     for (const next of stepAt(holder, position).next)
       freed.set(holder.firstPart + next, (freed.get(holder.firstPart + next) ?? 0) + 1);
   }
@@ -45,7 +43,7 @@ export async function launchReady(write: Write, live: Holder[]): Promise<void> {
 }
 
 async function findReady({ db, dialect }: Write, live: Holder[]): Promise<Ready[]> {
-  const item = sql`case when octet_length(item) <= ${INLINE_ITEM} then item end`;
+  const item = sql.raw(ifSmall("item"));
   const select = (holder: SQL, order: SQL): Promise<[string][]> =>
     db.values(sql`
       select ${dialect.pack(sql`id, holder_id, position, job_id, ${item}`)} from run_parts
@@ -82,6 +80,7 @@ function jobFor({ id, position, item }: Ready, holder: Holder): JobWithTerms {
     step: holder.step ?? position,
     each:
       holder.step === null ? undefined : { index: position, part: id, item: (driver.sees.item && item) || undefined },
+    handed: handedOn(holder, driver.sees),
     barred: (privileged && !trusted) || undefined,
   };
   return {
@@ -100,4 +99,11 @@ function jobFor({ id, position, item }: Ready, holder: Holder): JobWithTerms {
       lineage: { ...inherited, place: run.place || undefined },
     },
   };
+}
+
+/** A step of a chain reads only the step before it, and need not ask for an output that is at hand. */
+function handedOn({ justEnded }: Holder, { steps }: Sight): StepValue | undefined {
+  const [name] = Array.isArray(steps) && steps.length === 1 ? steps : [];
+  const output = name && justEnded.get(name);
+  return output ? [name, "succeeded", output] : undefined;
 }

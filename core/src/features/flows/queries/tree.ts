@@ -1,5 +1,5 @@
 /** The parts and holders that one write has to do with, as it reads and saves them. */
-import { eq, type SQL, sql } from "drizzle-orm";
+import { getTableColumns, getTableName, type SQL, sql, type Table } from "drizzle-orm";
 import type { Session } from "../../../store/database.ts";
 import { groupBy, type Write } from "../../../store/write.ts";
 import type { PlannedStep } from "../plan.ts";
@@ -14,6 +14,8 @@ export type Holder = typeof holders.$inferSelect & {
   jobId: number | null;
   /** Those of its flow. */
   steps: PlannedStep[];
+  /** By name, the small outputs of the steps that have succeeded in this write. */
+  justEnded: Map<string, string>;
 };
 
 export interface Part {
@@ -24,6 +26,8 @@ export interface Part {
   jobId: number | null;
   /** Of its job. */
   trusted: number | null;
+  /** Of a step's job, if it is small. */
+  output: string | null;
 }
 
 export const stepAt = ({ steps, step }: Holder, position: number): PlannedStep =>
@@ -33,34 +37,52 @@ export const stepAt = ({ steps, step }: Holder, position: number): PlannedStep =
 export const holdersOfRuns = ({ dialect }: Session, ids: number[]): SQL =>
   sql`select id from run_holders where ${dialect.among(holders.runId, ids)}`;
 
+/** A larger item or output stays out of jobs' terms, which travel with each claim. */
+export const ifSmall = (column: string): string => `case when octet_length(${column}) <= 1024 then ${column} end`;
+
+const OF_JOB = sql.raw(`run_parts.id, holder_id, position, state, job_id, trusted,
+  case when item is null and mark is null then ${ifSmall("jobs.output")} end`);
+
 export async function partsOfJobs({ db, dialect }: Session, jobIds: number[]): Promise<Map<number, Part>> {
-  const trusted = sql`(select trusted from jobs where jobs.id = job_id)`;
   const rows = await db.values<[string]>(sql`
-    select ${dialect.pack(sql`id, holder_id, position, state, job_id, ${trusted}`)} from run_parts
+    select ${dialect.pack(OF_JOB)} from run_parts left join jobs on jobs.id = job_id
     where job_id is not null and ${dialect.among(parts.jobId, jobIds)}`);
   return new Map(
     rows.map(([text]) => {
-      const [id, holderId, position, state, jobId, trusted] = JSON.parse(text);
-      return [jobId, { id, holderId, position, state, jobId, trusted }];
+      const [id, holderId, position, state, jobId, trusted, output] = JSON.parse(text);
+      return [jobId, { id, holderId, position, state, jobId, trusted, output }];
     }),
   );
 }
 
+/** To fetch a whole row as one value. Column by column, this query would take a tenth of each step's time. */
+function packed<Row>(table: Table): { columns: SQL; read(json: string): Row } {
+  const fields = Object.entries(getTableColumns(table));
+  return {
+    columns: sql.raw(fields.map(([, { name }]) => `${getTableName(table)}.${name}`).join()),
+    read: (json) =>
+      Object.fromEntries(JSON.parse(json).map((value: unknown, at: number) => [fields[at]?.[0], value])) as Row,
+  };
+}
+
+const HOLDER = packed<typeof holders.$inferSelect>(holders);
+const RUN = packed<Run>(runs);
+
 /** Those of the ids that are holders. */
 export async function loadHolders(session: Session, ids: number[] | SQL): Promise<Map<number, Holder>> {
   const { db, dialect } = session;
-  const rows = await db
-    .select({ holder: holders, run: runs, jobId: parts.jobId })
-    .from(holders)
-    .innerJoin(runs, eq(runs.id, holders.runId))
-    .leftJoin(parts, eq(parts.id, holders.id))
-    .where(dialect.among(holders.id, ids));
+  const rows = await db.values<[holder: string, run: string, jobId: number | null]>(sql`
+    select ${dialect.pack(HOLDER.columns)} as holder, ${dialect.pack(RUN.columns)} as run,
+      (select job_id from run_parts where run_parts.id = run_holders.id)
+    from run_holders join runs on runs.id = run_id where ${dialect.among(holders.id, ids)}`);
   const loaded = new Map<number, Holder>();
-  for (const same of groupBy(rows, ({ run }) => String(run.id))) {
-    const { run } = same[0];
+  for (const same of groupBy(rows, ([, run]) => run)) {
+    const run = RUN.read(same[0][1]);
     const plan = await planOf(session, run.plan);
-    for (const { holder, jobId } of same)
-      loaded.set(holder.id, { ...holder, run, jobId, steps: plan[holder.flow] ?? [] });
+    for (const [json, , jobId] of same) {
+      const holder = HOLDER.read(json);
+      loaded.set(holder.id, { ...holder, run, jobId, steps: plan[holder.flow] ?? [], justEnded: new Map() });
+    }
   }
   return loaded;
 }

@@ -16,11 +16,12 @@ function stepOf([name, state, output]: StepValue): unknown {
 
 /** What a step's expressions see. It asks the node once at most, and only for what this thread has not met. */
 export async function scopeOf(job: RunningJob): Promise<Record<string, unknown>> {
-  const { sees, scope, step, each } = job.terms.driver as StepDriver;
+  const { sees, scope, step, each, handed } = job.terms.driver as StepDriver;
   const keyOf = { parameters: `${scope}`, all: `${scope} ${step}`, step: (name: string) => `${scope}.${name}` };
   const named = new Map(
     (Array.isArray(sees.steps) ? sees.steps : []).map((name) => [name, known.get(keyOf.step(name))]),
   );
+  if (handed) named.set(handed[0], stepOf(handed));
   let all = sees.steps === "all" ? known.get(keyOf.all) : undefined;
   let parameters = sees.parameters && known.get(keyOf.parameters);
   let item = each?.item;
