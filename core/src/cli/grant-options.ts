@@ -9,7 +9,11 @@ const names = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 export function addGrants(command: Command, role: Option): Command {
   return command
     .addOption(role)
-    .addOption(new Option("--activities <names>", "comma-separated: what a trigger may start").argParser(names))
+    .addOption(
+      new Option("--activities <names>", "comma-separated: what a trigger may start; a flow as flow:<name>").argParser(
+        names,
+      ),
+    )
     .addOption(new Option("--contexts <names>", "comma-separated: those that it may name").argParser(names));
 }
 

@@ -36,7 +36,7 @@ test("the command line starts, confirms, follows, lists and resumes runs", async
   const steps = { load, check: echo("=parameters.day", { after: ["load"] }) };
   await define({ confirm: true, parameters: { day: { type: "string" } }, steps }, "nightly");
   const start = ["flows", "start", "nightly", '{"day": "monday"}', "--batch-key", "=day"];
-  expect(await cli(...start)).toMatchObject({ code: 1, stderr: expect.stringContaining("Add --yes") });
+  expect(await cli(...start)).toMatchObject({ code: 1, stderr: expect.stringContaining("add --yes") });
   expect((await onTerminal(start, node.folder, [["[y/N]", ""]])).screen).toContain("nothing was started");
 
   const broken = await cli(...start, "--yes", "--wait");

@@ -1,8 +1,8 @@
-import { createInterface } from "node:readline";
 import type { StartedRun } from "@millrace/sdk/api";
 import { type Command, Option } from "commander";
 import { Client, pathOf, Refused } from "../client/client.ts";
 import type { ClientOptions } from "../client/options.ts";
+import { confirm } from "../confirm.ts";
 import { readInput } from "../jobs/input.ts";
 import { note, print, printJson } from "../output/terminal.ts";
 import { followRun } from "./show.ts";
@@ -46,7 +46,7 @@ export function registerStartRun(flows: Command): void {
 
       const run = await post(yes).catch(async (error) => {
         if (!(error instanceof Refused && error.fields.includes("confirmed"))) throw error;
-        await confirm(name);
+        await confirm(`Start the flow "${name}"?`);
         return post(true);
       });
       const started = `Started run ${run.id} of ${name}: batch ${run.batchId}, revision ${run.revisionId}.`;
@@ -56,14 +56,4 @@ export function registerStartRun(flows: Command): void {
       } else if (options.json) printJson(run);
       else print(started);
     });
-}
-
-async function confirm(name: string): Promise<void> {
-  if (!process.stdin.isTTY) throw new Error(`the flow "${name}" asks for confirmation. Add --yes.`);
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    lines.once("close", () => resolve("")).question(`Start the flow "${name}"? [y/N] `, resolve);
-  });
-  lines.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Error("the start was not confirmed, and nothing was started");
 }
