@@ -34,6 +34,7 @@ export default defineConfig({
         testTimeout: 300_000,
       }),
       project("disk", "test/disk/*.test.ts", { testTimeout: 180_000 }),
+      project("protocols", "test/protocols/*.test.ts"),
       project("proxy", "test/proxy/*.test.ts"),
       project("browser", "test/browser/*.test.ts"),
       project("package", "test/package/*.test.ts", { testTimeout: 600_000 }),

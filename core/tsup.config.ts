@@ -7,6 +7,7 @@ export default defineConfig({
     cli: "src/cli/main.ts",
     runner: "src/runner/main.ts",
     "job-thread": "src/job-thread.ts",
+    "sqlite-process": "../plugins/sql/sqlite-process.ts",
     "store-thread": "src/store-thread.ts",
     "dump-process": "src/store/dump/process-main.ts",
   },

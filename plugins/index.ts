@@ -6,4 +6,11 @@ type Import = () => Promise<{ default: Plugin }>;
 export const bundled: Record<string, Import> = {
   core: () => import("./core/index.ts"),
   formats: () => import("./formats/index.ts"),
+  folder: () => import("./folder/index.ts"),
+  http: () => import("./http/index.ts"),
+  mail: () => import("./mail/index.ts"),
+  mqtt: () => import("./mqtt/index.ts"),
+  sftp: () => import("./sftp/index.ts"),
+  shell: () => import("./shell/index.ts"),
+  sql: () => import("./sql/index.ts"),
 } satisfies Record<(typeof BUNDLED_NAMES)[number], Import>;

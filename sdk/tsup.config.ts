@@ -7,6 +7,7 @@ export default defineConfig({
     "src/duration.ts",
     "src/folder.ts",
     "src/json.ts",
+    "src/program.ts",
     "src/testing.ts",
     "src/webhooks.ts",
   ],

@@ -39,10 +39,28 @@ export {
   type ReadRecord,
   type SoundRecord,
 } from "./format.ts";
-export type { EnqueueOptions, Job, JobLog, Occurrence, PluginState, Priority, Run, StartOptions } from "./job.ts";
+export type {
+  EnqueueOptions,
+  EnqueueOptions,
+  Job,
+  Job,
+  JobLog,
+  JobLog,
+  Occurrence,
+  Occurrence,
+  PluginState,
+  PluginState,
+  Priority,
+  Priority,
+  Run,
+  Run,
+  StartOptions,
+} from "./job.ts";
+export { isLoopback } from "./loopback.ts";
 export type { Addresses, Attachment, Mail } from "./mail.ts";
 export { fillName, fillText, fillUrl, type Placeholders, template } from "./placeholders.ts";
 export { definePlugin, type Plugin } from "./plugin.ts";
 export { REACH_KEYWORD, type ReachKind, reaches } from "./reach.ts";
 export { SECRET_KEYWORD, secret } from "./secret.ts";
+export { timespan } from "./timespan.ts";
 export { PermanentError, RetryLater, Snooze } from "./verdicts.ts";

@@ -16,9 +16,9 @@ export async function freePort() {
 }
 
 /** PostgreSQL refuses to run as root. */
-export function account() {
+export function account(name = "nobody") {
   if (process.getuid?.() !== 0) return {};
-  const id = (flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
+  const id = (flag) => Number(execFileSync("id", [flag, name], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { Format, ReadRecord } from "../format.ts";
+import { checkDescribed } from "./described-options.ts";
 import { checked, readWith, writeWith } from "./format-runs.ts";
 
 export interface FormatSample {
@@ -44,16 +45,7 @@ export function formatConformance(format: Format, samples: FormatSample[]): Form
 
 async function checkOptions({ reader, writer }: Format): Promise<void> {
   assert(reader || writer, "the format has neither a reader nor a writer");
-  for (const options of [reader?.options, writer?.options]) {
-    if (!options) continue;
-    const { properties = {}, additionalProperties } = options["~standard"].jsonSchema.input({
-      target: "draft-2020-12",
-    });
-    assert.equal(additionalProperties, false, "a misspelled option would be ignored: use z.strictObject");
-    for (const [name, option] of Object.entries(properties as Record<string, { description?: string }>)) {
-      assert(option.description, `the option ${name} has no description`);
-    }
-  }
+  checkDescribed(reader?.options, writer?.options);
 }
 
 function readerChecks(format: Format, { input, records, readOptions, writeOptions }: FormatSample): FormatCheck[] {

@@ -87,6 +87,7 @@ async function createLoader({ folder, cacheFolder }: RunnerSettings, cached = tr
       "@millrace/sdk": sdk,
       "@millrace/sdk/folder": await import("@millrace/sdk/folder"),
       "@millrace/sdk/json": json,
+      "@millrace/sdk/program": await import("@millrace/sdk/program"),
       "@millrace/sdk/webhooks": await import("@millrace/sdk/webhooks"),
     },
     // The default is a folder under /tmp, where another user could plant code.

@@ -1,0 +1,65 @@
+import { reaches, secret, template, timespan, z } from "@millrace/sdk";
+
+const URL_SHAPE = /^https?:\/\/[^\s/?#@{}]+(?:[/?#].*)?$/;
+const url = (text: z.ZodString = z.string().max(8192)) =>
+  text.regex(URL_SHAPE, "must start with http:// or https:// and a fixed host, and hold no password: use auth");
+
+const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "must be the name of a header");
+
+const auth = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("basic"), user: z.string().regex(/^[^:]*$/), password: secret() }),
+  z.strictObject({ type: z.literal("bearer"), token: secret() }),
+  z.strictObject({
+    type: z.literal("oauth2"),
+    tokenUrl: reaches("url", url()).describe("Gives tokens for client credentials"),
+    clientId: z.string(),
+    clientSecret: secret(),
+    scope: z.string().optional(),
+    parameters: z.record(z.string(), z.string()).optional().describe("More for the token request, such as audience"),
+    credentialsIn: z.enum(["header", "body"]).default("header").describe("Where the token request carries them"),
+  }),
+]);
+export type Auth = z.infer<typeof auth>;
+
+const common = {
+  secretHeaders: z.record(headerName, secret()).default({}).describe("Headers whose values are secrets"),
+  auth: auth.optional().describe("Basic, Bearer, or OAuth2 client credentials"),
+  timeout: timespan().prefault("30s").describe("How long the server may take nothing and answer nothing"),
+  idempotencyHeader: headerName
+    .nullable()
+    .default("Idempotency-Key")
+    .describe("Carries a key that stays the same in a retry. null sends none"),
+};
+
+export const sending = z.strictObject({
+  url: reaches("url", url(template())).describe("May have placeholders in its path and query"),
+  method: z.enum(["POST", "PUT", "PATCH"]).default("POST").describe("Of the request"),
+  headers: z.record(headerName, template()).default({}).describe("Their values may have placeholders"),
+  ...common,
+  sign: z
+    .strictObject({ scheme: z.enum(["standard-webhooks", "github"]), secret: secret() })
+    .optional()
+    .describe("Signs the body as a webhook"),
+});
+export type Sending = z.infer<typeof sending>;
+
+export const request = z.strictObject({
+  url: url().describe("Its host must be among those of the job's context"),
+  method: z
+    .enum(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"])
+    .optional()
+    .describe("Absent: POST if there is a body, and otherwise GET"),
+  query: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .default({})
+    .describe("Added to the URL"),
+  headers: z.record(headerName, z.string()).default({}).describe("Of the request"),
+  body: z.unknown().optional().describe("A string is sent as it is, and any other value as JSON"),
+  ...common,
+  allowStatus: z.array(z.int().min(300).max(599)).default([]).describe("Those that count as success, besides 2xx"),
+  answer: z
+    .enum(["auto", "text", "base64"])
+    .default("auto")
+    .describe("How the answer's body is returned. auto parses JSON, and gives all else as text"),
+});
+export type Request = z.infer<typeof request>;

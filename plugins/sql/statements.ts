@@ -1,0 +1,48 @@
+import { PermanentError } from "@millrace/sdk";
+import type { Connection, Row } from "./connection.ts";
+
+export function quoted(name: string): string {
+  if (name === "" || name.includes("\0")) throw new PermanentError(`${JSON.stringify(name)} cannot name a column`);
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+export const tableOf = (name: string): string => name.split(".").map(quoted).join(".");
+
+/** Comments, strings of three kinds, quoted names and casts, in which a colon means nothing; then a parameter; then an end. */
+const TOKEN =
+  /--.*|\/\*[\s\S]*?\*\/|\b[eE]'(?:[^'\\]|\\[\s\S]|'')*'|'[^']*'|(\$(?:[a-zA-Z_]\w*)?\$)[\s\S]*?\1|"[^"]*"|::|(?<!\w):([\p{L}_][\p{L}\d_]*)|;/gu;
+
+/** A statement with the database's marks in place of each `:name`, and those names in the order of their values. */
+export function withMarks(statement: string, mark: Connection["mark"]): { text: string; names: string[] } {
+  const names: string[] = [];
+  const blanked = statement.replace(TOKEN, (token) => (/^[-/]/.test(token) ? " " : token === ";" ? token : "x"));
+  // SQLite would run the first, and pass over the rest in silence. A trigger's body has semicolons of its own.
+  if (/;\s*[^\s;]/.test(blanked) && !/^\s*create\b[^;]*\bbegin\b/i.test(blanked)) {
+    throw new PermanentError("the statement is several. Give one, or put them in a function or a trigger.");
+  }
+  // PostgreSQL gives each mark one type, so a name that stands twice gets two.
+  const text = statement.replace(TOKEN, (token, _tag, name?: string) => (name ? mark(names.push(name)) : token));
+  return { text, names };
+}
+
+/** Inserts rows that have the same columns. With a `key`, one that is there already is updated. */
+export function insertion(
+  table: string,
+  columns: string[],
+  rows: number,
+  mark: Connection["mark"],
+  key?: string[],
+): string {
+  const tuples = Array.from(
+    { length: rows },
+    (_, row) => `(${columns.map((_, at) => mark(row * columns.length + at + 1))})`,
+  );
+  const insert = `insert into ${tableOf(table)} (${columns.map(quoted)}) values ${tuples}`;
+  if (!key) return insert;
+  const changes = columns
+    .filter((column) => !key.includes(column))
+    .map((column) => `${quoted(column)} = excluded.${quoted(column)}`);
+  return `${insert} on conflict (${key.map(quoted)}) do ${changes.length > 0 ? `update set ${changes}` : "nothing"}`;
+}
+
+export const fieldOf = (row: Row, name: string): unknown => (Object.hasOwn(row, name) ? row[name] : undefined);
