@@ -3,8 +3,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { checkout, run } from "./run.js";
 
-// A need is {program, debian, home?, versions?, trial?}. `home` is a folder off PATH that may hold the program, and
+// A need is {program, debian, home?, versions?, trial?, units?}. `home` is a folder off PATH that may hold the program, and
 // `versions` one whose <version>/bin may. `trial` is {args, shows}: a call that must succeed, and what that shows.
+// `units` are those of systemd that its package would start.
 // Or it is {variable, holds}: an environment variable that must name a folder, and what is in that.
 
 const isOnPath = (program) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
@@ -54,9 +55,15 @@ export function provide(needs) {
   const isRoot = process.getuid?.() === 0;
   if (absentOf(missing).length === 0 || !isOnPath("apt-get") || !(isRoot || isOnPath("sudo"))) return missing;
 
-  const [program, ...prefix] = [...(isRoot ? [] : ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
-  const apt = (...args) => run(program, [...prefix, "-qq", "-o", "DPkg::Lock::Timeout=120", ...args]);
+  const [program, ...prefix] = [...(isRoot ? [] : ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive"];
+  const apt = (...args) => run(program, [...prefix, "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120", ...args]);
   console.error(`Installing ${packagesOf(missing).join(", ")} with apt`);
+  // Debian starts the servers that it installs, now and at each boot. The tests start their own.
+  const units = missing.flatMap((need) => need.units ?? []);
+  if (units.length > 0 && isOnPath("systemctl")) {
+    console.error(`Masking ${units.join(", ")}, so that they do not start. \`systemctl unmask\` undoes that.`);
+    if (!run(program, [...prefix, "systemctl", "mask", ...units])) return missing;
+  }
   // One unreachable source fails the update, while the install may still work.
   apt("update");
   apt("install", "--yes", "--no-install-recommends", ...packagesOf(missing));

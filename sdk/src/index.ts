@@ -41,18 +41,11 @@ export {
 } from "./format.ts";
 export type {
   EnqueueOptions,
-  EnqueueOptions,
-  Job,
   Job,
   JobLog,
-  JobLog,
-  Occurrence,
   Occurrence,
   PluginState,
-  PluginState,
   Priority,
-  Priority,
-  Run,
   Run,
   StartOptions,
 } from "./job.ts";

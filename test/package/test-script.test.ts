@@ -90,6 +90,14 @@ test("a missing program is installed by apt, and its suite runs", () => {
   );
 });
 
+test("a server's units are masked before it is installed, so that it does not start", () => {
+  const { cwd, npmTest } = miniature({ programs: { ...apt, systemctl: `echo "$@" >> apt.log` } });
+  const need = { program: "chromium", debian: "chromium", units: ["some.service"], projects: ["browser"] };
+  writeFiles(cwd, { "scripts/test-needs.js": `export const testNeeds = ${JSON.stringify([need])};` });
+  expect(npmTest().status).toBe(0);
+  expect(readFileSync(join(cwd, "apt.log"), "utf8")).toMatch(/^mask some\.service\n.*update\n.*install/);
+});
+
 test("nothing is installed for suites that were not asked for", () => {
   const { cwd, npmTest } = miniature({ programs: apt });
   expect(npmTest(["unit/a.js"])).toMatchObject({ status: 0, stdout: "1 passed, 0 failed\n" });
