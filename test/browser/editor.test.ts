@@ -39,7 +39,7 @@ test("a third party's activity is started from the form of its schema, with a fa
   await field(page, "Period").selectOption("month");
   for (const day of ["wed", "mon"]) await field(page, day).check();
   await field(page, "Password").fill("two\nlines");
-  await field(page, "Zip").check();
+  await field(page, "Zip").selectOption("Yes");
   await field(page, "Type").selectOption("mail");
   await field(page, "To 1").fill("ann@example.com");
   await press(page, "Add to To");
@@ -56,6 +56,7 @@ test("a third party's activity is started from the form of its schema, with a fa
   await expectAccessible(page);
 
   await field(page, "To 2").fill("bob@example.com");
+  await shows(page.getByRole("group", { name: "To", exact: true }), /^(?!.*must)/);
   await press(page, "Move up To 2");
   await press(page, "Start job");
   await page.waitForURL(/jobs\/\d+$/);

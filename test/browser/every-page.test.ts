@@ -74,7 +74,7 @@ test("the language and the zone are the browser's, and a choice of language or t
   await field(page, "Vzhled").selectOption("light");
   await page.goto(`${node.url}/#/`);
   await page.reload();
-  await shows(page.locator("main"), "Ve frontě standard 1 úloha selhala");
+  await shows(page.locator("main"), "1 úloha selhala ve frontě standard");
   expect(await page.locator("html").getAttribute("lang")).toBe("cs");
   expect(await ground()).not.toBe(dark);
 });

@@ -129,6 +129,16 @@ test("ticked jobs are cancelled, and then all of a filter removed, each after a 
   await node.reach(other, "cancelled");
 });
 
+test("thousands of jobs are cancelled in the background, with their progress on show", async () => {
+  await node.put("/queues/many", {});
+  await node.post("/jobs/batch", { jobs: Array(5001).fill({ activity: "core.echo", queue: "many", delay: "1d" }) });
+  const page = await open(node, { route: "/jobs?state=scheduled&queue=many" });
+  await press(page, "Cancel all 5,001…");
+  await press(page, "Cancel 5,001 jobs");
+  await shows(region(page, "Bulk changes"), /queue=many.*Succeeded.*5,001 of 5,001/);
+  expect((await node.get("/queues/many")).status.counts).toMatchObject({ scheduled: 0, cancelled: 5001 });
+});
+
 test("a job is removed only after asking", async () => {
   const { id } = await node.run("core.echo");
   const page = await open(node, { route: `/jobs/${id}`, expected: /status of 404/ });

@@ -9,8 +9,8 @@ const LONG_WAIT = 5 * 60_000;
 const t = texts({
   broken: (n: number, queue: string) => [
     `${plural(n, "job is", "jobs are")} broken in ${queue}`,
-    `Ve frontě ${queue} ${plural(n, "úloha selhala", "úlohy selhaly", "úloh selhalo")}`,
-    `Vo fronte ${queue} ${plural(n, "úloha zlyhala", "úlohy zlyhali", "úloh zlyhalo")}`,
+    `${plural(n, "úloha selhala", "úlohy selhaly", "úloh selhalo")} ve frontě ${queue}`,
+    `${plural(n, "úloha zlyhala", "úlohy zlyhali", "úloh zlyhalo")} vo fronte ${queue}`,
   ],
   paused: (queue: string) => [
     `The queue ${queue} is paused`,

@@ -54,7 +54,8 @@ const SUGGESTIONS: FormOptions["suggestions"] = {
 
 /** A kind's own options, over those of the fields that many kinds have. A field named as a word gets that word. */
 export function withUsualFields({ labels, hints, suggestions, widgets }: FormOptions): FormOptions {
-  const terms = Object.entries(words).filter(([, word]) => typeof word === "string");
+  // The start page's name is no word for a beginning.
+  const terms = Object.entries(words).filter(([key, word]) => typeof word === "string" && key !== "start");
   return {
     labels: { ...(Object.fromEntries(terms) as Record<string, string>), ...LABELS, ...labels },
     hints: { ...HINTS, ...hints },

@@ -4,6 +4,7 @@ import { t } from "./texts.ts";
 import { readYamlDocuments, writeYaml } from "./yaml.ts";
 
 const YAML: Notation = {
+  name: "YAML",
   write: writeYaml,
   read(text) {
     const documents = readYamlDocuments(text);

@@ -1,14 +1,13 @@
 import type { VNode } from "preact";
 import * as sources from "../live/sources.ts";
 import { useLive } from "../live/use-live.ts";
-import { type FieldProps, faultsBelow, keyOf, useForm } from "./form-context.ts";
-import { own } from "./schema.ts";
+import { type FieldProps, faultsBelow, keyOf, partAt, useForm } from "./form-context.ts";
 import { ValueForm } from "./schema-form.tsx";
 
 /** A widget for an `input` that stands beside an `activity`: it has the form of that activity's schema. */
 export function ActivityInput({ path, label, value, onChange }: FieldProps): VNode {
   const { whole, faults } = useForm();
-  const name = [...path.slice(0, -1), "activity"].reduce((part, step) => own(Object(part), keyOf(step)), whole);
+  const name = partAt(whole, [...path.slice(0, -1).map(keyOf), "activity"]);
   const activity = useLive(sources.activities).value?.find((each) => each.name === name);
   return (
     <ValueForm

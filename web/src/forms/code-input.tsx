@@ -6,6 +6,7 @@ import { t } from "./texts.ts";
 import { useDraft } from "./use-draft.ts";
 
 export interface Notation {
+  name: string;
   write(value: unknown): string;
   read(text: string): unknown;
   unreadable(cause: string): string;
@@ -36,6 +37,7 @@ export function CodeInput({ notation, ...field }: FieldProps & { notation: Notat
           rows={Math.min(text.split("\n", MOST_ROWS).length + 1, MOST_ROWS)}
           spellcheck={false}
           autocapitalize="none"
+          placeholder={notation.name}
           value={text}
           onInput={(event) => change(event.currentTarget.value)}
         />
@@ -45,6 +47,7 @@ export function CodeInput({ notation, ...field }: FieldProps & { notation: Notat
 }
 
 const JSON_NOTATION: Notation = {
+  name: "JSON",
   write: (value) => stringifyJson(value, 2),
   read: parseJson,
   unreadable: (cause) => t.notJson(cause),

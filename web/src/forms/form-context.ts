@@ -51,6 +51,10 @@ export const FormContext = createContext<Form>({ root: {}, whole: undefined, fau
 
 export const useForm = (): Form => useContext(FormContext);
 
+/** The part of a value at these keys. */
+export const partAt = (value: unknown, keys: string[]): unknown =>
+  keys.reduce((part, key) => own(Object(part), key), value);
+
 export function lookUp<Value>(table: Record<string, Value> | undefined, path: Path, suffix = ""): Value | undefined {
   const keys = path.filter((key) => typeof key === "string");
   return keys.map((_, from) => own(table, keys.slice(from).join(".") + suffix)).find((found) => found !== undefined);

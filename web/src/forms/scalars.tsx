@@ -117,6 +117,9 @@ export function DurationInput(field: FieldProps): VNode {
 }
 
 export function BooleanInput(field: FieldProps): VNode {
+  // An empty checkbox would claim "no" of a field whose absence may mean yes.
+  if (field.schema.nullable || (!field.required && field.schema.default === undefined))
+    return <ChoiceInput {...field} values={[true, false]} />;
   const checked = (field.value ?? field.schema.default) === true;
   return (
     <Labelled field={field} class="tick">
@@ -127,7 +130,8 @@ export function BooleanInput(field: FieldProps): VNode {
 
 function useChoiceLabel({ path }: FieldProps): (value: unknown) => string {
   const { labels } = useForm();
-  return (value) => lookUp(labels, path, `=${asText(value)}`) ?? asText(value);
+  return (value) =>
+    lookUp(labels, path, `=${asText(value)}`) ?? (typeof value === "boolean" ? t[value ? "yes" : "no"] : asText(value));
 }
 
 export function ChoiceInput({ values, ...field }: FieldProps & { values: unknown[] }): VNode {

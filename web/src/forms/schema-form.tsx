@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Segments } from "../parts/tabs.tsx";
 import { JsonInput } from "./code-input.tsx";
 import { PlainField } from "./field.tsx";
-import { type Fault, FormContext, type FormOptions } from "./form-context.ts";
+import { type Fault, FormContext, type FormOptions, partAt } from "./form-context.ts";
 import { resolve, type Schema } from "./schema.ts";
 import { shapeOf } from "./shape.ts";
 import { t } from "./texts.ts";
@@ -23,6 +23,12 @@ export interface SchemaFormProps extends FormOptions {
 export function SchemaForm({ schema, value, onChange, faults = [], children, ...options }: SchemaFormProps): VNode {
   const element = useRef<HTMLDivElement>(null);
   const found = JSON.stringify(faults);
+  const judged = useMemo(() => value, [found]);
+  // A fault is of the value that was sent, so it goes once its field is changed.
+  const standing = faults.filter(({ field }) => {
+    const keys = field ? field.split(".") : [];
+    return partAt(value, keys) === partAt(judged, keys);
+  });
   useEffect(() => {
     if (found !== "[]")
       element.current
@@ -30,7 +36,7 @@ export function SchemaForm({ schema, value, onChange, faults = [], children, ...
         ?.focus();
   }, [found]);
   return (
-    <FormContext.Provider value={{ ...options, root: schema, whole: value, faults }}>
+    <FormContext.Provider value={{ ...options, root: schema, whole: value, faults: standing }}>
       <div ref={element} class="schema-form stack">
         {children ?? <PlainField schema={schema} path={[]} label="" required value={value} onChange={onChange} />}
       </div>

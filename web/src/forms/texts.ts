@@ -14,6 +14,8 @@ export const t = texts({
   nameTwice: ["This name is used twice.", "Tento název je použit dvakrát.", "Tento názov je použitý dvakrát."],
   stored: ["Stored secret", "Uložené tajemství", "Uložené tajomstvo"],
   typed: ["New value", "Nová hodnota", "Nová hodnota"],
+  yes: ["Yes", "Ano", "Áno"],
+  no: ["No", "Ne", "Nie"],
   form: ["Form", "Formulář", "Formulár"],
   view: ["View", "Zobrazení", "Zobrazenie"],
 });

@@ -70,7 +70,11 @@ export function GrantFields({ value, none, onChange }: Props): VNode {
       {value.role === "trigger" && (
         <label class="field">
           {t.activities}
-          <input value={value.activities} placeholder="shop.invoice, mail.*" onInput={set("activities")} />
+          <input
+            value={value.activities}
+            placeholder="shop.invoice, mail.*, flow:nightly"
+            onInput={set("activities")}
+          />
         </label>
       )}
       {namesContexts(value.role) && (

@@ -2,10 +2,12 @@ import type { JobState } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { type Api, type Query, refusedWith } from "../../api/client.ts";
-import { formatCount } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
+import { useLive } from "../../live/use-live.ts";
 import { ActionDialog } from "../../parts/dialog.tsx";
+import { LoadStatus } from "../../parts/failure.tsx";
+import { ProgressBar } from "../../parts/progress-bar.tsx";
 import { MEANINGS, RESULTS, t } from "./texts.ts";
 
 export type BulkAction = "retry" | "cancel" | "remove";
@@ -17,10 +19,7 @@ export const BULK_STATES: Record<BulkAction, JobState[]> = {
   remove: ["succeeded", "broken", "cancelled"],
 };
 
-export type BulkRequest = { action: BulkAction } & (
-  | { ids: string[] }
-  | { state: JobState; filter: Query; count: number; partial: boolean }
-);
+export type BulkRequest = { action: BulkAction } & ({ ids: string[] } | { filter: Query & { state: JobState } });
 
 interface Outcome {
   count: number;
@@ -37,7 +36,6 @@ interface Run {
 
 /** A browser keeps six connections to a host, and the page needs two. */
 const AT_ONCE = 4;
-const ASK_EVERY = 500;
 
 async function actOnEach({ api, action, onDone, stop }: Run, ids: string[]): Promise<Outcome> {
   // The oldest first, so that they run in their old order.
@@ -64,57 +62,40 @@ async function actOnEach({ api, action, onDone, stop }: Run, ids: string[]): Pro
   return outcome;
 }
 
-/** The node does it in one call. How far it has come shows in how many are left. */
-async function actOnAll({ api, action, onDone }: Run, state: JobState, filter: Query, total: number): Promise<Outcome> {
-  let working = true;
-  async function watch(): Promise<void> {
-    if (!working) return;
-    // A count that fails only leaves the bar where it is; the change itself reports its failure.
-    const left = await sources
-      .jobCounts(filter)
-      .load(api)
-      .catch(() => undefined);
-    if (left) onDone(total - left.counts[state]);
-    setTimeout(watch, ASK_EVERY);
-  }
-  setTimeout(watch, ASK_EVERY);
-  try {
-    return { ...(await api.send<{ count: number }>("POST", `/jobs/${action}`, { ...filter, state })), passedOver: 0 };
-  } finally {
-    working = false;
-  }
+/** More than this go to the service `deferred`, which carries on without the page and across restarts. */
+const MOST_IN_ONE_CALL = 5000;
+
+interface Props {
+  request: BulkRequest;
+  /** A change that goes on in the background has none yet. */
+  onOutcome(outcome?: Outcome): void;
+  onClose(): void;
 }
 
-function BulkDialog({
-  request,
-  onOutcome,
-  onClose,
-}: {
-  request: BulkRequest;
-  onOutcome(outcome: Outcome): void;
-  onClose(): void;
-}): VNode {
+function BulkDialog({ request, onOutcome, onClose }: Props): VNode {
   const { action } = request;
-  const total = "ids" in request ? request.ids.length : request.count;
+  const counted = useLive<{ count: number }>({
+    key: "count",
+    load: async (api) =>
+      "ids" in request ? { count: request.ids.length } : api.send("POST", "/deferred/count", request),
+    held: true,
+  });
+  const total = counted.value?.count;
   const [done, setDone] = useState<number>();
   const closed = useMemo(() => new AbortController(), []);
   useEffect(() => () => closed.abort(), [closed]);
+  if (total === undefined) return <LoadStatus of={counted} />;
+  const long = "filter" in request && total > MOST_IN_ONE_CALL;
 
   async function change(api: Api): Promise<void> {
-    const run = {
-      api,
-      action,
-      stop: closed.signal,
-      onDone: (count: number) => setDone((was = 0) => Math.max(was, count)),
-    };
+    if (long) return api.send("POST", "/deferred", request).then(() => onOutcome());
     setDone(0);
-    onOutcome(
-      await ("ids" in request ? actOnEach(run, request.ids) : actOnAll(run, request.state, request.filter, total)),
-    );
+    if ("ids" in request)
+      return onOutcome(await actOnEach({ api, action, stop: closed.signal, onDone: setDone }, request.ids));
+    onOutcome({ ...(await api.send<{ count: number }>("POST", `/jobs/${action}`, request.filter)), passedOver: 0 });
   }
 
-  const title =
-    "partial" in request && request.partial ? t.onAtLeast(words[action], total) : t.onSome(words[action], total);
+  const title = t.onSome(words[action], total);
   return (
     <ActionDialog
       title={`${title}?`}
@@ -123,13 +104,10 @@ function BulkDialog({
       change={change}
       onClose={onClose}
     >
-      <p>{MEANINGS[action]}</p>
-      {done !== undefined && (
-        <div>
-          <progress aria-label={t.progress} value={done} max={total} />
-          <p class="quiet">{words.partOf(formatCount(done), formatCount(total))}</p>
-        </div>
-      )}
+      <p>
+        {MEANINGS[action]} {long && t.inBackground}
+      </p>
+      {done !== undefined && <ProgressBar label={t.progress} done={done} total={total} />}
     </ActionDialog>
   );
 }
@@ -144,7 +122,7 @@ export function useBulk(onEnd?: () => void): { ask(request: BulkRequest): void; 
         <BulkDialog
           request={request}
           onOutcome={(outcome) => {
-            setLast({ ...outcome, action: request.action });
+            setLast(outcome && { ...outcome, action: request.action });
             onEnd?.();
           }}
           onClose={() => ask(undefined)}

@@ -20,6 +20,7 @@ import { BULK_STATES, type BulkAction, useBulk } from "./bulk.tsx";
 import { Filters, filterIn } from "./filters.tsx";
 import { t } from "./texts.ts";
 import "./jobs.css";
+import { LongChanges } from "./long-changes.tsx";
 
 const PAGE_SIZE = 25;
 const ACTIONS = Object.keys(BULK_STATES) as BulkAction[];
@@ -103,7 +104,7 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
       <Button
         label={t.onAll(words[action], countText(count))}
         asks
-        onClick={() => bulk.ask({ action, state, filter, count, partial })}
+        onClick={() => bulk.ask({ action, filter: { ...filter, state } })}
       />
     );
   }
@@ -130,6 +131,7 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
         </label>
       </div>
       {bulk.view}
+      {watches && <LongChanges />}
       <div class="card">
         {operates && items.length > 0 && (
           <header class="bulk">

@@ -131,7 +131,14 @@ export default function NewJobPage({ query: { activity, like } }: Pick<Route, "q
     return {
       activities,
       schema,
-      initial: job ? { activity: job.activity, input: job.input, queue: job.queue } : { activity },
+      initial: job
+        ? {
+            activity: job.activity,
+            input: job.input,
+            queue: job.queue,
+            context: job.context === "system" ? undefined : job.context,
+          }
+        : { activity },
     };
   }
   const key = `${activity} ${like}`;

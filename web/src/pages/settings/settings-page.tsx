@@ -14,7 +14,11 @@ export default function SettingsPage(): VNode {
         permanent
         labels={labels}
         hints={hints}
-        panels={[{ title: t.callers, fields: ["keepIdempotencyKeys", "requestRate"] }]}
+        panels={[
+          { title: t.general, fields: ["language", "timeZone", "keepOccurrences"] },
+          { title: t.mail, fields: ["smtp"] },
+          { title: t.callers, fields: ["keepIdempotencyKeys", "requestRate"] },
+        ]}
       />
     </>
   );
