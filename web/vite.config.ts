@@ -3,6 +3,10 @@ import { defineConfig } from "vite";
 export default defineConfig({
   // Relative addresses work below a proxy's path too.
   base: "./",
-  // The node's content security policy refuses data: URLs.
-  build: { assetsInlineLimit: 0 },
+  build: {
+    // The node's content security policy refuses data: URLs.
+    assetsInlineLimit: 0,
+    // Of the libraries in the bundle.
+    license: { fileName: "licenses.md" },
+  },
 });

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { flowMeasures } from "./flows.js";
 import { clock, input } from "./input.js";
 import { memoryOf } from "./memory.js";
+import { page } from "./page.js";
 import { ruleMeasures } from "./rules.js";
 import { percentile } from "./statistics.js";
 
@@ -67,6 +68,7 @@ async function claimCost(subject, rows) {
 export const measures = {
   ...ruleMeasures,
   ...flowMeasures,
+  page,
   async drain(subject, { jobs }) {
     await fill(subject, jobs);
     const { succeeded } = await subject.counts();

@@ -13,3 +13,13 @@ export function memoryOf(pids) {
   const total = (field) => reports.reduce((sum, report) => sum + Number(field.exec(report)[1]), 0) / 1024;
   return { rss: total(/^Rss:\s+(\d+) kB/m), pss: total(/^Pss:\s+(\d+) kB/m) };
 }
+
+/** Milliseconds that some processes, and all below them, have run. */
+export function cpuOf(pids) {
+  const threads = pids
+    .flatMap(withDescendants)
+    .flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));
+  return (
+    threads.reduce((sum, thread) => sum + Number.parseInt(readFileSync(`${thread}/schedstat`, "utf8"), 10), 0) / 1e6
+  );
+}

@@ -21,6 +21,9 @@ const figures = {
   wide: { title: "10,000 steps side by side and a join, ms" },
   chain: { title: "a chain of 100 steps, ms" },
   chainTenfold: { title: "a chain of 1,000 steps, ms" },
+  pageFlood: { title: "an open page at full throughput, % more CPU a job", digits: 1 },
+  pageCpu: { title: "an open page at its fastest, % of a core", digits: 1 },
+  pageStall: { title: "the page's longest task past 50 ms, ms" },
   rss: { title: "idle memory, RSS, MB" },
   pss: { title: "idle memory, PSS, MB" },
 };

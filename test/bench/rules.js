@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { input } from "./input.js";
-import { withDescendants } from "./memory.js";
+import { cpuOf } from "./memory.js";
 import { percentile } from "./statistics.js";
 
 const ZONES = ["Europe/Warsaw", "America/New_York", "Asia/Tokyo", "UTC"];
@@ -17,16 +16,6 @@ async function saveRules({ call }, count, specOf) {
 
 async function until(isDone) {
   while (!(await isDone())) await sleep(100);
-}
-
-/** Milliseconds that some processes, and all below them, have run. */
-function cpuOf(pids) {
-  const threads = pids
-    .flatMap(withDescendants)
-    .flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));
-  return (
-    threads.reduce((sum, thread) => sum + Number.parseInt(readFileSync(`${thread}/schedstat`, "utf8"), 10), 0) / 1e6
-  );
 }
 
 export const ruleMeasures = {

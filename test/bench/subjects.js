@@ -6,6 +6,7 @@ import { startPgBoss } from "./subjects/pg-boss.js";
 
 const redis = { program: "redis-server", debian: "redis-server" };
 const wrk = { program: "wrk", debian: "wrk", measures: ["single", "single-running"] };
+const chromium = { program: "chromium", debian: "chromium", measures: ["page"] };
 const ofAQueue = ["drain", "batch", "single", "single-running", "latency", "idle"];
 
 /**
@@ -13,7 +14,7 @@ const ofAQueue = ["drain", "batch", "single", "single-running", "latency", "idle
  * A subject, or a need, that lists `measures` takes part in those alone. A `peer` needs this folder's packages.
  */
 export const subjects = {
-  millrace: { start: startMillrace, needs: [wrk] },
+  millrace: { start: startMillrace, needs: [wrk, chromium] },
   "millrace-postgres": {
     start: async (scope) => startMillrace(scope, await scope.postgres()),
     needs: [postgresNeed],

@@ -14,6 +14,8 @@ export const targets = [
   { figure: "chain", under: 1000 },
   { figure: "fanOutTenfold", peerFigure: "fanOut", under: 12 },
   { figure: "chainTenfold", peerFigure: "chain", under: 12 },
+  { figure: "pageFlood", under: 5 },
+  { figure: "pageCpu", under: 5 },
   { figure: "rss", under: 200 },
   { figure: "pss", under: 200 },
 ];

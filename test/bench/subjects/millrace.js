@@ -39,6 +39,7 @@ export async function startMillrace(scope, database = undefined) {
   return {
     pids: [child.pid],
     call,
+    signInLink: `${match[1]}/#token=${headers.authorization.slice("Bearer ".length)}`,
     resume: () => call("POST", "/queues/standard/resume", {}),
     configure: (spec) => call("PUT", "/queues/standard", spec),
     addBatch: (inputs) => call("POST", "/jobs/batch", { jobs: inputs.map(noop) }),

@@ -8,6 +8,7 @@ import { useLive } from "../../live/use-live.ts";
 import { ActionButton } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
 import { Heading } from "../../parts/heading.tsx";
+import { Prose } from "../../parts/prose.tsx";
 import { LiveTable } from "../../parts/table.tsx";
 import { link } from "../../shell/route.ts";
 
@@ -64,8 +65,8 @@ export default function PluginsPage(): VNode {
                 </>
               ),
             },
-            { label: t.description, class: "note", cell: ({ description }) => description },
-            { label: words.activities, class: "number", cell: ({ activities }) => activities.length },
+            { label: t.description, class: "note", cell: ({ description }) => <Prose text={description ?? ""} /> },
+            { label: words.activities, cell: ({ activities }) => activities.length },
             { label: words.extensions, cell: ({ extensions }) => extensions.join(", ") || "–" },
           ]}
           actions={({ name, background }) => (
@@ -92,7 +93,7 @@ export default function PluginsPage(): VNode {
                 </>
               ),
             },
-            { label: t.description, class: "note", cell: ({ description }) => description },
+            { label: t.description, class: "note", cell: ({ description }) => <Prose text={description ?? ""} /> },
           ]}
           actions={({ name }) => (
             <a class="button small" aria-label={`${t.start} ${name}`} href={link("jobs", "new", { activity: name })}>
