@@ -11,6 +11,8 @@ export interface Schema {
   format?: string;
   minLength?: number;
   maxLength?: number;
+  minimum?: number;
+  maximum?: number;
   minItems?: number;
   items?: Schema;
   prefixItems?: Schema[];

@@ -12,6 +12,8 @@ test.each([
   ["a list of types", { type: ["integer", "null"] }, { kind: "number" }],
   ["literals of two types", z.union([z.literal(1), z.literal("last")]), { kind: "choice", values: [1, "last"] }],
   ["a list of a few values", z.array(z.enum(["a", "b"])), { kind: "choices" }],
+  ["a list from a short range", z.array(z.int().min(1).max(2).or(z.literal("last"))), { values: [1, 2, "last"] }],
+  ["a list of any whole numbers", z.array(z.int()), { kind: "list" }],
   ["a secret", secret(), { kind: "secret" }],
   ["a record with known keys", z.partialRecord(z.enum(["mon"]), z.int()), { kind: "object", required: [] }],
   ["a record of anything", z.record(z.string(), z.unknown()), { kind: "json" }],

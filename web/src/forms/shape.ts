@@ -24,6 +24,16 @@ function valuesOf(schema: Schema): unknown[] | undefined {
   return lists.every(Boolean) ? lists.flat() : undefined;
 }
 
+/** As `valuesOf`, and also the whole numbers of a short range, such as months. */
+function ticksOf(schema: Schema): unknown[] | undefined {
+  const { type, anyOf, minimum = -Infinity, maximum = Infinity } = schema;
+  const lists = anyOf?.map(ticksOf);
+  if (lists) return lists.every(Boolean) ? lists.flat() : undefined;
+  const length = Math.floor(maximum) - Math.ceil(minimum) + 1;
+  const short = type === "integer" && length <= MOST_TICKS;
+  return valuesOf(schema) ?? (short ? Array.from({ length }, (_, step) => Math.ceil(minimum) + step) : undefined);
+}
+
 function unionOf(choices: Schema[], root: Schema): Shape {
   const tagsIn = (choice: Schema, key: string) => valuesOf(resolve(own(choice.properties, key), root));
   const tag = Object.keys(choices[0]?.properties ?? {}).find((key) => {
@@ -73,7 +83,7 @@ export function shapeOf(schema: Schema, root: Schema): Shape {
       return { kind: schema.format === "millrace-duration" ? "duration" : "text" };
     case "array": {
       if (schema.prefixItems || Array.isArray(schema.items)) return { kind: "json" };
-      const values = valuesOf(resolve(schema.items, root));
+      const values = ticksOf(resolve(schema.items, root));
       return values && values.length <= MOST_TICKS
         ? { kind: "choices", values }
         : { kind: "list", item: schema.items ?? {} };

@@ -39,8 +39,10 @@ export function UnionInput({ variants, tag, ...field }: FieldProps & { variants:
 
   const kind = tag === undefined ? t.kindOf(field.label) : (lookUp(labels, tagPath) ?? inWords(tag));
   const inner = { ...field, value, required: true };
+  // A control for the whole value shows the hint and the faults itself.
+  const alone = variant ? !variant.properties && !("const" in variant) : value != null;
   return (
-    <Group field={field}>
+    <Group field={alone ? { ...field, schema: {}, path: [...path, "?"] } : field}>
       <div class="fields">
         <Labelled field={{ ...field, schema: {}, path: [...path, tag ?? "?"], label: kind }}>
           {(control) => (
@@ -63,10 +65,7 @@ export function UnionInput({ variants, tag, ...field }: FieldProps & { variants:
             </select>
           )}
         </Labelled>
-        {variant && !variant.properties && !("const" in variant) && (
-          <PlainField key={index} {...inner} schema={variant} />
-        )}
-        {!variant && value != null && <PlainField {...inner} schema={{}} />}
+        {alone && <PlainField key={index} {...inner} schema={{ description: schema.description, ...variant }} />}
         {variant?.properties && (
           <Properties key={index} {...inner} schema={variant} except={tag === undefined ? [] : [tag]} />
         )}
