@@ -20,7 +20,7 @@ const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
   })),
 );
 const answering = operations.filter(({ operationId }) => !operationId.startsWith("stream"));
-const ajv = new Ajv2020({ validateFormats: false, keywords: ["x-secret"] });
+const ajv = new Ajv2020({ validateFormats: false, allowUnionTypes: true, keywords: ["x-secret"] });
 
 function expectAsDescribed({ responses }, { status, headers, body, text }) {
   const { content } = status < 400 ? responses[status] : document.components.responses.Problem;
@@ -84,7 +84,7 @@ test("every operation takes and answers what the document says, and every change
   const rule = { schedule: { type: "daily", from: "08:00" }, validFrom: "2999-01-01", task: { activity: "core.echo" } };
   const flow = { steps: { one: { activity: "core.echo", forEach: [1] } } };
   for (const name of ["described", "spare"]) await node.put(`/flows/${name}`, flow);
-  await node.put("/flows/failing", { steps: { one: { activity: "trial.fail" } } });
+  await node.put("/flows/failing", { steps: { one: { activity: "trial.fail", input: {} } } });
   const brokenRun = { id: (await node.post("/flows/failing/runs?wait=50s")).id };
   const calls = {
     saveFlow: [{}, { ...flow, description: "Described" }],
