@@ -7,6 +7,7 @@ import type { ThreadTask } from "./runner/thread-link.ts";
 /** Each piece lies in the `thread/` folder of its feature. */
 const own: OwnCode = {
   activities: {
+    "system.launch": () => import("./features/services/thread/launch.ts"),
     "system.flow": () => import("./features/flows/thread/run.ts"),
     "system.subFlow": () => import("./features/flows/thread/sub-flow.ts"),
     "system.forEach": () => import("./features/flows/thread/for-each.ts"),

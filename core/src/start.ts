@@ -35,6 +35,7 @@ import { createKernel, type Kernel } from "./kernel/kernel.ts";
 import { KeyFile, keyFolderOf } from "./kernel/secrets/key-file.ts";
 import type { KeysInVariables } from "./kernel/secrets/outside-key.ts";
 import { Secrets } from "./kernel/secrets/secrets.ts";
+import { LogFile } from "./log-file.ts";
 import { createLog } from "./node-log.ts";
 import type { Deed, Gate } from "./routing/gate.ts";
 import { takeDump } from "./store/dump/take.ts";
@@ -68,7 +69,8 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const folder = resolve(options.folder);
   const tls = readCredentials(options);
   const data = openDataFolder(folder);
-  const log = createLog(options.nodeName, options.logLevel);
+  const logFile = new LogFile(join(data, "logs"), options.nodeName);
+  const log = createLog(options.nodeName, options.logLevel, logFile);
 
   const events = createEventBus();
   const database = locateDatabase(data, options.database);
@@ -116,12 +118,11 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const token = options.token ?? adminToken(data);
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
     const alerts = createAlerts(kernel);
-    const services = createServices(kernel);
+    const services = createServices(kernel, logFile);
     const features: Feature[] = [alerts, services, await createThrottle(kernel, gate, alerts)];
     const deferred = createDeferred(kernel, services);
     features.push(createMail(kernel, services), deferred);
     features.push(createOverview(kernel));
-    await services.load();
     const flows = await createFlows(kernel);
     services.retain(flows.retention);
     features.push(flows);
@@ -129,6 +130,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     alerts.expectations.push(rules.expectations);
     services.retain(rules.retention);
     features.push(rules);
+    await services.load();
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();

@@ -55,5 +55,6 @@ export { fillName, fillText, fillUrl, type Placeholders, template } from "./plac
 export { definePlugin, type Plugin } from "./plugin.ts";
 export { REACH_KEYWORD, type ReachKind, reaches } from "./reach.ts";
 export { SECRET_KEYWORD, secret } from "./secret.ts";
+export { defineService, type Service } from "./service.ts";
 export { timespan } from "./timespan.ts";
 export { PermanentError, RetryLater, Snooze } from "./verdicts.ts";

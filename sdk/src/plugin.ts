@@ -2,6 +2,7 @@ import type { Activity } from "./activity.ts";
 import type { Channel } from "./channel.ts";
 import type { Extension } from "./extension.ts";
 import type { Format } from "./format.ts";
+import type { Service } from "./service.ts";
 
 export interface Plugin {
   /** The first half of the names that it offers: `shop` in `shop.invoice`. */
@@ -12,6 +13,7 @@ export interface Plugin {
   extensions?: Record<string, Extension>;
   channels?: Record<string, Channel>;
   formats?: Record<string, Format>;
+  services?: Record<string, Service>;
 }
 
 /**

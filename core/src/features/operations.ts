@@ -6,11 +6,13 @@ import { flowOperations } from "./flows/operations.ts";
 import { mailOperations } from "./mail/operations.ts";
 import { overviewOperations } from "./overview/operations.ts";
 import { ruleOperations } from "./rules/operations.ts";
+import { serviceOperations } from "./services/operations.ts";
 
 /** The features' own queries, which the store runs beside the kernel's. */
 export const featureOperations: Operations[] = [
   accessOperations,
   alertOperations,
+  serviceOperations,
   overviewOperations,
   mailOperations,
   deferredOperations,

@@ -4,6 +4,8 @@ import type { EventBus } from "./events.ts";
 export class Hold {
   readonly #events: EventBus;
   #held = false;
+  /** Tells one hold from the next, so that what a node said under the last is not taken for this one. */
+  mark = 0;
 
   constructor(events: EventBus) {
     this.#events = events;
@@ -13,7 +15,8 @@ export class Hold {
     return this.#held;
   }
 
-  set(held: boolean): void {
+  set(held: boolean, mark = 0): void {
+    this.mark = mark;
     if (held === this.#held) return;
     this.#held = held;
     this.#events.emit("hold", held);

@@ -5,16 +5,17 @@ import { processSpace } from "./cluster/process-space.ts";
 import { keepPublished } from "./cluster/republish.ts";
 import { Contexts } from "./contexts/contexts.ts";
 import { contextKind, switchKind } from "./contexts/kinds.ts";
+import { Cycles } from "./cycles/cycles.ts";
 import { Definitions } from "./definitions/definitions.ts";
 import { type Settings, settingsKind } from "./definitions/settings.ts";
 import { type DiskState, watchDisk } from "./disk-watch.ts";
 import { startBuiltIns } from "./dispatch/built-in.ts";
-import { Dispatcher } from "./dispatch/dispatcher.ts";
+import { Dispatcher, type DispatchSetup } from "./dispatch/dispatcher.ts";
 import { Hold } from "./hold.ts";
 import { Admission } from "./jobs/admission.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import { startPromoter } from "./jobs/promoter.ts";
-import { SWEEP, startRetention } from "./jobs/retention.ts";
+import { SWEEP, sweepSome } from "./jobs/retention.ts";
 import { Tasks } from "./jobs/tasks.ts";
 import { Pacing } from "./pacing.ts";
 import type { Parts } from "./parts.ts";
@@ -49,6 +50,7 @@ export interface Kernel extends Parts {
   tasks: Tasks;
   registry: Registry;
   hold: Hold;
+  cycles: Cycles;
   pacing: Pacing;
   /** The CPU time of the node and all its runners so far, in milliseconds. */
   cpuTime(): number;
@@ -98,7 +100,7 @@ export async function createKernel(
   const registry = new Registry();
   const hold = new Hold(parts.events);
   const pacing = new Pacing(parts.events);
-  const dispatcher = new Dispatcher({
+  const dispatching: DispatchSetup = {
     ...parts,
     runners,
     plugins,
@@ -113,7 +115,9 @@ export async function createKernel(
     name,
     types: identity.types,
     maxThreads: identity.maxThreads,
-  });
+  };
+  const dispatcher = new Dispatcher(dispatching);
+  const cycles = new Cycles(dispatching, dispatcher);
   const membership = new Membership({
     ...parts,
     lease,
@@ -141,6 +145,7 @@ export async function createKernel(
       const { user, system } = process.cpuUsage();
       return (user + system) / 1000 + dispatcher.runnersCpu;
     },
+    cycles,
     folder: runners.settings.folder,
     queues,
     settings,
@@ -153,13 +158,14 @@ export async function createKernel(
     async start() {
       await membership.join();
       keepPublished(parts, name, plugins, catalogue);
-      registry.builtIns.set(SWEEP, startRetention(parts, queues, settings));
+      // For a sweep that an earlier release enqueued.
+      registry.builtIns.set(SWEEP, () => sweepSome({ store: parts.store, queues, settings }));
       stops.push(startPromoter(parts), startBuiltIns(parts, queues, dispatcher, registry.builtIns, identity));
       dispatcher.start();
     },
     async stop(graceOver) {
       membership.announceStop();
-      await Promise.all([dispatcher.stop(graceOver), ...stops.map((stop) => stop())]);
+      await Promise.all([dispatcher.stop(graceOver), cycles.stop(graceOver), ...stops.map((stop) => stop())]);
       await dispatcher.recorder.close(LAST_WRITES);
       await membership.leave();
       jobs.ends.close();

@@ -52,7 +52,7 @@ function look(): void {
       setTimeout(die, 100);
     }
     const { user, system } = process.cpuUsage();
-    if (lookingOften) send({ type: "usage", cpuMs: (user + system) / 1000, at: Date.now() });
+    if (lookingOften && !settings.calm) send({ type: "usage", cpuMs: (user + system) / 1000, at: Date.now() });
   }
   lookAgain([...threads.values()].some((thread) => thread.busy));
 }
@@ -60,7 +60,7 @@ function look(): void {
 function lookAgain(often: boolean): void {
   clearTimeout(nextLook);
   lookingOften = often;
-  nextLook = setTimeout(look, often ? LOOK_EVERY.busy : LOOK_EVERY.idle);
+  nextLook = setTimeout(look, often && !settings.calm ? LOOK_EVERY.busy : LOOK_EVERY.idle);
 }
 
 let leaseTimer: NodeJS.Timeout | undefined;

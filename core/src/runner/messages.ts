@@ -1,6 +1,6 @@
 /** All that the kernel and a runner know of each other. Users' values travel as JSON text. */
 import type { Occurrence, Run } from "@millrace/sdk";
-import type { JobError } from "@millrace/sdk/api";
+import type { JobError, Language } from "@millrace/sdk/api";
 import type { Slot } from "../expressions/template.ts";
 
 export interface RunnerSettings {
@@ -10,6 +10,8 @@ export interface RunnerSettings {
   maxMemoryMb: number;
   /** Files of the node that may lie outside `data/`, and that `job.path` keeps closed. */
   ownFiles: string[];
+  /** Its jobs run for long, so it looks at its threads seldom, and reports no usage. */
+  calm?: boolean;
 }
 
 export interface PluginSource {
@@ -53,6 +55,18 @@ export interface Manifest {
   extensions: Record<string, { description?: string; allJobs: boolean }>;
   formats?: Record<string, FormatManifest>;
   channels?: Record<string, ChannelManifest>;
+  services?: Record<string, OfferedService>;
+}
+
+/** A part of a service's definition. */
+export interface OfferedService {
+  activity: string;
+  input?: unknown;
+  title?: Partial<Record<Language, string>>;
+  description?: Partial<Record<Language, string>>;
+  every?: string;
+  silentAfter?: string;
+  killAfter?: string;
 }
 
 export interface Place {
@@ -92,6 +106,8 @@ export interface Pace {
 export interface ThreadTerms {
   occurrence?: Occurrence;
   run?: Run;
+  /** It may run for years, so its log has a limit on its rate instead of its length. */
+  rollingLog?: boolean;
   /** They run inside those of its queue. */
   extensions?: string[];
   /** For a job that pauses by itself as it goes. Any other goes by its queue, and pauses once before it starts. */

@@ -4,13 +4,20 @@ import { SQLiteRemoteSession } from "drizzle-orm/sqlite-proxy";
 import type { Lane, Notice } from "./records.ts";
 
 /** What a kind of database must give to the queries, which are otherwise written once. */
-export interface Database {
+export interface Database extends Partial<Shrinking> {
   read<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
   /** Commits and syncs if `work` resolves. It may run `work` again if another node's transaction got in its way. */
   transaction<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
   /** Where the database can tell. Nothing means that there is plenty. */
   space?(): Promise<Space | undefined>;
   close(): Promise<void>;
+}
+
+/** Of a database that keeps the room of what was removed, until it is told to give that back. */
+export interface Shrinking {
+  canShrink(): Promise<boolean>;
+  /** Gives some back, and answers with the bytes. */
+  shrink(): Promise<number>;
 }
 
 /** In bytes. The reserve is the part of what is usable that new jobs may not have. */

@@ -71,6 +71,8 @@ export function groupCommit(
 
   return {
     invoke(name, args) {
+      if (name === "canShrink") return database.canShrink?.() ?? Promise.resolve(false);
+      if (name === "shrink") return database.shrink?.() ?? Promise.resolve(0);
       const read = allReads[name];
       if (read) {
         return database

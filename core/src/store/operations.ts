@@ -1,6 +1,14 @@
 import { listCatalogue, publishPlugins } from "./catalogue.ts";
 import { definitionVersions, fileHistory, latestDefinitions, recordText, saveDefinition } from "./definitions.ts";
-import { addThrottled, appendLogs, listAttempts, listLogs, markRunning, saveProgress } from "./jobs/attempt-trail.ts";
+import {
+  addThrottled,
+  appendLogs,
+  cutLog,
+  listAttempts,
+  listLogs,
+  markRunning,
+  saveProgress,
+} from "./jobs/attempt-trail.ts";
 import { cancel, stopRequests } from "./jobs/cancel.ts";
 import { claim } from "./jobs/claim.ts";
 import { countJobs, countLanes } from "./jobs/counts.ts";
@@ -65,6 +73,7 @@ export const writes = {
   saveProgress,
   addThrottled,
   appendLogs,
+  cutLog,
   saveStep,
   setPluginState,
   promote,

@@ -1,3 +1,4 @@
+import type { Shrinking } from "./database.ts";
 import type { Hooks } from "./jobs/watch.ts";
 import type { MergedWrites, Reads, Writes } from "./operations.ts";
 import type { Notice } from "./records.ts";
@@ -15,7 +16,7 @@ export type MergedCalls<Table> = {
 };
 
 /** Each function of `operations.ts`, less its first parameter. A write resolves once it is synced to disk. */
-export type Store = Calls<Reads> & Calls<Writes> & MergedCalls<MergedWrites>;
+export type Store = Calls<Reads> & Calls<Writes> & MergedCalls<MergedWrites> & Shrinking;
 
 type Queries = Record<string, (...args: never[]) => Promise<unknown>>;
 export type Weights = Record<string, (first: never) => number>;

@@ -11,6 +11,7 @@ const TABLE = {
   "admin operator viewer": `
     getHistory countJobs
     listQueues getQueue
+    listServices getService
     listDeferred getDeferred
     listFlows getFlow listRuns listBatches
     listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
@@ -18,6 +19,7 @@ const TABLE = {
 
   "admin operator": `
     groupQueueErrors
+    listServiceLogLines runService stopService resumeService disableService enableService
     resumeRun cancelRun
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
     countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail
@@ -26,6 +28,7 @@ const TABLE = {
 
   admin: `
     saveQueue deleteQueue listQueueVersions restoreQueue
+    saveService deleteService listServiceVersions restoreService
     saveRule deleteRule listRuleVersions restoreRule saveCalendar deleteCalendar listCalendarVersions restoreCalendar
     saveFlow deleteFlow listFlowVersions restoreFlow
     getSettings saveSettings listSettingsVersions restoreSettings

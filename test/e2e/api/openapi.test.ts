@@ -86,6 +86,8 @@ test("every operation takes and answers what the document says, and every change
   for (const name of ["described", "spare"]) await node.put(`/flows/${name}`, flow);
   await node.put("/flows/failing", { steps: { one: { activity: "trial.fail", input: {} } } });
   const brokenRun = { id: (await node.post("/flows/failing/runs?wait=50s")).id };
+  const service = { activity: "core.echo", every: "1d", servers: ["elsewhere"] };
+  for (const name of ["described", "spare"]) await node.put(`/services/${name}`, service);
   const calls = {
     saveFlow: [{}, { ...flow, description: "Described" }],
     deleteFlow: [{ name: "spare" }],
@@ -123,6 +125,8 @@ test("every operation takes and answers what the document says, and every change
     revokeToken: [{ id: token.id }],
     saveProvider: [{}, { ...provider, label: "Described" }],
     deleteProvider: [{ name: "spare" }],
+    saveService: [{}, { ...service, window: { all: { from: "08:00" } } }],
+    deleteService: [{ name: "spare" }],
     saveThrottle: [{}, { simulate: false }],
     saveSettings: [{}, {}],
     saveSecret: [{}, { value: "described" }],

@@ -231,7 +231,7 @@ describe("a queue as a definition", () => {
 
   test("the settings have versions too", async () => {
     refusal(await node.request("PUT", "/settings", { keepKeys: "1d" }), 422, "keepKeys");
-    expect(await node.put("/settings", { keepIdempotencyKeys: "1d" })).toEqual({
+    expect(await node.put("/settings", { keepIdempotencyKeys: "1d" })).toMatchObject({
       name: "settings",
       version: 2,
       spec: { keepIdempotencyKeys: "1d", requestRate: { limit: 20_000, per: "10s" } },

@@ -13,6 +13,6 @@ export const ruleSettings = {
     }
   })
     .optional()
-    .describe("An IANA name, for the rules that have none of their own. Absent: UTC"),
+    .describe("An IANA name, for the rules and services that have none of their own. Absent: UTC"),
   keepOccurrences: duration({ min: "1s" }).default("90d").describe("How long the rules' history is kept"),
 };

@@ -1,17 +1,11 @@
 /** What other features hand to the services. */
-import type { JobLog } from "@millrace/sdk";
 import type { Language } from "@millrace/sdk/api";
+import type { InNodeCycle } from "../../kernel/cycles/in-node.ts";
 import type { JobWithTerms } from "../../kernel/jobs/terms.ts";
 
 export type Texts = Record<Language, string>;
 
-export interface SystemCycle {
-  /** It must return soon after this. */
-  signal: AbortSignal;
-  log: JobLog;
-  /** Becomes the status text. */
-  progress(text: string): void;
-}
+export type SystemCycle = InNodeCycle;
 
 /** A child of MASTER that runs in the node, beside the others. Without `run` it only groups its own children. */
 export interface SystemService {

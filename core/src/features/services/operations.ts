@@ -1,1 +1,32 @@
-export { wakeService } from "./wake.ts";
+import type { Calls, Store } from "../../store/store.ts";
+import { dropSeat, listServiceLogs, saveSeat, startCycle } from "./cycle-queries.ts";
+import {
+  doomCycles,
+  forceCycle,
+  hasCyclesToKill,
+  readServices,
+  reportCycles,
+  switchService,
+  watchCycles,
+} from "./queries.ts";
+import { WATCHER } from "./schema.ts";
+import { wakeService } from "./wake.ts";
+
+export { wakeService };
+
+export const serviceOperations = {
+  reads: { readServices, hasCyclesToKill, listServiceLogs },
+  writes: {
+    saveSeat,
+    startCycle,
+    dropSeat,
+    switchService,
+    forceCycle,
+    reportCycles,
+    doomCycles,
+    wakeElsewhere: async (...args: Parameters<typeof wakeService>) => wakeService(...args),
+  },
+  watchers: { [WATCHER]: watchCycles },
+};
+
+export type ServiceStore = Store & Calls<typeof serviceOperations.reads & typeof serviceOperations.writes>;

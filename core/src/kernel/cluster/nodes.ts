@@ -25,6 +25,8 @@ export interface Load {
   working: Record<string, number>;
   /** It claims nothing, and every job that it held is recorded. */
   still: boolean;
+  /** The mark of the hold under which that is so. */
+  stillFor?: number;
   throttled?: boolean;
 }
 

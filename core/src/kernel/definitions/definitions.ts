@@ -188,7 +188,7 @@ export class Definitions<Spec = unknown> {
     for (;;) {
       const latest = await this.latest(name);
       const version = latest?.version ?? 0;
-      if (ifVersion === "none") {
+      if (ifVersion === "none" || ifVersion === 0) {
         if (latest?.spec)
           throw new Refusal("stale", `the ${this.kind.name} "${name}" exists already. Choose another name.`);
       } else if (ifVersion !== undefined && (!latest?.spec || (ifVersion !== "any" && ifVersion !== version))) {

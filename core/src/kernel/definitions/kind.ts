@@ -15,6 +15,8 @@ export interface DefinitionKind<Spec = unknown> {
   check?(name: string, spec: Spec): void;
   /** The same, for what has to wait: for a library to load, or for the database. */
   verify?(name: string, spec: Spec): Promise<void>;
+  /** Whether something goes by this name that is not a saved definition. */
+  knows?(name: string): boolean;
   checkDelete?(name: string): Promise<void>;
 }
 

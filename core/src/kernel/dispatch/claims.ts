@@ -57,26 +57,26 @@ export class Claims {
     request: Pick<ClaimRequest, "activities" | "contexts" | "places" | "limit" | "whileAmong">,
     answered: (claim?: Claim) => void,
   ): void {
-    const { store, lease, log } = this.#setup;
+    const { store, lease } = this.#setup;
+    const { concurrency } = spec;
+    const holder = { node: lease.node, lease: lease.id };
+    const claim = (): Promise<Claim> =>
+      store.claim({ ...request, ...holder, queue, upkeep: queue === SYSTEM_QUEUE, concurrency, rate: rateOf(spec) });
+    void this.claimBy(claim, answered);
+  }
+
+  /** The same for any write that claims jobs. */
+  async claimBy<Claimed, Result>(
+    write: () => Promise<Claimed>,
+    answered: (claimed?: Claimed) => Result,
+  ): Promise<Result> {
     this.#underWay++;
-    store
-      .claim({
-        ...request,
-        queue,
-        upkeep: queue === SYSTEM_QUEUE,
-        node: lease.node,
-        lease: lease.id,
-        concurrency: spec.concurrency,
-        rate: rateOf(spec),
-      })
-      .catch((err: unknown) => {
-        log[err instanceof StoreUnavailable ? "debug" : "error"]({ err, queue }, "could not claim jobs");
-        this.doubt();
-        return undefined;
-      })
-      .then((claim) => {
-        this.#underWay--;
-        answered(claim);
-      });
+    const claimed = await write().catch((err: unknown) => {
+      this.#setup.log[err instanceof StoreUnavailable ? "debug" : "error"]({ err }, "could not claim jobs");
+      this.doubt();
+      return undefined;
+    });
+    this.#underWay--;
+    return answered(claimed);
   }
 }

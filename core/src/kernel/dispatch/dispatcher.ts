@@ -79,9 +79,14 @@ export class Dispatcher {
     this.#subscribe();
   }
 
+  /** It has started, and is neither draining nor stopping. */
+  get working(): boolean {
+    return this.#state === "working";
+  }
+
   /** Whether the node takes new jobs of such a queue just now, if it is at their place. */
   runs({ enabled }: QueueSpec): boolean {
-    return this.#state === "working" && enabled && !this.#setup.hold.held;
+    return this.working && enabled && !this.#setup.hold.held;
   }
 
   start(): void {
@@ -90,6 +95,7 @@ export class Dispatcher {
   }
 
   load(): Load {
+    const { hold } = this.#setup;
     const threads = this.#pool.threads();
     const working: Record<string, number> = Object.create(null);
     for (const { jobs, assignment } of threads) {
@@ -100,6 +106,7 @@ export class Dispatcher {
       threads: threads.filter(({ state }) => state !== "ending").length,
       working,
       still,
+      stillFor: hold.held && this.claims.holdsNothing ? hold.mark : undefined,
       throttled: this.#setup.pacing.pace !== null,
     };
   }

@@ -182,7 +182,7 @@ export class Jobs {
     for (const kind of this.#kinds) {
       const field = kind.kind.name;
       const name = filter[field as keyof JobFilter];
-      if (name !== undefined && !kind.everDefined(name))
+      if (name !== undefined && !kind.everDefined(name) && !kind.kind.knows?.(name))
         throw Refusal.invalid({ field, message: unknownName(name, kind.names(), "Check its name.") });
     }
     if (activity === undefined || pluginOf(activity) === OWN_PLUGIN) return;

@@ -7,6 +7,7 @@ import type {
   ChannelManifest,
   FormatManifest,
   Manifest,
+  OfferedService,
   WayManifest,
 } from "../../runner/messages.ts";
 import { coalesce } from "../coalesce.ts";
@@ -26,6 +27,7 @@ export class Catalogue {
   plugins: ReadonlySet<string> = new Set();
   formats: ReadonlyMap<string, FormatManifest> = new Map();
   channels: ReadonlyMap<string, ChannelManifest> = new Map();
+  services: ReadonlyMap<string, OfferedService> = new Map();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -56,6 +58,7 @@ export class Catalogue {
     this.#extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
     this.formats = new Map(manifests.flatMap(({ formats = {} }) => Object.entries(formats)));
     this.channels = new Map(manifests.flatMap(({ channels = {} }) => Object.entries(channels)));
+    this.services = new Map(manifests.flatMap(({ services = {} }) => Object.entries(services)));
     this.plugins = new Set(manifests.map(({ name }) => name));
   }
 

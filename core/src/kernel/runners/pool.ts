@@ -50,8 +50,12 @@ export class Pool {
     const free = inService.filter((thread) => thread.free).sort((a, b) => a.since - b.since);
     for (const thread of free.slice(0, Math.max(0, inService.length - size))) thread.retire();
     if (performance.now() < this.#startsAfter) return;
-    for (let count = inService.length; count < size; count++)
-      ([...this.#runners].find(({ solo, killed }) => !solo && !killed) ?? this.#startRunner(false)).startThread();
+    for (let count = inService.length; count < size; count++) this.startThread("shared");
+  }
+
+  startThread(where: "shared" | "solo"): Thread {
+    const shared = where === "shared" && [...this.#runners].find(({ solo, killed }) => !solo && !killed);
+    return (shared || this.#startRunner(where === "solo")).startThread();
   }
 
   /** A thread in a runner of its own; with `unused`, one that has never had a job. It may still be starting. */
@@ -60,7 +64,7 @@ export class Pool {
     const fitting = idle.find(({ jobsEver }) => !unused || jobsEver === 0);
     if (fitting || performance.now() < this.#startsAfter) return fitting;
     idle[0]?.retire();
-    return this.#startRunner(true).startThread();
+    return this.startThread("solo");
   }
 
   enforce(now: number): void {

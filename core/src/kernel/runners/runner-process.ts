@@ -94,6 +94,10 @@ export class RunnerProcess {
     });
   }
 
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
   send(message: ToRunner): void {
     if (this.#child.connected) this.#child.send(message);
   }

@@ -61,6 +61,11 @@ export class Thread {
     this.#listener = listener;
   }
 
+  /** That of its runner. */
+  get pid(): number | undefined {
+    return this.#runner.pid;
+  }
+
   get free(): boolean {
     return this.state === "serving" && this.jobs.size === 0;
   }
@@ -104,6 +109,12 @@ export class Thread {
     job.aborted = { at: Date.now(), seen: performance.now() };
     this.#tell({ type: "abort", id: job.id, reason: ABORT_REASONS[job.stop.cause] });
     this.retire();
+  }
+
+  /** Gives a job its abort signal, and all the time that it wants. */
+  abort(job: HeldJob, reason: string): void {
+    if (this.state !== "starting") this.#tell({ type: "abort", id: job.id, reason });
+    else if (this.jobs.delete(job.id)) this.#listener.returned([job]);
   }
 
   /** Takes no more jobs, and ends once it has none. */

@@ -9,24 +9,35 @@ import { redactFields } from "./secrets.ts";
 /** Characters in a line's message and in its fields; lines and characters in an attempt. */
 export const LOG_LIMITS = { message: 16_000, fields: 16_000, lines: 10_000, total: 10_000_000 };
 
-export function createJobLog(id: number, attempt: number, outlet: Outlet): JobLog {
+/** The part of those limits that a rolling log gets back each millisecond: 100 lines a second. */
+const REGAINED = 1 / 100_000;
+/** Once it has been full, it rests for this many milliseconds, so that its notes are few. */
+const REST = 1000;
+
+export function createJobLog(id: number, attempt: number, outlet: Outlet, rolling = false): JobLog {
   let lines = 0;
   let characters = 0;
   let full = false;
+  let regainedAt = performance.now();
+
+  function regain(): void {
+    const passed = performance.now() - regainedAt;
+    if (passed < REST) return;
+    regainedAt += passed;
+    lines = Math.max(0, lines - passed * REGAINED * LOG_LIMITS.lines);
+    characters = Math.max(0, characters - passed * REGAINED * LOG_LIMITS.total);
+    full = false;
+  }
 
   const at = (level: LogLevel) => (message: string, fields?: Record<string, unknown>) => {
+    if (rolling) regain();
     if (full) return;
     full = lines >= LOG_LIMITS.lines || characters >= LOG_LIMITS.total;
     if (full) {
-      outlet.say([
-        "log",
-        id,
-        attempt,
-        Date.now(),
-        "warn",
-        `The log is full after ${lines} lines; the rest of this attempt's is dropped.`,
-        null,
-      ]);
+      const note = rolling
+        ? "Lines come too fast, and the rest of this second's are dropped."
+        : `The log is full after ${lines} lines; the rest of this attempt's is dropped.`;
+      outlet.say(["log", id, attempt, Date.now(), "warn", note, null]);
       return;
     }
     const text = shorten(typeof message === "string" ? message : inspect(message), LOG_LIMITS.message);

@@ -98,7 +98,7 @@ export class RunningJob implements Job {
   }
 
   get log(): JobLog {
-    this.#log ??= createJobLog(this.number, this.attempt, this.#outlet);
+    this.#log ??= createJobLog(this.number, this.attempt, this.#outlet, this.terms.rollingLog);
     return this.#log;
   }
 

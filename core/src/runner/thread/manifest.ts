@@ -36,6 +36,22 @@ const channel = z.strictObject({
   sender: z.strictObject({ options: schema, takes: z.enum(["bytes", "records"]).optional(), open: hook }).optional(),
 });
 
+const lasting = (least: number) =>
+  z
+    .string()
+    .refine((text) => (parseDuration(text) ?? -1) >= least, `must be a duration of at least ${least}ms, such as "30s"`)
+    .optional();
+const texts = z.union([z.string(), z.partialRecord(z.enum(["en", "cs", "sk"]), z.string())]).optional();
+const service = z.strictObject({
+  activity: z.string(),
+  input: z.json().optional(),
+  title: texts,
+  description: texts,
+  every: lasting(100),
+  silentAfter: lasting(100),
+  killAfter: lasting(0),
+});
+
 const shape = z.strictObject({
   name: name.refine((text) => text !== "system", '"system" is kept for the built-in activities'),
   description,
@@ -70,6 +86,7 @@ const shape = z.strictObject({
     .optional(),
   formats: z.record(name, format).optional(),
   channels: z.record(name, channel).optional(),
+  services: z.record(name, service).optional(),
 });
 
 /** What is wrong with a module's default export, and a word to look for in its source. */
@@ -80,11 +97,21 @@ export function faultOf(exported: unknown): { message: string; near: string } | 
     return { message, near: "export" };
   }
   const issue = shape.safeParse(exported).error?.issues[0];
-  if (!issue) return undefined;
+  if (!issue) return serviceWithoutActivity(exported as Plugin);
   const message = issue.code === "invalid_key" ? issue.issues[0]?.message : issue.message;
   const near = issue.code === "unrecognized_keys" ? issue.keys[0] : issue.path.at(-1);
   return { message: `${issue.path.join(".") || "the plugin"}: ${message}`, near: String(near) };
 }
+
+function serviceWithoutActivity({ services = {}, activities = {} }: Plugin): ReturnType<typeof faultOf> {
+  const [near] = Object.entries(services).find(([, { activity }]) => !Object.hasOwn(activities, activity)) ?? [];
+  const keys = Object.keys(activities).join(", ") || "it has none";
+  return near
+    ? { message: `services.${near}.activity: must be one of the plugin's activities: ${keys}`, near }
+    : undefined;
+}
+
+const inEnglish = <Given>(given: Given | string) => (typeof given === "string" ? { en: given } : given);
 
 /** A plugin's parts by their full names. `bare` leaves out the plugin's own. */
 export function namedParts<Part>(plugin: Plugin, parts: Record<string, Part> = {}, bare = false): [string, Part][] {
@@ -114,6 +141,12 @@ export function manifestOf(plugin: Plugin, withSchemas: boolean, bundled: boolea
       }),
     ),
     extensions: named(plugin.extensions, ({ description, allJobs = false }) => ({ description, allJobs })),
+    services: named(plugin.services, (offer) => ({
+      ...offer,
+      activity: `${plugin.name}.${offer.activity}`,
+      title: inEnglish(offer.title),
+      description: inEnglish(offer.description),
+    })),
     formats: named(
       plugin.formats,
       ({ description, reader, writer }) => ({

@@ -69,6 +69,13 @@ export async function appendLogs({ db, dialect }: Write, lines: NewLogLine[]): P
     where exists (select 1 from jobs where id = given.job_id) order by turn`);
 }
 
+/** Removes all but a job's newest lines. */
+export async function cutLog({ db }: Write, jobId: number, keep: number): Promise<void> {
+  await db.run(sql`
+    delete from job_logs where job_id = ${jobId}
+      and id <= (select id from job_logs where job_id = ${jobId} order by job_id desc, id desc limit 1 offset ${keep})`);
+}
+
 export function listLogs(
   { db }: Session,
   jobId: number,

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Client, createClient, type InValue, LibsqlError, type Transaction } from "@libsql/client/sqlite3";
@@ -6,6 +7,7 @@ import { type Database, type Dialect, drizzleOver, type Session } from "../datab
 import { StoreFull, StoreUnavailable } from "../records.ts";
 import { libsqlDialect } from "./dialect.ts";
 import { IdBlocks } from "./id-blocks.ts";
+import { planShrink, shrink } from "./shrink.ts";
 import { spaceFor } from "./space.ts";
 
 /** `synchronous = full` syncs the log at every commit. The timeout is for outside readers, such as a backup tool. */
@@ -26,9 +28,11 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
   let last: Promise<unknown> = Promise.resolve();
 
   async function connect(): Promise<Client> {
+    // Only an empty file can be made to shrink in steps; on any other the pragma would be a write, and need room.
+    const first = statSync(file, { throwIfNoEntry: false })?.size ? "" : "pragma auto_vacuum = incremental;";
     // One connection: the client would open more, and a new one has lost the pragmas.
     const fresh = createClient({ url: pathToFileURL(file).href, concurrency: 1 });
-    await fresh.executeMultiple(PRAGMAS).catch((error) => {
+    await fresh.executeMultiple(first + PRAGMAS).catch((error) => {
       fresh.close();
       throw error;
     });
@@ -84,6 +88,8 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
         }
       }),
     space: () => spaceFor(file, inTurn),
+    canShrink: () => inTurn(async (client) => (await planShrink(client, file, false)) !== undefined),
+    shrink: () => inTurn((client) => shrink(client, file)),
     async close() {
       await last;
       client?.close();

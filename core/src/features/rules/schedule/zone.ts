@@ -1,5 +1,5 @@
 import { tzOffset } from "@date-fns/tz/tzOffset";
-import { Refusal, unknownName } from "../../../kernel/refusal.ts";
+import { canonicalZone } from "../../../kernel/time-zone.ts";
 import { DAY, type Day, dayOf, type Wall } from "./days.ts";
 
 /** The offsets from UTC before and from an instant. Where the clocks do not change, they are equal. */
@@ -24,7 +24,7 @@ export class Zone {
 
   static named(name: string): Zone {
     const key = name.toLowerCase();
-    const zone = zones.get(key) ?? new Zone(canonical(name));
+    const zone = zones.get(key) ?? new Zone(canonicalZone(name));
     zones.set(key, zone);
     return zone;
   }
@@ -73,18 +73,4 @@ export class Zone {
     }
     return { at: late * 1000, before, after };
   }
-}
-
-function canonical(name: string): string {
-  if (name === "UTC") return name;
-  try {
-    // Some runtimes take "+01:00" and others do not, and the nodes of a cluster must agree.
-    if (/^[a-z]/i.test(name)) return new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone;
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-  }
-  const known = Intl.supportedValuesOf("timeZone");
-  const ofCity = known.find((zone) => zone.toLowerCase().endsWith(`/${name.toLowerCase().replaceAll(" ", "_")}`));
-  const otherwise = ofCity ? `Did you mean "${ofCity}"?` : 'Give an IANA name, such as "Europe/Prague".';
-  throw Refusal.invalid({ field: "timeZone", message: unknownName(name, ofCity ? [] : known, otherwise) });
 }

@@ -1,0 +1,27 @@
+import type { JobWithTerms } from "../../kernel/jobs/terms.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { SYSTEM_QUEUE } from "../../kernel/queues/spec.ts";
+import { WATCHER } from "./schema.ts";
+import { LAUNCH } from "./spec.ts";
+import type { Service } from "./tree.ts";
+
+function workOf({ tasks }: Kernel, { sid, spec, managed }: Service): JobWithTerms {
+  const { activity, input, context, launcher, args = [] } = spec;
+  if (managed) return managed.job();
+  if (activity !== undefined) return tasks.jobOf({ activity, input, context });
+  return tasks.jobOf({ activity: LAUNCH, input: { service: sid, launcher, args } });
+}
+
+/** Throws a Refusal if the service can no longer run. A failed cycle is not retried: the next takes its place. */
+export function jobOfCycle(kernel: Kernel, service: Service): JobWithTerms {
+  const job = workOf(kernel, service);
+  const origin = { ...job.terms?.origin, service: service.sid };
+  return {
+    ...job,
+    queue: SYSTEM_QUEUE,
+    place: undefined,
+    watchers: [WATCHER],
+    kept: !service.system,
+    terms: { ...job.terms, origin, retry: { attempts: 1 }, timeout: null, rollingLog: true },
+  };
+}
