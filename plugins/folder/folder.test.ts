@@ -62,5 +62,6 @@ test("each record gets a name of its own, and a partner's file name stays inside
 test("a different file of that name breaks the job, and stays", async () => {
   const directory = makeFolder({ "1.bin": "earlier" });
   await expect(sendWith(folder, "later", { directory })).rejects.toThrow(PermanentError);
-  expect(contentsOf(directory)).toEqual({ "1.bin": "earlier" });
+  await expect(sendWith(folder, "later", { directory, name: "1", semaphore: ".bin" })).rejects.toThrow(PermanentError);
+  expect(contentsOf(directory)["1.bin"]).toBe("earlier");
 });

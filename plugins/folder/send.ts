@@ -18,7 +18,7 @@ export function open({ directory, name, ifDifferent, semaphore }: Sending, handl
     async send(delivery) {
       const placing = { key: delivery.key, ifDifferent, signal: handle.signal };
       const { path } = await placeFile(locate(fileNameOf(name, delivery.placeholders)), delivery.bytes(), placing);
-      if (semaphore) await placeFile(path + semaphore, [], { ...placing, ifDifferent: "replace" });
+      if (semaphore) await placeFile(path + semaphore, [], { ...placing, ifDifferent: "fail" });
       return { file: join(directory, relative(root, path)) };
     },
   };

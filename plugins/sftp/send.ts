@@ -11,7 +11,7 @@ export async function open(options: Sending, handle: ChannelHandle): Promise<Des
     async send(delivery) {
       try {
         const file = await deliver(session, options, delivery);
-        if (options.semaphore) await upload(session, file + options.semaphore, []);
+        if (options.semaphore) await flag(session, file + options.semaphore);
         return { file };
       } catch (error) {
         throw error instanceof Refused && error.status === PERMISSION_DENIED
@@ -36,11 +36,7 @@ async function deliver(
     there = await compare(session, path, delivery);
   }
   if (there === "same") return path;
-  if (there === "different" && ifDifferent !== "replace") {
-    throw new PermanentError(
-      `${JSON.stringify(path)} exists on ${session.name} with other content. Move it away, and retry.`,
-    );
-  }
+  if (there === "different" && ifDifferent !== "replace") throw inTheWay(session, path);
 
   await makeFolder(session, folder);
   const temporary = posix.join(folder, temporaryName(delivery.key));
@@ -54,6 +50,14 @@ async function deliver(
     throw error;
   }
 }
+
+async function flag(session: Session, path: string): Promise<void> {
+  if ((await session.find(path))?.size) throw inTheWay(session, path);
+  await upload(session, path, []);
+}
+
+const inTheWay = (session: Session, path: string): PermanentError =>
+  new PermanentError(`${JSON.stringify(path)} exists on ${session.name} with other content. Move it away, and retry.`);
 
 async function compare(session: Session, path: string, delivery: Delivery): Promise<"none" | "same" | "different"> {
   const stats = await session.find(path);

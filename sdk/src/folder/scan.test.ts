@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, renameSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
@@ -96,6 +105,23 @@ test("what is not a file of this folder is named with its fault", async () => {
     pipe: "is not a regular file",
     "caf\uFFFD": "has a name that is not UTF-8. Rename it",
   });
+});
+
+test("a file that does not open as it must is named with the cause", async () => {
+  const directory = makeFolder({ closed: "1", readable: "1", writable: "1" });
+  const modes = { ".": 0o755, closed: 0, readable: 0o444, writable: 0o666 };
+  for (const [name, mode] of Object.entries(modes)) chmodSync(join(directory, name), mode);
+  // Root opens anything.
+  const user = process.geteuid();
+  if (user === 0) process.seteuid("nobody");
+  const found = await Promise.all([later({ directory }), later({ directory, access: "write" })]).finally(() =>
+    process.seteuid(user),
+  );
+  const lacks = (way) => `cannot be opened to ${way}: this user lacks the permission`;
+  expect(found).toEqual([
+    { closed: lacks("read"), readable: "ready", writable: "ready" },
+    { closed: lacks("write"), readable: lacks("write"), writable: "ready" },
+  ]);
 });
 
 test("a folder that cannot be read says so, and is read once it has been made", async () => {
