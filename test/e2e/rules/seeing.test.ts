@@ -1,10 +1,12 @@
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { shareNode } from "../../support/node.ts";
 import { writeFiles } from "../../support/project.ts";
 import { millrace } from "../../support/runtime.ts";
 import { addRule, echo, files, jobsOf, never } from "./shift.ts";
 
-const node = await shareNode(afterAll, { files });
+const node = await shareNode(afterAll, { files, env: { MILLRACE_SECRET_KEY: "k".repeat(32) } });
 const cli = (...args) => millrace(args, { cwd: node.folder });
 const preview = (body) => node.post("/schedules/preview", { after: "2027-01-01T00:00:00Z", count: 2, ...body });
 const ICS =
@@ -141,4 +143,16 @@ test("the command line previews a file before it is saved, and imports a calenda
     cli("rules", "preview", "--file", "new.yaml", "--after", "2027-07-02T12:00", "--count", "1"),
   ]);
   expect([days.stdout, times.stdout]).toEqual(["2027-07-03\n", expect.stringContaining("2027-07-04T08:00:00Z")]);
+});
+
+test("an imported crontab can be applied, and its rule runs the command with its variables and input", async () => {
+  const crontab =
+    'WHO=world\nPGPASSWORD=open sesame\n@daily cat - && echo "$WHO" && printf "$PGPASSWORD" | wc -c%hello\n';
+  const { stdout } = await millrace(["import", "crontab"], { stdin: crontab });
+  writeFiles(node.folder, { "cron.yaml": stdout, "services/sh": '#!/bin/sh\nexec /bin/sh "$@"\n' });
+  chmodSync(join(node.folder, "services/sh"), 0o755);
+  expect((await cli("apply", "cron.yaml")).code).toBe(0);
+  const { output } = await node.reach((await node.post("/rules/cron-cat/run")).id, "succeeded");
+  expect(output.stdout).toBe("hello\nworld\n11\n");
+  expect((await node.request("GET", "/rules/cron-cat")).text).not.toContain("sesame");
 });

@@ -104,7 +104,11 @@ export class Engine {
     }
     // Each node begins elsewhere, so that a cluster shares a crowd of rules instead of racing for each.
     if (together.length > RULES_IN_A_COMMIT) together.push(...together.splice(0, randomInt(together.length)));
-    while (together.length > 0 && this.#phase === "running") await this.#visit(together.splice(0, RULES_IN_A_COMMIT));
+    const visitAll = async (): Promise<void> => {
+      while (together.length > 0 && this.#phase === "running") await this.#visit(together.splice(0, RULES_IN_A_COMMIT));
+    };
+    // Two, so that one batch is decided while the store writes the other.
+    await Promise.all([visitAll(), visitAll()]);
     await this.#agenda.arm();
     await this.#startups?.();
   }
