@@ -49,6 +49,15 @@ test("a join fires once, whichever node finishes last", async () => {
   }
 }, 180_000);
 
+test("the steps of a run that a rule has started run on the rule's type of node", async () => {
+  await define("placed", { steps: { each: { activity: "lab.work", input: { ms: 20 }, forEach: "=[1..20]" } } });
+  const schedule = { type: "cron", expression: "0 0 1 1 *" };
+  await nodes[0].put("/rules/placed", { schedule, nodeType: "b", task: { flow: "placed" } });
+  await nodes[0].post("/rules/placed/run");
+  const [job] = (await nodes[0].get("/jobs?rule=placed")).items;
+  expect((await nodes[0].reach(job.id, "succeeded")).output.each).toEqual(Array(20).fill({ node: "b" }));
+});
+
 test("a cancel reaches steps that both nodes are finishing, and resume loses and repeats none", async () => {
   const each = { activity: "core.echo", input: "=item", forEach: "=[1..3000]", concurrency: 50 };
   await define("busy", { steps: { each } });

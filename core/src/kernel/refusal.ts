@@ -88,6 +88,7 @@ const TYPES: Record<string, string> = {
   int: "a whole number",
   array: "a list",
   object: "an object",
+  record: "an object",
   boolean: "true or false",
 };
 

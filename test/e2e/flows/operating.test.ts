@@ -7,7 +7,7 @@ import { echo, flowsOn, stepsPlugin, work } from "./steps-plugin.ts";
 
 const files = { "plugins/steps.ts": stepsPlugin };
 
-test("after kill -9 in the middle of a fan-out, the run goes on, and only what was under way runs again", async () => {
+test("after kill -9 in the middle of a fan-out, only what was under way runs again, and the run is swept in its time", async () => {
   const first = await startNode({ files });
   const { define, start, open, ran } = flowsOn(first);
   const each = work(
@@ -26,6 +26,11 @@ test("after kill -9 in the middle of a fan-out, the run goes on, and only what w
   expect(ran("item-").sort().join("").replaceAll("item-", "")).toBe("12344556");
   expect(ran("join")).toHaveLength(1);
   await eventually(async () => expect((await second.request("GET", `/runs/${started.id}`)).status).toBe(404));
+  await second.post("/services/generalMain/run");
+  await eventually(async () => {
+    const { items } = await second.get("/jobs?service=generalMain");
+    expect(items.some(({ output }) => output?.runRecords > 0)).toBe(true);
+  });
 }, 120_000);
 
 test("the command line starts, confirms, follows, lists and resumes runs", async () => {
