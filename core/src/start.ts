@@ -13,8 +13,10 @@ import {
   locateDatabase,
   openDataFolder,
 } from "./data-folder.ts";
+import { createTransactionLog } from "./features/access/audit/seals/index.ts";
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
 import { createAlerts } from "./features/alerts/index.ts";
+import { createOversight } from "./features/alerts/oversight/index.ts";
 import { createDeferred } from "./features/deferred/index.ts";
 import type { Feature } from "./features/feature.ts";
 import { createFlows } from "./features/flows/index.ts";
@@ -119,9 +121,11 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
     const alerts = createAlerts(kernel);
     const services = createServices(kernel, logFile);
-    const features: Feature[] = [alerts, services, await createThrottle(kernel, gate, alerts)];
+    const features: Feature[] = [services, await createThrottle(kernel, gate, alerts)];
     const deferred = createDeferred(kernel, services);
-    features.push(createMail(kernel, services), deferred);
+    const site = (): string => options.publicUrl || http.url;
+    features.push(createMail(kernel, services), deferred, createOversight(kernel, alerts, services, site));
+    features.push(createTransactionLog(kernel, services));
     features.push(createOverview(kernel));
     const flows = await createFlows(kernel);
     services.retain(flows.retention);

@@ -1,6 +1,7 @@
 import type { Operations } from "../store/store.ts";
 import { accessOperations } from "./access/operations.ts";
 import { alertOperations } from "./alerts/operations.ts";
+import { oversightOperations } from "./alerts/oversight/operations.ts";
 import { deferredOperations } from "./deferred/operations.ts";
 import { flowOperations } from "./flows/operations.ts";
 import { mailOperations } from "./mail/operations.ts";
@@ -13,6 +14,7 @@ export const featureOperations: Operations[] = [
   accessOperations,
   alertOperations,
   serviceOperations,
+  oversightOperations,
   overviewOperations,
   mailOperations,
   deferredOperations,

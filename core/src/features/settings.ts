@@ -1,7 +1,13 @@
 import type { z } from "zod";
+import { alertSettings } from "./alerts/oversight/settings.ts";
 import { mailSettings } from "./mail/settings.ts";
 import { ruleSettings } from "./rules/settings.ts";
 import { serviceSettings } from "./services/settings.ts";
 
 /** The features' own fields of the settings. */
-export const featureSettings: z.ZodRawShape = { ...serviceSettings, ...ruleSettings, ...mailSettings };
+export const featureSettings: z.ZodRawShape = {
+  ...serviceSettings,
+  ...ruleSettings,
+  ...mailSettings,
+  ...alertSettings,
+};

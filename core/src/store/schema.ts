@@ -57,8 +57,8 @@ export const jobs = table("jobs", {
 export const jobDeadlines = table("job_deadlines", {
   jobId: integer("job_id").primaryKey(),
   dueAt: integer("due_at").notNull(),
-  /** When to look next whether the job has succeeded: before `dueAt`, then at it, and then never. */
-  lookAt: integer("look_at"),
+  /** When to look next whether the job has succeeded: before `dueAt`, and then at it. */
+  lookAt: integer("look_at").notNull(),
 });
 
 /** Finds the jobs of a rule, a run, a profile or a service. */

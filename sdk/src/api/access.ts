@@ -63,3 +63,18 @@ export const AuditEntry = z.object({
   node: z.string(),
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
+
+export const AuditVerdict = z.object({
+  ok: z.boolean(),
+  findings: z
+    .array(z.object({ place: z.string().describe("`database`, or a path in the data folder"), message: z.string() }))
+    .describe("The first 100"),
+  node: z.string().describe("The node whose files were checked"),
+  files: z.int(),
+  seals: z.int(),
+  entries: z.int().describe("Those under a seal"),
+  unsealed: z.int().describe("Those since the last seal, which nothing vouches for yet"),
+  head: z.string().nullable().describe("The SHA-256 of the last seal's line, which stands for all before it"),
+  key: z.string().describe("The database's public Ed25519 key, in base64url"),
+});
+export type AuditVerdict = z.infer<typeof AuditVerdict>;

@@ -53,3 +53,16 @@ export const auditEntries = table("audit_entries", {
   after: text("after").notNull(),
   node: text("node").notNull(),
 });
+
+export const auditSeals = table("audit_seals", {
+  number: integer("number").primaryKey(),
+  day: text("day").notNull(),
+  lastId: integer("last_id").notNull(),
+  /** As the files have it. */
+  line: text("line").notNull(),
+});
+
+export const auditKey = table("audit_key", {
+  id: integer("id").primaryKey(),
+  seed: text("seed").notNull(),
+});

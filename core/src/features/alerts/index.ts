@@ -1,5 +1,4 @@
 import type { Kernel } from "../../kernel/kernel.ts";
-import type { Feature } from "../feature.ts";
 import type { AlertStore } from "./operations.ts";
 
 export { linkTo } from "./link.ts";
@@ -11,9 +10,11 @@ export interface Expectation {
   every: number;
   /** Its last success; or, if that is later, when the rule began to be expected. */
   since: number;
+  /** Nothing has gone wrong since, and its next run is due in time, so there is nothing to warn of yet. */
+  onCourse?: boolean;
 }
 
-export interface Alerts extends Feature {
+export interface Alerts {
   raise: AlertStore["raiseAlert"];
   resolve: AlertStore["resolveAlert"];
   settle: AlertStore["settleAlerts"];
@@ -29,6 +30,5 @@ export function createAlerts(kernel: Kernel): Alerts {
     resolve: store.resolveAlert,
     settle: store.settleAlerts,
     expectations: [],
-    routes: [],
   };
 }

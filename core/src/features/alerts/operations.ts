@@ -1,9 +1,13 @@
 import type { Calls, Store } from "../../store/store.ts";
-import { raiseAlert, resolveAlert, settleAlerts } from "./raise.ts";
+import { countOpenAlerts, dismissAlert, dropOldAlerts, getAlert, listAlerts, oldAlerts } from "./queries.ts";
+import { alertChanges, findAlertByKey, raiseAlert, resolveAlert, settleAlerts, unresolvedAlerts } from "./raise.ts";
 
 export { linkTo } from "./link.ts";
 export { raiseAlert, resolveAlert, settleAlerts };
 
-export const alertOperations = { reads: {}, writes: { raiseAlert, resolveAlert, settleAlerts } };
+export const alertOperations = {
+  reads: { getAlert, listAlerts, countOpenAlerts, findAlertByKey, unresolvedAlerts, alertChanges, oldAlerts },
+  writes: { raiseAlert, resolveAlert, settleAlerts, dismissAlert, dropOldAlerts },
+};
 
 export type AlertStore = Store & Calls<typeof alertOperations.reads & typeof alertOperations.writes>;

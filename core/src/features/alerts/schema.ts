@@ -22,11 +22,11 @@ export const alerts = table("alerts", {
 
 export type AlertRecord = typeof alerts.$inferSelect;
 
-/** The jobs that an alert stands for, each of which is reported once. */
-export const reportedJobs = table("reported_jobs", {
+/** The jobs or mails that an alert stands for, each of which is reported once. */
+export const reportedItems = table("reported_items", {
   kind: text("kind").$type<AlertKind>().notNull(),
-  jobId: integer("job_id").notNull(),
-  /** The job's `reopened_at` as it was then, or 0. */
+  itemId: integer("item_id").notNull(),
+  /** Tells its waits apart, if it has been reopened. */
   opening: integer("opening").notNull(),
   alertId: integer("alert_id").notNull(),
 });

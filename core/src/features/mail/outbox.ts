@@ -1,11 +1,12 @@
 /** What jobs, alerts and operators do to the outbox. */
+import { randomUUID } from "node:crypto";
 import type { MailState, Recipient } from "@millrace/sdk/api";
-import { and, count, desc, eq, inArray, isNotNull, lt, lte, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, inArray, isNotNull, lt, lte, type SQL, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
 import type { Write } from "../../store/write.ts";
 import { linkTo, settleAlerts } from "../alerts/operations.ts";
 import { wakeService } from "../services/operations.ts";
-import type { NewMail } from "./letter.ts";
+import { type Letter, type NewMail, recipientsOf } from "./letter.ts";
 import { letters, type MailRecord, mails } from "./schema.ts";
 
 const BATCH = 1000;
@@ -36,6 +37,12 @@ export async function addMails(write: Write, added: { jobId: number | null; valu
   );
   announce(write);
   wakeService(write, "mailSender");
+}
+
+/** A mail of the product's own. */
+export function addNotice(write: Write, letter: Letter): Promise<void> {
+  const shown = { subject: letter.subject, recipients: recipientsOf(letter) };
+  return addMails(write, [{ jobId: null, value: { token: randomUUID(), shown, letter: JSON.stringify(letter) } }]);
 }
 
 export async function getMail({ db }: Session, id: number): Promise<MailRecord | undefined> {
@@ -130,11 +137,21 @@ export async function dropOldMails(write: Write, keep: number): Promise<number> 
   return ids.length;
 }
 
-/** Those that have been pending since `since` or longer, oldest first. */
-export function stuckMails({ db }: Session, since: number): Promise<Pick<MailRecord, "id" | "openedAt" | "error">[]> {
+/** Jobs' mails that have been pending since `cutoff` or longer, oldest first. */
+export function stuckMails(
+  { db }: Session,
+  cutoff: number,
+  past: number,
+  limit: number,
+): Promise<{ id: number; opening: number; error: string | null }[]> {
   return db
-    .select({ id: mails.id, openedAt: mails.openedAt, error: mails.error })
+    .select({ id: mails.id, opening: mails.openedAt, error: mails.error })
     .from(mails)
-    .where(and(eq(mails.state, "pending"), lte(mails.openedAt, since)))
-    .orderBy(mails.id);
+    .where(and(eq(mails.state, "pending"), gt(mails.id, past), lte(mails.openedAt, cutoff), isNotNull(mails.jobId)))
+    .orderBy(mails.id)
+    .limit(limit);
 }
+
+/** Whether that mail has been pending ever since its `opening`. */
+export const stillPending = (id: SQL, opening: SQL): SQL =>
+  sql`(select state = 'pending' and opened_at = ${opening} from mails where id = ${id})`;

@@ -2,6 +2,8 @@ import { sql } from "drizzle-orm";
 import type { Write } from "../write.ts";
 
 const LONGEST_NOTICE = 3_600_000;
+/** Later deadlines are found in time without a notice. */
+const SOON = 300_000;
 
 /** A warning comes when a quarter of the time is left, and no earlier than an hour before the end. */
 export const warningAt = (from: number, until: number): number =>
@@ -17,4 +19,5 @@ export async function addDeadlines(
     added.map(({ id, runAt, deadline }) => [id, deadline, warningAt(runAt, deadline)]),
   );
   await write.db.run(sql`insert into job_deadlines (job_id, due_at, look_at) select * from ${given}`);
+  if (added.some(({ deadline }) => deadline < write.now + SOON)) write.notify({ type: "changed", what: "deadlines" });
 }

@@ -2,8 +2,8 @@ import type { Migration } from "../migrate.ts";
 
 export const alerts: Migration = ({ identity, ownId, key }) => [
   "alter table jobs add column reopened_at bigint",
-  `create table job_deadlines (job_id ${ownId}, due_at bigint not null, look_at bigint)`,
-  "create index job_deadlines_next on job_deadlines (look_at) where look_at is not null",
+  `create table job_deadlines (job_id ${ownId}, due_at bigint not null, look_at bigint not null)`,
+  "create index job_deadlines_next on job_deadlines (look_at)",
 
   `create table alerts (
     id ${identity}, kind ${key} not null, name ${key} not null, subject text not null, message text, link text not null,
@@ -13,10 +13,10 @@ export const alerts: Migration = ({ identity, ownId, key }) => [
   "create index alerts_unsent on alerts (id) where unsent = 1",
   "create index alerts_age on alerts (changed_at)",
 
-  `create table reported_jobs (
-    kind ${key} not null, job_id bigint not null, opening bigint not null, alert_id bigint not null,
-    primary key (kind, job_id, opening))`,
-  "create index reported_jobs_alert on reported_jobs (alert_id, job_id)",
+  `create table reported_items (
+    kind ${key} not null, item_id bigint not null, opening bigint not null, alert_id bigint not null,
+    primary key (kind, item_id, opening))`,
+  "create index reported_items_alert on reported_items (alert_id, item_id)",
 
   `create table bulletins (
     id ${identity}, created_at bigint not null, due_at bigint, attempts bigint not null, error text, body text)`,

@@ -5,8 +5,10 @@ import { auditEntries } from "../schema.ts";
 
 export type AuditRecord = typeof auditEntries.$inferSelect;
 
-export async function appendAudit({ db }: Write, entry: Omit<AuditRecord, "id">): Promise<void> {
+export async function appendAudit({ db, dialect }: Write, entry: Omit<AuditRecord, "id">): Promise<void> {
   const { at, callerId, callerName, action, target, before, after, node } = entry;
+  // Entries are then committed in the order of their ids, and none turns up later among those that are sealed.
+  await dialect.exclude(db, "feature", ["audit"]);
   await db.run(sql`
     insert into audit_entries (at, caller_id, caller_name, action, target, "before", "after", node)
     values (${at}, ${callerId}, ${callerName}, ${action}, ${target}, ${before}, ${after}, ${node})`);

@@ -1,0 +1,28 @@
+import type { AlertState, AlertView, Language } from "@millrace/sdk/api";
+import type { AlertRecord } from "./schema.ts";
+import { titleOf } from "./titles.ts";
+
+const isoOrNull = (instant: number | null): string | null =>
+  instant === null ? null : new Date(instant).toISOString();
+
+export const stateOf = ({ resolvedAt, dismissedAt }: AlertRecord): AlertState =>
+  resolvedAt !== null ? "resolved" : dismissedAt !== null ? "dismissed" : "open";
+
+export function alertView(alert: AlertRecord, language: Language): AlertView {
+  const { id, kind, count } = alert;
+  const subject = JSON.parse(alert.subject);
+  return {
+    id: String(id),
+    kind,
+    state: stateOf(alert),
+    subject,
+    title: titleOf(kind, subject, count, language),
+    message: JSON.parse(alert.message ?? "null"),
+    count,
+    link: JSON.parse(alert.link),
+    raisedAt: new Date(alert.raisedAt).toISOString(),
+    sentAt: isoOrNull(alert.sentAt),
+    dismissedAt: isoOrNull(alert.dismissedAt),
+    resolvedAt: isoOrNull(alert.resolvedAt),
+  };
+}
