@@ -178,7 +178,9 @@ conforms((open) => {
     await node.save("r", spec);
     await node.reach(START + 1.5 * HOUR, "r");
     await node.save("r", { ...spec, group: "edited" });
-    expect(await node.rules.expectations()).toEqual([{ rule: "r", every: 2 * HOUR, since: START + HOUR }]);
+    expect(await node.rules.expectations()).toEqual([
+      { rule: "r", every: 2 * HOUR, since: START + HOUR, onCourse: true },
+    ]);
     await subject.join("n", 1);
     await node.store.finish(
       (await subject.take()).map((job) => subject.ending(job, { kind: "succeeded", output: "1" })),

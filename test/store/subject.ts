@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, onTestFinished } from "vitest";
+import { featureOperations } from "../../core/src/features/operations.ts";
 import { groupCommit } from "../../core/src/store/group-commit.ts";
 import { openLibsql } from "../../core/src/store/libsql/database.ts";
 import { migrate } from "../../core/src/store/migrate.ts";
@@ -30,7 +31,7 @@ async function openSubject(connect, time = { now: START }, migrations = undefine
   onTestFinished(() => database.close());
   await migrate(database, migrations);
   const notices = [];
-  const store = storeOver(groupCommit(database, (some) => notices.push(...some)).invoke);
+  const store = storeOver(groupCommit(database, (some) => notices.push(...some), featureOperations).invoke);
 
   const job = (options = {}) => ({ queue: "q", activity: "p.a", priority: 0, input: "{}", ...options });
   const ending = (claimed, outcome) => ({ ...claimed, startedAt: time.now, endedAt: time.now, outcome });

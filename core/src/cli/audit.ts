@@ -37,7 +37,14 @@ export function registerAudit(program: Command): void {
       else if (!ok) print(findings.map(({ place, message }) => oneLine(`${place}: ${message}`)).join("\n"));
       else {
         print(seals === 0 ? "Nothing is sealed yet." : "The sealed audit is intact.");
-        printFields({ Entries: entries, "Not yet sealed": unsealed, Seals: seals, Files: `${files} on ${node}`, Head: head, Key: key });
+        printFields({
+          Entries: entries,
+          "Not yet sealed": unsealed,
+          Seals: seals,
+          Files: `${files} on ${node}`,
+          Head: head,
+          Key: key,
+        });
       }
       if (!ok) throw new Error("the audit is not as it was sealed.");
     });

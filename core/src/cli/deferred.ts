@@ -59,7 +59,7 @@ export function registerDeferred(program: Command): void {
         progress: progressOf,
         by: ({ by }) => by,
         created: ({ createdAt }) => toSecond(createdAt),
-        filter: ({ filter }) => filter === null ? null : remark(JSON.stringify(filter)),
+        filter: ({ filter }) => (filter === null ? null : remark(JSON.stringify(filter))),
       }),
     );
 

@@ -11,7 +11,9 @@ export function registerMail(program: Command): void {
 
   addPaging(listCommand(mail))
     .description("list the outbox, newest first (the default)")
-    .addOption(new Option("--state <state>", "only mail in this state").choices(["pending", "sent", "failed", "cancelled"]))
+    .addOption(
+      new Option("--state <state>", "only mail in this state").choices(["pending", "sent", "failed", "cancelled"]),
+    )
     .option("--job <id>", "only the mail of this job")
     .action((options: PagingOptions) =>
       printPage<MailView>(mail.opts(), "/mail", options, "mail", {

@@ -13,6 +13,7 @@ interface RunOptions extends ClientOptions {
   priority?: number;
   delay?: string;
   runAt?: string;
+  deadline?: string;
   lockKey?: string;
   idempotencyKey?: string;
   wait: boolean;
@@ -29,6 +30,7 @@ export function registerRun(program: Command): void {
     .option("--priority <number>", "from -2 (lowest) to 2 (highest)", parsePriority)
     .addOption(new Option("--delay <duration>", "run it after this long, such as 30s or 2h").conflicts("runAt"))
     .option("--run-at <instant>", "run it at this time, such as 2030-01-31T08:00:00Z")
+    .option("--deadline <when>", "raise an alert unless it has succeeded by then: a duration or an instant")
     .option("--lock-key <key>", "jobs with one key run one at a time, in order")
     .option("--idempotency-key <key>", "a repeat with this key gives the first job")
     .option("--no-wait", "print the job's id and return")
@@ -37,10 +39,10 @@ export function registerRun(program: Command): void {
 
 async function run(activity: string, json: string | undefined, options: RunOptions): Promise<void> {
   const client = new Client(options);
-  const { queue, context, priority, delay, runAt, lockKey, idempotencyKey } = options;
+  const { queue, context, priority, delay, runAt, deadline, lockKey, idempotencyKey } = options;
   const given = await readInput(json, options.inputFile);
   const input = given === undefined ? {} : given;
-  const request = { activity, input, queue, context, priority, delay, runAt, lockKey, idempotencyKey };
+  const request = { activity, input, queue, context, priority, delay, runAt, deadline, lockKey, idempotencyKey };
   const accepted = await client.post<Accepted>("/jobs", request);
   if (!options.wait) return options.json ? printJson(accepted) : print(accepted.id);
 

@@ -12,7 +12,7 @@ const TABLE = {
     getHistory countJobs
     listQueues getQueue
     listServices getService
-    listDeferred getDeferred
+    listDeferred getDeferred listAlerts summarizeAlerts getAlert
     listFlows getFlow listRuns listBatches
     listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
     listNodes getNode listPlugins listActivities streamEvents getThrottle`,
@@ -22,7 +22,7 @@ const TABLE = {
     listServiceLogLines runService stopService resumeService disableService enableService
     resumeRun cancelRun
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
-    countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail
+    countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail dismissAlert
     enableRule disableRule runRule
     pauseQueue resumeQueue drainNode resumeNode saveThrottle`,
 
@@ -38,7 +38,7 @@ const TABLE = {
     listSecrets getSecret saveSecret deleteSecret rotateSecretKey
     listUsers createUser getUser changeUser deleteUser
     listTokens createToken rotateToken revokeToken
-    listAudit`,
+    listAudit verifyAudit`,
 };
 
 export const EXPECTED_ROLES = Object.fromEntries(

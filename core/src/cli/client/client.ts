@@ -39,10 +39,11 @@ export class Client {
     this.address = findAddress(options);
   }
 
-  get<Answer>(path: string, query: Query = {}): Promise<Answer> {
+  /** A `patient` read waits as long as a change does. */
+  get<Answer>(path: string, query: Query = {}, { patient = false } = {}): Promise<Answer> {
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, String(value));
-    return this.#request("GET", search.size > 0 ? `${path}?${search}` : path);
+    return this.#request("GET", search.size > 0 ? `${path}?${search}` : path, undefined, patient);
   }
 
   /** Every item of a list, from all its pages. */
@@ -90,8 +91,8 @@ export class Client {
     }
   }
 
-  async #request<Answer>(method: string, path: string, body?: string): Promise<Answer> {
-    const signal = AbortSignal.timeout(method === "GET" ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS);
+  async #request<Answer>(method: string, path: string, body?: string, patient = true): Promise<Answer> {
+    const signal = AbortSignal.timeout(patient ? WRITE_TIMEOUT_MS : READ_TIMEOUT_MS);
     return this.#interpret(await this.#exchange(method, path, { body, signal }, replyOf)) as Answer;
   }
 

@@ -54,6 +54,7 @@ function printJob(job: JobView, attempts: AttemptView[]): void {
     Node: job.node,
     Created: job.createdAt,
     Due: job.runAt,
+    Deadline: job.deadline,
     Started: job.startedAt,
     Ended: job.endedAt,
     Progress: job.progress === null || job.progress === undefined ? null : stringifyJson(job.progress),

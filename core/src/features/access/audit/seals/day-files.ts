@@ -1,6 +1,6 @@
 import { createReadStream, existsSync } from "node:fs";
 import { appendFile, copyFile, mkdir, open, readdir, readFile, rename, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { AccessStore } from "../../operations.ts";
 import { hashOf, isSealLine, readSeal, textOf } from "./seal.ts";
 import { ENTRIES_IN_A_SEAL, type Section, storedSections } from "./sealer.ts";
@@ -9,17 +9,22 @@ import { ENTRIES_IN_A_SEAL, type Section, storedSections } from "./sealer.ts";
 const LONGEST_LINE = 2 ** 20;
 const OWN = { mode: 0o600, flush: true };
 
-/** One node's copy of the sealed audit: `data/audit/<day>.ndjson`. Nothing in it is ever written a second time. */
+/** One node's copy of the sealed audit: a `<day>.ndjson` for each day. Nothing in it is ever written a second time. */
 export class DayFiles {
   readonly #folder: string;
   /** Holds the number of the last seal that was written. It lies outside the folder, so that the loss of that shows. */
   readonly #mark: string;
   readonly #draft: string;
 
-  constructor(data: string) {
-    this.#folder = join(data, "audit");
-    this.#mark = join(data, "audit-written");
-    this.#draft = join(data, `audit-draft.${process.pid}`);
+  constructor(folder: string) {
+    this.#folder = folder;
+    this.#mark = `${folder}.written`;
+    this.#draft = `${folder}.draft`;
+  }
+
+  /** A file's path in the data folder. */
+  placeOf(name = ""): string {
+    return join(basename(this.#folder), name);
   }
 
   async written(): Promise<number> {
@@ -69,7 +74,7 @@ export class DayFiles {
   }
 
   async *sections(name: string): AsyncGenerator<Section> {
-    const place = `audit/${name}`;
+    const place = this.placeOf(name);
     let entries: string[] = [];
     for await (const line of linesOf(join(this.#folder, name))) {
       if (isSealLine(line)) {

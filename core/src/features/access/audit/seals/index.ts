@@ -17,7 +17,9 @@ import { verifyAudit } from "./verify.ts";
 export function createTransactionLog(kernel: Kernel, services: Services): Feature {
   const { secrets, identity, events, log, clock } = kernel;
   const store = kernel.store as AccessStore;
-  const files = new DayFiles(join(kernel.folder, "data"));
+  // The nodes of a cluster may share a project's folder.
+  const folder = identity.shared ? `audit-${encodeURIComponent(identity.name)}` : "audit";
+  const files = new DayFiles(join(kernel.folder, "data", folder));
   const inTurn = oneAtATime();
   const write = coalesce(log, "write the sealed audit", () => inTurn(() => files.catchUp(store)));
 

@@ -40,7 +40,7 @@ export function differences(sealed: Summary, found: Summary): string[] {
 /** Checks one copy by itself: signatures, the chain and the entries' hashes. */
 async function checkCopy(sections: AsyncIterable<Section>, trusted: string[], say: Say): Promise<Map<number, Held>> {
   const held = new Map<number, Held>();
-  const strangers = new Set(trusted);
+  const knownKeys = new Set(trusted);
   let last: (Seal & { line: string }) | undefined;
   let damages = 0;
   for await (const { place, entries, seal: line } of sections) {
@@ -56,10 +56,10 @@ async function checkCopy(sections: AsyncIterable<Section>, trusted: string[], sa
       continue;
     }
     const number = seal.seal;
-    if (!strangers.has(seal.key))
+    if (!knownKeys.has(seal.key))
       say(place, `seal ${number} is signed by ${seal.key}, which is not this database's key. If it once was, trust it`);
-    strangers.add(seal.key);
-    if (place !== "database" && place !== `audit/${seal.day}.ndjson`)
+    knownKeys.add(seal.key);
+    if (place !== "database" && !place.endsWith(`${seal.day}.ndjson`))
       say(place, `seal ${number} belongs to ${seal.day}`);
     if (number <= (last?.seal ?? 0)) say(place, `seal ${number} is out of order, or repeated`);
     else if (number === (last?.seal ?? 0) + 1 && seal.previous !== (last ? hashOf([last.line]) : null))
@@ -94,7 +94,7 @@ export async function verifyAudit(
   const upTo = Math.max(head?.number ?? 0, await files.written());
 
   const names = await files.names();
-  for (const name of names) if (!DAY_FILE.test(name)) say(`audit/${name}`, "this file was added");
+  for (const name of names) if (!DAY_FILE.test(name)) say(files.placeOf(name), "this file was added");
   async function* inFiles(): AsyncGenerator<Section> {
     for (const name of names.filter((each) => DAY_FILE.test(each))) {
       let isEmpty = true;
@@ -102,7 +102,7 @@ export async function verifyAudit(
         isEmpty = false;
         yield section;
       }
-      if (isEmpty) say(`audit/${name}`, "this file is empty");
+      if (isEmpty) say(files.placeOf(name), "this file is empty");
     }
   }
   let entries = 0;
@@ -120,7 +120,7 @@ export async function verifyAudit(
   sayMissing(filed, highest, (from, to) => {
     const day = stored.get(from)?.day;
     const gone = day && !names.includes(`${day}.ndjson`) ? "this file was removed: " : "";
-    say(day ? `audit/${day}.ndjson` : "audit", `${gone}${sealsNamed(from, to)} missing`);
+    say(files.placeOf(day && `${day}.ndjson`), `${gone}${sealsNamed(from, to)} missing`);
   });
 
   /** An intact copy shows what was done to the other. */
