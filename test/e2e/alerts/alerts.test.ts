@@ -74,7 +74,7 @@ test("low disk space is an alert, which can be dismissed, and recovers", async (
 });
 
 test("a job and a flow that miss their deadlines are alerts until they succeed, and a rule that is overdue is one", async () => {
-  const queue = await newQueue(node, { paused: true });
+  const queue = await newQueue(node, { enabled: false });
   await node.put("/flows/late", { deadline: "1ms", steps: { one: { activity: "core.echo", queue } } });
   await node.put("/rules/rare", {
     schedule: { type: "continuous", every: "300d" },
@@ -101,7 +101,7 @@ test("a job and a flow that miss their deadlines are alerts until they succeed, 
 
 test("the watchdog reports an unfinished job once, and a service that keeps failing", async () => {
   await set({ unfinishedAfter: "1s" });
-  const id = await node.enqueue("core.echo", {}, { queue: await newQueue(node, { paused: true }) });
+  const id = await node.enqueue("core.echo", {}, { queue: await newQueue(node, { enabled: false }) });
   await node.put("/services/sync", { activity: "trial.fail", input: { message: "login refused" }, every: "1h" });
   await eventually(async () => {
     await node.post("/services/sync/run");

@@ -11,7 +11,7 @@ const node = await shareNode(afterAll);
 const cli = (...words) => millrace(words, { cwd: node.folder });
 
 async function backlog(on, count) {
-  const queue = await newQueue(on, { paused: true });
+  const queue = await newQueue(on, { enabled: false });
   await on.post("/jobs/batch", { jobs: Array(count).fill({ activity: "core.echo", queue }) });
   return { queue, counts: async (via = on) => (await via.get(`/queues/${queue}`)).status.counts };
 }
