@@ -1,13 +1,12 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
 import { connect, eventually } from "../../support/client.ts";
 import { shareNode } from "../../support/node.ts";
+import { startPartner } from "../../support/partner.ts";
 import { millrace } from "../../support/runtime.ts";
 import { startSmtp } from "../../support/smtp-server.ts";
 import { newToken } from "../../support/visitor.ts";
 import { files, newQueue } from "../api/trial.ts";
+import { runCycle } from "../services/project.ts";
 
 const SITE = "https://millrace.example.com";
 const node = await shareNode(afterAll, { files, args: ["--node-name", "n1", "--public-url", SITE] });
@@ -22,17 +21,8 @@ const alertsAre = (query, expected) =>
     return items;
   });
 
-test("broken jobs are one alert, sent once by mail and webhook with a link, and followed by a note on recovery", async ({
-  onTestFinished,
-}) => {
-  const calls = [];
-  const hook = createServer(async (request, response) => {
-    calls.push(await json(request));
-    response.writeHead(calls.length === 1 ? 503 : 204).end();
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void hook.close().closeAllConnections());
-  await once(hook, "listening");
-
+test("broken jobs are one alert, sent once by mail and webhook with a link, and followed by a note on recovery", async () => {
+  const { url: webhook, requests } = await startPartner((_request, number) => ({ status: number === 1 ? 503 : 204 }));
   await set({});
   await node.post("/jobs/batch", {
     jobs: Array(30).fill({ activity: "trial.fail", input: { message: "private matter" } }),
@@ -43,11 +33,10 @@ test("broken jobs are one alert, sent once by mail and webhook with a link, and 
   expect(await viewer.get(`/alerts/${alert.id}`)).toEqual({ ...alert, message: null, withheld: true });
   expect((await cli("alerts")).stdout).toMatch(/open .* Broken jobs of trial.fail: 30 +#\d+: private matter/);
 
-  const webhook = `http://127.0.0.1:${hook.address().port}/`;
   await set({ to: ["ops@example.com", "Ann <ann@example.com>"], webhook }, { language: "cs" });
   await eventually(() => expect(received).toHaveLength(1));
   await node.post("/jobs/cancel", { state: "broken" });
-  await eventually(() => expect([received.length, calls.length]).toEqual([2, 3]));
+  await eventually(() => expect([received.length, requests.length]).toEqual([2, 3]));
   const url = `${SITE}/#/jobs?state=broken&queue=standard&activity=trial.fail`;
   expect(received).toMatchObject([
     {
@@ -57,6 +46,7 @@ test("broken jobs are one alert, sent once by mail and webhook with a link, and 
     },
     { subject: "[Millrace] Vyřešeno: Selhané úlohy trial.fail: 30" },
   ]);
+  const calls = requests.map(({ body }) => JSON.parse(body));
   expect(calls[1]).toEqual(calls[0]);
   expect(calls.slice(1)).toMatchObject([
     { alerts: [{ id: alert.id, url }], recovered: [] },
@@ -103,14 +93,9 @@ test("the watchdog reports an unfinished job once, and a service that keeps fail
   await set({ unfinishedAfter: "1s" });
   const id = await node.enqueue("core.echo", {}, { queue: await newQueue(node, { enabled: false }) });
   await node.put("/services/sync", { activity: "trial.fail", input: { message: "login refused" }, every: "1h" });
-  await eventually(async () => {
-    await node.post("/services/sync/run");
-    expect((await node.get("/services/sync")).status.failures).toBeGreaterThan(2);
-  });
+  for (let cycle = 0; cycle < 3; cycle++) await runCycle(node, "sync");
   const round = async () => {
-    const before = (await node.get("/services/watchdog")).status.lastSuccess;
-    await node.post("/services/watchdog/run");
-    await eventually(async () => expect((await node.get("/services/watchdog")).status.lastSuccess).not.toBe(before));
+    await runCycle(node, "watchdog");
     return (await node.get("/alerts?kind=jobs-unfinished")).items;
   };
   await eventually(async () => expect(await round()).toHaveLength(1));

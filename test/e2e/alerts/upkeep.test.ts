@@ -6,6 +6,7 @@ import { shareNode, startNode } from "../../support/node.ts";
 import { millrace } from "../../support/runtime.ts";
 import { newToken } from "../../support/visitor.ts";
 import { newQueue } from "../api/trial.ts";
+import { runCycle } from "../services/project.ts";
 
 const node = await shareNode(afterAll);
 const cli = (...words) => millrace(words, { cwd: node.folder });
@@ -65,8 +66,7 @@ test("a bulk change goes on after its node was killed, and counts each job once"
 test("`audit verify` passes what transactionLog has sealed, and names an entry that was changed", async () => {
   await node.put("/queues/sealed", {});
   const [entry] = (await node.get("/audit?target=/queues/sealed")).items;
-  await node.post("/services/transactionLog/run");
-  await eventually(async () => expect((await node.get("/services/transactionLog")).status.lastSuccess).not.toBeNull());
+  await runCycle(node, "transactionLog");
   expect(await cli("audit", "verify")).toMatchObject({ code: 0, stdout: expect.stringContaining("is intact") });
 
   const data = join(node.folder, "data");

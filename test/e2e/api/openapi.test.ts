@@ -2,15 +2,19 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { eventually } from "../../support/client.ts";
 import { shareNode } from "../../support/node.ts";
 import { newToken, newUser, PASSWORD, visitor } from "../../support/visitor.ts";
+import { postPlugin } from "../alerts/post-plugin.ts";
 import { files, refusal } from "./trial.ts";
 
 const node = await shareNode(afterAll, {
-  files,
+  files: { ...files, ...postPlugin },
   args: ["--node-name", "described"],
   env: { MILLRACE_SECRET_KEY: "k".repeat(32) },
 });
+// The settings below get random hosts, which nothing may call; and a deferred change must stay to be cancelled.
+for (const sid of ["mailSender", "systemAlert", "deferred"]) await node.post(`/services/${sid}/disable`);
 const document = await node.get("/openapi.json");
 const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, operation]) => ({
@@ -88,7 +92,16 @@ test("every operation takes and answers what the document says, and every change
   const brokenRun = { id: (await node.post("/flows/failing/runs?wait=50s")).id };
   const service = { activity: "core.echo", every: "1d", servers: ["elsewhere"] };
   for (const name of ["described", "spare"]) await node.put(`/services/${name}`, service);
+  await node.run("post.send", { mails: [{ to: "ann@example.com", subject: "described" }] });
+  await node.put("/settings", { alerts: { lowDisk: "100%" } });
+  const alert = await eventually(async () => ({ id: (await node.get("/alerts?kind=disk-low")).items[0].id }));
+  const change = { action: "remove", filter: { state: "cancelled" } };
+  const first = { id: (await node.post("/deferred", change)).id };
   const calls = {
+    ...Object.fromEntries(
+      ["getMail", "retryMail", "cancelMail", "getDeferred", "cancelDeferred"].map((id) => [id, [first]]),
+    ),
+    ...{ getAlert: [alert], dismissAlert: [alert], countDeferred: [{}, change], createDeferred: [{}, change] },
     saveFlow: [{}, { ...flow, description: "Described" }],
     deleteFlow: [{ name: "spare" }],
     startRun: [{ query: "?wait=50s" }, { batch: { key: "described" } }],
@@ -128,7 +141,7 @@ test("every operation takes and answers what the document says, and every change
     saveService: [{}, { ...service, window: { all: { from: "08:00" } } }],
     deleteService: [{ name: "spare" }],
     saveThrottle: [{}, { simulate: false }],
-    saveSettings: [{}, {}],
+    saveSettings: [{}, { alerts: { lowDisk: "99.9%" } }],
     saveSecret: [{}, { value: "described" }],
     applyDefinitions: [
       {},
@@ -155,7 +168,7 @@ test("every operation takes and answers what the document says, and every change
     expect(answer.status, `${operation.operationId}: ${answer.text.slice(0, 500)}`).toBeLessThan(400);
     expectAsDescribed(operation, answer);
     if (body) expect(ajv.validate(operation.requestBody.content["application/json"].schema, body)).toBe(true);
-    if (operation.method !== "GET" && !operation.operationId.startsWith("preview"))
+    if (operation.method !== "GET" && !/^(preview|count)/.test(operation.operationId))
       await expectAudited(operation, admin, since);
   }
 });

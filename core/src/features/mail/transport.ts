@@ -1,15 +1,15 @@
 import { hostname } from "node:os";
+import { isLoopback } from "@millrace/sdk";
 import { createTransport } from "nodemailer";
 import { Mailboxes } from "./addresses.ts";
 import type { Letter, Mailbox } from "./letter.ts";
 import type { Smtp } from "./settings.ts";
 import type { Reply, SmtpError } from "./verdict.ts";
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
-
 /** A relay on this machine needs no TLS, and its certificate is usually self-signed. Any other needs a valid one. */
 export function securityOf({ host, port, secure = port === 465, starttls, ca }: Omit<Smtp, "rate" | "retry">) {
-  const lenient = !secure && starttls === undefined && ca === undefined && LOOPBACK.test(host);
+  const lenient =
+    !secure && starttls === undefined && ca === undefined && (host.toLowerCase() === "localhost" || isLoopback(host));
   return {
     port: port ?? (secure ? 465 : 587),
     secure,
