@@ -54,7 +54,11 @@ export class TestInbox {
   #cursor: string | undefined;
 
   /** Polls once, or listens until the signal is aborted. The options are checked first. */
-  async run({ receiver }: Channel, given: unknown = {}, signal = new AbortController().signal): Promise<void> {
+  async run(
+    { receiver }: Channel,
+    given: unknown = {},
+    signal: AbortSignal = new AbortController().signal,
+  ): Promise<void> {
     if (!receiver) throw new TypeError("the channel has no receiver");
     const options = await checked(receiver.options, given);
     const inbox: Inbox = {
