@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { flowMeasures } from "./flows.js";
 import { clock, input } from "./input.js";
-import { memoryOf } from "./memory.js";
+import { cpuOf, memoryOf } from "./memory.js";
 import { page } from "./page.js";
 import { ruleMeasures } from "./rules.js";
+import { soak } from "./soak.js";
 import { percentile } from "./statistics.js";
 
 const BATCH = 1000;
@@ -69,6 +70,7 @@ export const measures = {
   ...ruleMeasures,
   ...flowMeasures,
   page,
+  soak,
   async drain(subject, { jobs }) {
     await fill(subject, jobs);
     const { succeeded } = await subject.counts();
@@ -115,6 +117,10 @@ export const measures = {
     await fill(subject, 1);
     await untilSucceeded(subject, 1);
     await sleep(idle * 1000);
-    return { ...memoryOf(subject.pids), coldStart: await startDelay(subject) };
+    const memory = memoryOf(subject.pids);
+    const [before, began] = [cpuOf(subject.pids), performance.now()];
+    await sleep(idle * 1000);
+    const idleCpu = (100 * (cpuOf(subject.pids) - before)) / (performance.now() - began);
+    return { ...memory, idleCpu, coldStart: await startDelay(subject) };
   },
 };

@@ -16,6 +16,10 @@ export const targets = [
   { figure: "chainTenfold", peerFigure: "chain", under: 12 },
   { figure: "pageFlood", under: 5 },
   { figure: "pageCpu", under: 5 },
+  { figure: "soakDatabaseGrowth", under: 1.25 },
+  { figure: "soakLogGrowth", under: 1.25 },
+  { figure: "soakMemoryGrowth", under: 1.25 },
+  { figure: "idleCpu", under: 1 },
   { figure: "rss", under: 200 },
   { figure: "pss", under: 200 },
 ];

@@ -45,9 +45,9 @@ test.concurrent("cycles never overlap, keep to their servers, and LogRotate runs
 }) => {
   const { cluster, a, b } = await twoNodes(onTestFinished);
   await a.put("/services/often", { activity: "lab.work", input: { ms: 30 }, every: "100ms" });
-  await b.put("/services/pinned", { activity: "lab.work", every: "1d", servers: ["c"] });
+  await b.put("/services/pinned", { activity: "lab.work", input: {}, every: "1d", servers: ["c"] });
   await shows(b, "pinned", { state: "not-running", reason: "None of its servers is taking jobs: c." });
-  await b.put("/services/pinned", { activity: "lab.work", every: "1d", servers: ["c", "a"] });
+  await b.put("/services/pinned", { activity: "lab.work", input: {}, every: "1d", servers: ["c", "a"] });
   await shows(b, "pinned", { state: "waiting-to-run", lastSuccess: expect.any(String) });
   expect(await cyclesOf(b, "pinned")).toMatchObject([{ output: { node: "a" } }]);
 
