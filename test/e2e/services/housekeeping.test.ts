@@ -40,8 +40,9 @@ test("LogRotate drops old archives and packs what a crash left, and leaves other
   writeOld("data/logs/gone.20200101T000000000Z.zip", 31);
   writeOld("data/logs/tidy.20200102T000000000Z.zip", 29);
   writeOld("data/logs/tidy.20200103T000000000Z.log", 31);
+  writeOld("data/logs/gone.log", 31);
   writeOld("data/logs/notes.zip", 31);
-  expect(await runCycle(node, "LogRotate")).toMatchObject({ state: "succeeded", output: { dropped: 1 } });
+  expect(await runCycle(node, "LogRotate")).toMatchObject({ state: "succeeded", output: { dropped: 2 } });
   expect(archives()).toEqual(expect.arrayContaining(["notes.zip", "tidy.20200102T000000000Z.zip"]));
   expect(unpacked("tidy.20200103T000000000Z.zip")).toBe("old");
 });

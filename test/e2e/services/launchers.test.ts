@@ -60,8 +60,8 @@ test("a launcher that exits with an error leaves no child behind", async () => {
 
 test("a flood of output leaves a log of bounded length", async () => {
   await put("flood", { launcher: "flood.sh", every: "1d" });
-  await shows(node, "flood", succeeded);
-  const [{ id, progress }] = await cyclesOf(node, "flood");
+  await shows(node, "flood", { ...succeeded, text: "last" });
+  const [{ id }] = await cyclesOf(node, "flood");
   let lines = 0;
   for (let cursor = ""; cursor !== undefined; ) {
     const { items, next } = await node.get(`/jobs/${id}/logs?limit=1000${cursor}`);
@@ -70,7 +70,6 @@ test("a flood of output leaves a log of bounded length", async () => {
   }
   expect(lines).toBeGreaterThan(9000);
   expect(lines).toBeLessThan(11_100);
-  expect(progress).toBe("last");
 });
 
 test("without KILLER services that overstay are only shown as not responding, and with it they are ended", async () => {

@@ -36,7 +36,7 @@ export async function saveSeat(write: Write, { after, endedJob, alerts }: SeatCh
   const { db } = write;
   const { version, pid, thread, said, trouble, killAt, ...decided } = after;
   // While a cycle goes on, these are its node's to write, and may be newer than what was read.
-  const seen = after.jobId ? {} : { pid, thread, trouble, killAt, ...(after.jobId === 0 && { said }) };
+  const seen = after.jobId ? {} : { pid, thread, trouble, killAt, said };
   const { changed } = await (version === 0
     ? db
         .insert(seats)

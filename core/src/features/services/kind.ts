@@ -9,6 +9,8 @@ import type { SystemService } from "./contract.ts";
 import { MASTER, ServiceSpec } from "./spec.ts";
 import type { Tree } from "./tree.ts";
 
+const MOST_SERVICES = 1000;
+
 const refuse = (field: string, message: string): Refusal => Refusal.invalid({ field, message });
 
 /** What a system service's definition says unless an admin has said otherwise. */
@@ -80,6 +82,8 @@ export function serviceKind(kernel: Kernel, tree: () => Tree): DefinitionKind<Se
       if (spec.timeZone !== undefined) canonicalZone(spec.timeZone);
       if (spec.servers?.length === 0) throw refuse("servers", "must name a node. Leave it out for any.");
       if (system) return checkSystem(system, spec);
+      if (!tree().find(name)?.version && tree().all.filter(({ kind }) => kind === "user").length >= MOST_SERVICES)
+        throw refuse("name", `there may be ${MOST_SERVICES} services. Delete one, or use a rule for periodic work.`);
       checkParent(name, spec.parent);
       checkWork(spec);
     },

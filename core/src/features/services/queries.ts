@@ -12,6 +12,7 @@ export interface CycleJob {
   error: string | null;
   runAt: number;
   endedAt: number | null;
+  progress?: string | null;
 }
 
 export interface SeatRecord {
@@ -33,11 +34,11 @@ export const isSeat = ({ sid, place }: Pick<Seat, "sid" | "place">): SQL | undef
 
 /** The seats are read first. A switch raises their versions, so whoever acts on an old switch changes nothing. */
 export async function readServices({ db }: Session): Promise<ServiceRecords> {
-  const { stage, error, runAt, endedAt } = jobs;
+  const { stage, error, runAt, endedAt, progress } = jobs;
   const found = await db
     .select({
       seat: seats,
-      job: { stage, error, runAt, endedAt },
+      job: { stage, error, runAt, endedAt, progress },
       node: { state: nodes.state, draining: nodes.draining },
     })
     .from(seats)

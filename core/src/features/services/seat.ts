@@ -1,5 +1,6 @@
 /** What becomes of a seat, as pure functions of what is known and of the time. */
 import type { JobError } from "@millrace/sdk/api";
+import { textOfProgress } from "../../kernel/cycles/cycle.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import type { CycleJob } from "./queries.ts";
 import type { Seat } from "./schema.ts";
@@ -66,6 +67,8 @@ export function begun(seat: Seat, { revision }: Timing, node: string, now: numbe
 export function ended(seat: Seat, job: CycleJob | null, wish: Wish, now: number): Seat {
   const at = job?.endedAt ?? now;
   const rested: Seat = { ...seat, ...NO_CYCLE, restedAt: at };
+  // A short cycle ends before its node has reported on it.
+  if (job?.progress) rested.said = JSON.stringify(textOfProgress(job.progress));
   if (job?.stage === "succeeded") Object.assign(rested, { failures: 0, lastSuccessAt: at });
   else if (job?.stage === "scheduled") rested.dueAt ??= job.runAt;
   else if (job?.stage === "ready") rested.dueAt ??= now;

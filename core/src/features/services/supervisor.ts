@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { coalesce } from "../../kernel/coalesce.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
@@ -19,6 +20,8 @@ import { WAKE } from "./wake.ts";
 /** A service that this node has never known of may be news that is still on its way. */
 const UNKNOWN_FOR = 60_000;
 const AFTER_A_FAILURE = 2000;
+/** Each pass reads every seat, so passes are kept apart by this many milliseconds for each. */
+const REST_A_SEAT = 0.25;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** MASTER's work. Every node does it, and the seats' versions let only one of them make each change. */
@@ -35,6 +38,7 @@ export class Supervisor {
   /** By SID: from when its seats may go if the service is not there. */
   readonly #dropFrom = new Map<string, number>();
   #state: "new" | "working" | "stopped" = "new";
+  #restsUntil = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(kernel: Kernel, tree: () => Tree) {
@@ -93,7 +97,9 @@ export class Supervisor {
     const { clock, hold } = this.#kernel;
     this.#lookIn(AFTER_A_FAILURE);
     if (this.#state === "stopped") return;
+    if (this.#restsUntil > performance.now()) await sleep(this.#restsUntil - performance.now());
     const records = await this.#store.readServices();
+    this.#restsUntil = performance.now() + records.seats.length * REST_A_SEAT;
     const tree = this.#tree();
     const now = clock.now();
     const { seats, heldSince } = survey(tree, records, now);
@@ -108,6 +114,8 @@ export class Supervisor {
         this.#alarms.set(KILLER, current.killAt, now);
 
     let nextAt = now + milliseconds(tree.get(MASTER).spec.every as string);
+    // No event tells that a node may claim again after an error.
+    if (!this.#kernel.cycles.accepting) nextAt = Math.min(nextAt, now + AFTER_A_FAILURE);
     for (const each of seats) {
       const { seat, current, service } = each;
       this.keeper.heed(each);

@@ -45,6 +45,9 @@ export const isGroup = ({ system }: Service): boolean => system !== undefined &&
 
 const USUAL = { parent: MASTER, killAfter: "1m", enabled: true };
 
+/** A new tree is made for each change, and most of its specs are those of the last. */
+const derived = new WeakMap<ServiceSpec, Pick<Service, "revision" | "window"> & { timeZone: string }>();
+
 /** All services, wherever they come from. */
 export class Tree {
   /** Parents come before their children. */
@@ -98,13 +101,15 @@ export class Tree {
 
   #add(service: Omit<Service, "children" | "revision">): void {
     if (this.#bySid.has(service.sid)) return;
-    const { activity, input, context, launcher, args, every, window, timeZone = this.#timeZone } = service.spec;
-    this.#bySid.set(service.sid, {
-      ...service,
-      children: [],
-      revision: fingerprint([activity, input, context, launcher, args, every === undefined, service.managed?.revision]),
-      window: window && new Window(window, timeZone),
-    });
+    const { spec, managed } = service;
+    const { activity, input, context, launcher, args, every, window, timeZone = this.#timeZone } = spec;
+    let known = derived.get(spec);
+    if (known?.timeZone !== timeZone) {
+      const revision = fingerprint([activity, input, context, launcher, args, every === undefined, managed?.revision]);
+      known = { timeZone, revision, window: window && new Window(window, timeZone) };
+      derived.set(spec, known);
+    }
+    this.#bySid.set(service.sid, { ...service, children: [], revision: known.revision, window: known.window });
   }
 
   /** Two nodes' changes, each sound by itself, can leave an orphan or a ring. Those hang from MASTER. */

@@ -13,9 +13,13 @@ export class Rescuer {
   #judgesFrom = Infinity;
 
   constructor({ store, events, log, lease, shared }: Parts & { lease: Lease; shared: boolean }) {
+    let hasLooked = false;
     this.rescue = coalesce(log, "rescue the jobs of dead nodes", async () => {
+      // A node that has its database to itself can find only the jobs of its last life.
+      if (hasLooked && !shared) return;
       const silence = performance.now() >= this.#judgesFrom && lease.left() > 0 ? DEAD_AFTER : FOR_EVER;
       const jobs = await store.rescue(lease.id, shared ? silence : null);
+      hasLooked = true;
       if (jobs > 0) log.warn({ jobs }, "handed back the jobs of a node that is gone");
     });
     events.on("poll", this.rescue);

@@ -4,6 +4,9 @@ const LONGEST_TEXT = 500;
 /** What a service says when its work is over, and only its exit is left. */
 const DONE = "::done";
 
+export const textOfProgress = (json: string): string =>
+  (json.startsWith('"') ? (JSON.parse(json) as string) : json).slice(0, LONGEST_TEXT);
+
 /** Where a cycle runs: in the node, or in a thread. */
 export interface Host {
   abort(reason: string): void;

@@ -6,7 +6,7 @@ import type { Dispatcher, DispatchSetup } from "../dispatch/dispatcher.ts";
 import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import type { HeldJob, Result } from "../runners/held-job.ts";
 import type { PoolListener } from "../runners/runner.ts";
-import { Cycle } from "./cycle.ts";
+import { Cycle, textOfProgress } from "./cycle.ts";
 import { House } from "./house.ts";
 import { type InNodeWork, runInNode } from "./in-node.ts";
 
@@ -126,7 +126,7 @@ export class Cycles {
       },
       progressed: (job, json) => {
         recorder.progressed(job, json);
-        this.find(job.id)?.heard(json.startsWith('"') ? JSON.parse(json) : json, "progress");
+        this.find(job.id)?.heard(textOfProgress(json), "progress");
       },
       asked: (job, question) => recorder.asked(job, question, secretAnswers),
       reachOf: (context) => contexts.reachOf(context),

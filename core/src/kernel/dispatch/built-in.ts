@@ -64,7 +64,7 @@ export function startBuiltIns(
   });
 
   events.on("jobs", ({ queue, stage }) => queue === SYSTEM_QUEUE && stage === "ready" && void work());
-  events.on("poll", work);
+  dispatcher.onSystemJobs = work;
   return () => {
     stopping.abort();
     return work();

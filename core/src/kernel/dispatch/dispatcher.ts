@@ -4,7 +4,7 @@ import { coalesce } from "../coalesce.ts";
 import type { Hold } from "../hold.ts";
 import type { Admission } from "../jobs/admission.ts";
 import type { Parts } from "../parts.ts";
-import type { QueueSpec } from "../queues/spec.ts";
+import { type QueueSpec, SYSTEM_QUEUE } from "../queues/spec.ts";
 import type { Registry } from "../registry.ts";
 import type { HeldJob, StopCause } from "../runners/held-job.ts";
 import { Pool } from "../runners/pool.ts";
@@ -37,6 +37,8 @@ export interface DispatchSetup extends Parts, BacklogsSetup {
 export class Dispatcher {
   readonly recorder: Recorder;
   readonly claims: Claims;
+  /** Called when a count has found some ready, which spares an idle node a second count. */
+  onSystemJobs: (() => unknown) | undefined;
   readonly #setup: DispatchSetup;
   readonly #pool: Pool;
   readonly #scaler: Scaler;
@@ -73,7 +75,9 @@ export class Dispatcher {
     });
     this.#scaler = new Scaler(this.#pool);
     this.#recount = coalesce(log, "count the waiting jobs", async () => {
-      this.#backlogs.counted(await store.countLanes({ stages: ["ready"] }));
+      const ready = await store.countLanes({ stages: ["ready"] });
+      this.#backlogs.counted(ready);
+      if (ready.some(({ queue }) => queue === SYSTEM_QUEUE)) this.onSystemJobs?.();
       this.#wake();
     });
     this.#subscribe();

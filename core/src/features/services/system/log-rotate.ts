@@ -57,12 +57,14 @@ export function logRotate(kernel: Kernel, logFile: LogFile, wake: (sid: string) 
   async function findWork(): Promise<{ toPack: string[]; toDrop: string[] }> {
     const work = { toPack: [] as string[], toDrop: [] as string[] };
     const before = Date.now() - milliseconds(limits().keep);
-    for (const name of await readdir(logFile.folder).catch(() => [])) {
+    const inUse = (await kernel.membership.nodes()).map(({ name }) => `${name}.log`);
+    for (const name of await readdir(logFile.folder)) {
       const [, node, ending] = SET_ASIDE.exec(name) ?? [];
       const path = join(logFile.folder, name);
+      const mayGo = node !== undefined || (name.endsWith(".log") && !inUse.includes(name));
+      const changedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? Infinity;
       if (node === kernel.identity.name && ending === "log") work.toPack.push(path);
-      else if (node && ((await stat(path).catch(() => undefined))?.mtimeMs ?? Infinity) < before)
-        work.toDrop.push(path);
+      else if (mayGo && changedAt < before) work.toDrop.push(path);
     }
     return work;
   }

@@ -10,5 +10,5 @@ export const master: SystemService = {
     cs: "Spouští ostatní služby a znovu spouští ty, které spadnou. Její zastavení pozdrží i úlohy a pravidla.",
     sk: "Spúšťa ostatné služby a znova spúšťa tie, ktoré spadnú. Jej zastavenie pozdrží aj úlohy a pravidlá.",
   },
-  every: "5s",
+  every: "15s",
 };
