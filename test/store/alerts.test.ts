@@ -67,14 +67,14 @@ conforms((open) => {
   test("broken jobs make one alert for each queue and activity, which recovers once none is left", async () => {
     const subject = await open();
     const { store, add, take, fail } = subject;
-    const [only] = await add({ activity: "p.b" }, ...Array(2500).fill({}));
+    const [only] = await add({ activity: "p.b", terms: { origin: { flow: "f", run: "1" } } }, ...Array(2500).fill({}));
     await add({ queue: "system" });
     await fail([...(await take({ limit: 3000 })), ...(await take({ queue: "system" }))]);
     expect(await store.healthHasChanged()).toBe(true);
     await store.reviewHealth();
     expect(await store.healthHasChanged()).toBe(false);
     expect((await listed(subject)).sort((a, b) => a.count - b.count)).toMatchObject([
-      { title: "Broken jobs of p.b: 1", link: `#/jobs/${only}`, message: `#${only}: no` },
+      { title: "Broken jobs of p.b: 1", link: `#/jobs/${only}`, message: `#${only} (flow f): no` },
       { title: "Broken jobs of p.a: 2500", link: "#/jobs?state=broken&queue=q&activity=p.a" },
     ]);
     await store.cancel({ id: only });

@@ -93,8 +93,10 @@ test("every operation takes and answers what the document says, and every change
   const service = { activity: "core.echo", every: "1d", servers: ["elsewhere"] };
   for (const name of ["described", "spare"]) await node.put(`/services/${name}`, service);
   await node.run("post.send", { mails: [{ to: "ann@example.com", subject: "described" }] });
-  await node.put("/settings", { alerts: { lowDisk: "100%" } });
-  const alert = await eventually(async () => ({ id: (await node.get("/alerts?kind=disk-low")).items[0].id }));
+  await node.run("post.send", { mails: [], fail: true });
+  const alert = await eventually(async () => ({
+    id: (await node.get("/alerts")).items.find(({ subject }) => subject === "post.send").id,
+  }));
   const change = { action: "remove", filter: { state: "cancelled" } };
   const first = { id: (await node.post("/deferred", change)).id };
   const calls = {
@@ -141,7 +143,7 @@ test("every operation takes and answers what the document says, and every change
     saveService: [{}, { ...service, window: { all: { from: "08:00" } } }],
     deleteService: [{ name: "spare" }],
     saveThrottle: [{}, { simulate: false }],
-    saveSettings: [{}, { alerts: { lowDisk: "99.9%" } }],
+    saveSettings: [{}, { alerts: { to: "ann@example.com" } }],
     saveSecret: [{}, { value: "described" }],
     applyDefinitions: [
       {},

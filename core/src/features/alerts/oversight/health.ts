@@ -14,6 +14,13 @@ import { closeReports, spentReports } from "./reports.ts";
 /** A service's failed cycle is a broken job there, and the services raise alerts of their own. */
 export const SERVICES_QUEUE = "system";
 
+/** The origin tells apart the flows and profiles, whose jobs all have one activity. */
+function describe({ id, error, terms }: { id: number; error: string | null; terms: string | null }): string {
+  const { run: _run, ...origin } = JSON.parse(terms ?? "{}").origin ?? {};
+  const names = Object.entries(origin).map((part) => part.join(" "));
+  return `#${id}${names.length > 0 ? ` (${names.join(", ")})` : ""}: ${JSON.parse(error ?? "{}").message ?? ""}`;
+}
+
 async function brokenJobs(session: Session): Promise<NewAlert[]> {
   const { db, dialect } = session;
   const broken = (await countLanes(session, { stages: ["broken"] })).filter(({ queue }) => queue !== SERVICES_QUEUE);
@@ -22,7 +29,7 @@ async function brokenJobs(session: Session): Promise<NewAlert[]> {
     const [{ queue, activity }] = lanes;
     const count = jobsIn(lanes);
     const [newest] = await db
-      .select({ id: jobs.id, error: jobs.error })
+      .select({ id: jobs.id, error: jobs.error, terms: jobs.terms })
       .from(jobs)
       .where(eq(jobs.id, sql`(${dialect.scan({ lanes, order: "desc", limit: 1 })})`));
     standing.push({
@@ -30,7 +37,7 @@ async function brokenJobs(session: Session): Promise<NewAlert[]> {
       key: `${queue} ${activity}`,
       subject: activity,
       count,
-      message: newest && `#${newest.id}: ${JSON.parse(newest.error ?? "{}").message ?? ""}`,
+      message: newest && describe(newest),
       link: linkTo("jobs", count === 1 && newest ? newest.id : { state: "broken", queue, activity }),
     });
   }
