@@ -8,6 +8,7 @@ export default defineConfig({
     runner: "src/runner/main.ts",
     "job-thread": "src/job-thread.ts",
     "sqlite-process": "../plugins/sql/sqlite-process.ts",
+    "files-thread": "src/features/files/disk/tasks.ts",
     "store-thread": "src/store-thread.ts",
     "dump-process": "src/store/dump/process-main.ts",
   },

@@ -19,6 +19,7 @@ import { createAlerts } from "./features/alerts/index.ts";
 import { createOversight } from "./features/alerts/oversight/index.ts";
 import { createDeferred } from "./features/deferred/index.ts";
 import type { Feature } from "./features/feature.ts";
+import { createFiles } from "./features/files/index.ts";
 import { createFlows } from "./features/flows/index.ts";
 import { createMail } from "./features/mail/index.ts";
 import { createOverview } from "./features/overview/index.ts";
@@ -130,10 +131,12 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const flows = await createFlows(kernel);
     services.retain(flows.retention);
     features.push(flows);
-    const rules = await createRules(kernel, { tasks: [flows.task], sections: [] });
+    const files = createFiles(kernel);
+    services.retain(files.retention);
+    const rules = await createRules(kernel, { tasks: [flows.task], sections: [files.section] });
     alerts.expectations.push(rules.expectations);
     services.retain(rules.retention);
-    features.push(rules);
+    features.push(rules, files.servedWith(rules));
     await services.load();
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 

@@ -5,6 +5,7 @@ export * from "./api/answers.ts";
 export * from "./api/deferred.ts";
 export * from "./api/definitions.ts";
 export * from "./api/events.ts";
+export * from "./api/files.ts";
 export * from "./api/flows.ts";
 export * from "./api/jobs.ts";
 export * from "./api/mail.ts";

@@ -8,3 +8,4 @@ export { contentHash, FileChanged, hashOf, readFound } from "./folder/read.ts";
 export { type Arrival, awaited, type Patience, type Sightings } from "./folder/readiness.ts";
 export { type FoundFile, type Look, type Scan, scanFolder, UnreachableFolder, type Watch } from "./folder/scan.ts";
 export { suffixed, temporaryName } from "./folder/spare-names.ts";
+export { sameButForRename } from "./folder/stamp.ts";

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { filesScan } from "./files.js";
 import { flowMeasures } from "./flows.js";
 import { clock, input } from "./input.js";
 import { cpuOf, memoryOf } from "./memory.js";
@@ -68,6 +69,7 @@ async function claimCost(subject, rows) {
 /** Each measure gets a subject that has just started and is paused, and gives one or more of report.js's figures. */
 export const measures = {
   ...ruleMeasures,
+  "files-scan": filesScan,
   ...flowMeasures,
   page,
   soak,

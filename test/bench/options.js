@@ -24,6 +24,7 @@ export const readOptions = () =>
     .option("--samples <n>", "jobs for latency", upTo(5000), 200)
     .option("--idle <n>", "seconds of idling before memory is read", upTo(120), 20)
     .option("--rules <n>", "rules for rules-idle and rules-crowd", upTo(100_000), 10_000)
+    .option("--files <n>", "files in the folder of files-scan", upTo(1_000_000), 100_000)
     .option("--steps <n>", "width of the flows' fan-outs; a chain has a hundredth", upTo(10_000), 10_000)
     .option("--soak <n>", "jobs for soak", upTo(3_000_000), 1_000_000)
     .option("--json", "print every trial's figures as JSON")

@@ -12,6 +12,8 @@ const figures = {
   coldStart: { title: "enqueue to start after idling, ms", digits: 1 },
   claimSmall: { title: "claim and finish 10 jobs among 10,000, ms", digits: 2 },
   claimLarge: { title: "claim and finish 10 jobs among 1,000,000, ms", digits: 2 },
+  filesScan: { title: "a look at 100,000 files, all but 10 processed, ms" },
+  filesApi: { title: "the slowest answer of the API meanwhile, ms" },
   rulesIdle: { title: "CPU with 10,000 idle rules, % of a core", digits: 2 },
   rulesCrowd: { title: "10,000 rules due at once, until all have jobs, ms" },
   rulesLone: { title: "a lone rule, from its time to its start, p50, ms", digits: 1 },

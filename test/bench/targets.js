@@ -9,6 +9,7 @@ export const targets = [
   { figure: "rulesIdle", under: 1 },
   { figure: "rulesCrowd", under: 2000 },
   { figure: "rulesLone", under: 50 },
+  { figure: "filesScan", under: 2000 },
   { figure: "fanOut", under: 5000 },
   { figure: "wide", under: 5000 },
   { figure: "chain", under: 1000 },

@@ -150,7 +150,7 @@ conforms((open) => {
       field: "sets",
       schema: z.boolean(),
       check: () => ["set"],
-      async launch(_rule, _due, jobOf) {
+      async launch(_rule, { jobOf }) {
         const starts = sets.map((set) => ({ job: jobOf({ data: { set } }), effect: { name: "taken", value: set } }));
         return starts.length > 0 ? { starts } : { skipped: { reason: "no-sets", message: "none has come" } };
       },

@@ -1,3 +1,4 @@
+import { registerFiles } from "./rules/files.ts";
 import type { OccurrenceView, RuleRun, RuleView, RuleWhy } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Client, pathOf } from "./client/client.ts";
@@ -45,12 +46,13 @@ export function registerRules(program: Command): void {
       const rule = await client().get<RuleView>(pathOf("rules", name));
       if (isJson()) return printJson(rule);
       const { toYaml } = await import("./output/yaml.ts");
-      const { text, timeZone, nextRunAt, lastSuccess, error } = rule.status;
+      const { text, timeZone, nextRunAt, lastSuccess, error, warnings } = rule.status;
       printFields({
         Name: rule.name,
         Version: rule.version,
         State: stateOf(rule),
         Error: error,
+        Warnings: warnings.join("\n") || null,
         Schedule: `${text} (${timeZone})`,
         "Next run": toSecond(nextRunAt),
         "Last run": lastRunOf(rule),
@@ -60,6 +62,7 @@ export function registerRules(program: Command): void {
     });
 
   registerPreview(rules);
+  registerFiles(rules);
 
   rules
     .command("run <name>")

@@ -3,6 +3,7 @@ import { accessOperations } from "./access/operations.ts";
 import { alertOperations } from "./alerts/operations.ts";
 import { oversightOperations } from "./alerts/oversight/operations.ts";
 import { deferredOperations } from "./deferred/operations.ts";
+import { fileOperations } from "./files/operations.ts";
 import { flowOperations } from "./flows/operations.ts";
 import { mailOperations } from "./mail/operations.ts";
 import { overviewOperations } from "./overview/operations.ts";
@@ -20,4 +21,5 @@ export const featureOperations: Operations[] = [
   deferredOperations,
   flowOperations,
   ruleOperations,
+  fileOperations,
 ];

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { fileSettings } from "./files/settings.ts";
 import { alertSettings } from "./alerts/oversight/settings.ts";
 import { mailSettings } from "./mail/settings.ts";
 import { ruleSettings } from "./rules/settings.ts";
@@ -7,7 +8,7 @@ import { serviceSettings } from "./services/settings.ts";
 /** The features' own fields of the settings. */
 export const featureSettings: z.ZodRawShape = {
   ...serviceSettings,
-  ...ruleSettings,
+  ...ruleSettings, ...fileSettings,
   ...mailSettings,
   ...alertSettings,
 };

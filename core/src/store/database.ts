@@ -90,6 +90,8 @@ export interface Dialect {
   among(column: SQLWrapper, ids: number[] | SQL): SQL;
   /** Several values as the text of one JSON array, which is quicker to fetch than as many columns. */
   pack(values: SQL): SQL;
+  /** The same for all the rows of a select, as the text of one array of arrays. It may be null if there are none. */
+  packAll(values: SQL): SQL;
   /** Selects the first ids of all the lanes together, reading no more than `limit` entries of each. */
   scan(scan: LaneScan): SQL;
   /**

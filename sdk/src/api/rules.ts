@@ -14,7 +14,8 @@ export const RuleStatus = z.object({
   lastSuccess: z.object({ dueAt: instant, endedAt: instant }).nullable(),
   running: z.int().describe("Its jobs that have not ended"),
   held: z.int().describe("Occurrences that wait for those to end"),
-  error: z.string().nullable().describe("Why it cannot fire"),
+  error: z.string().nullable().describe("Why it cannot fire, or that its files are missing"),
+  warnings: z.array(z.string()).describe("Such as of a file that was sent again"),
 });
 export type RuleStatus = z.infer<typeof RuleStatus>;
 export type RuleView = Omit<DefinitionView, "spec" | "status"> & {

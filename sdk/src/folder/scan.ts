@@ -15,7 +15,7 @@ export interface Watch extends Choice, Patience {
 
 export interface Look {
   /** Whether the file has been dealt with under this very stamp. It is then not opened. */
-  known?(name: string, stamp: string): boolean;
+  known?(name: string, stamp: string, path: string): boolean;
   /** Those that the last look gave. Without them, a file on a network share never settles. */
   sightings?: Sightings;
   signal?: AbortSignal;
@@ -120,7 +120,7 @@ export async function scanFolder(watch: Watch, look: Look = {}): Promise<Scan> {
       if (!stats.isFile()) return faulty("is not a regular file");
       file.size = stats.size;
       file.stamp = stampOf(stats);
-      if (known?.(name, file.stamp)) {
+      if (known?.(name, file.stamp, file.path)) {
         file.state = "known";
         return file;
       }

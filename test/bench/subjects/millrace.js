@@ -38,6 +38,7 @@ export async function startMillrace(scope, database = undefined) {
 
   return {
     pids: [child.pid],
+    folder: scope.folder,
     database: join(scope.folder, "data/millrace.db"),
     call,
     signInLink: `${match[1]}/#token=${headers.authorization.slice("Bearer ".length)}`,

@@ -23,12 +23,13 @@ const TABLE = {
     resumeRun cancelRun
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
     countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail dismissAlert
-    enableRule disableRule runRule
+    enableRule disableRule runRule listProcessedFiles deleteProcessedFile
     pauseQueue resumeQueue drainNode resumeNode saveThrottle`,
 
   admin: `
     saveQueue deleteQueue listQueueVersions restoreQueue
     saveService deleteService listServiceVersions restoreService
+    previewFiles
     saveRule deleteRule listRuleVersions restoreRule saveCalendar deleteCalendar listCalendarVersions restoreCalendar
     saveFlow deleteFlow listFlowVersions restoreFlow
     getSettings saveSettings listSettingsVersions restoreSettings

@@ -99,6 +99,9 @@ test("every operation takes and answers what the document says, and every change
   }));
   const change = { action: "remove", filter: { state: "cancelled" } };
   const first = { id: (await node.post("/deferred", change)).id };
+  const watched = { paths: [{ directory: "plugins" }], settle: "0s" };
+  await node.put("/rules/watching", { ...rule, files: watched });
+  await node.post("/rules/watching/run");
   const calls = {
     ...Object.fromEntries(
       ["getMail", "retryMail", "cancelMail", "getDeferred", "cancelDeferred"].map((id) => [id, [first]]),
@@ -111,6 +114,9 @@ test("every operation takes and answers what the document says, and every change
     saveRule: [{}, { ...rule, group: "described" }],
     deleteRule: [{ name: "spare" }],
     runRule: [{}, { confirmed: true }],
+    previewFiles: [{}, { files: watched }],
+    listProcessedFiles: [{ name: "watching" }],
+    deleteProcessedFile: [{ name: "watching", id: (await node.get("/rules/watching/files")).items[0].id }],
     previewSchedule: [{}, { schedule: rule.schedule }],
     saveCalendar: [{}, { dates: ["2027-12-24"] }],
     deleteCalendar: [{ name: "spare" }],

@@ -13,11 +13,14 @@ import type { RuleStore } from "./operations.ts";
 import type { RuleParts } from "./parts.ts";
 import { occurrenceRetention } from "./retention.ts";
 import { ruleRoutes } from "./routes.ts";
+import { Zone } from "./schedule/zone.ts";
 import type { Seams } from "./seams.ts";
 import type { RuleSpec } from "./spec.ts";
 import { type Expectation, expectations } from "./views/expectations.ts";
 
-export type { Launch, Order, Section, Start, TaskKind } from "./seams.ts";
+export { DAY, dateText } from "./schedule/days.ts";
+export { sinceMidnight, TimeOfDay } from "./schedule/fields.ts";
+export type { Asking, Launch, Order, Section, SectionReport, Start, TaskKind } from "./seams.ts";
 export type { Rule, RuleSpec } from "./spec.ts";
 
 export interface Rules extends Feature {
@@ -25,6 +28,8 @@ export interface Rules extends Feature {
   /** The enabled rules that have an `expectSuccessEvery`. */
   expectations(): Promise<Expectation[]>;
   retention: RetentionStep;
+  /** In days since 1970. Without a zone, in that of the settings. */
+  today(timeZone?: string): number;
 }
 
 /** Rules and their calendars. A rule may name the definitions of every kind that is registered before this is called. */
@@ -51,5 +56,6 @@ export async function createRules(kernel: Kernel, { tasks = [], sections = [] }:
     definitions: rules,
     expectations: () => expectations(parts),
     retention: occurrenceRetention(parts),
+    today: (timeZone) => Zone.named(planner.zoneOf({ timeZone })).dayOf(kernel.clock.now()),
   };
 }

@@ -2,7 +2,9 @@
 import type { RuleWhy } from "@millrace/sdk/api";
 import type { z } from "zod";
 import type { JobWithTerms, Terms } from "../../kernel/jobs/terms.ts";
-import type { Occurrence } from "./schedule/occurrence.ts";
+import type { FolderRule } from "../../runner/messages.ts";
+import type { Due } from "./engine/state.ts";
+import type { Timetable } from "./schedule/timetable.ts";
 import type { Rule, RuleSpec } from "./spec.ts";
 
 /** What one job of an occurrence is given, besides its task. */
@@ -32,24 +34,46 @@ export interface Start {
   job: JobWithTerms;
   /** Reaches the store's `effects[name]` with the job's id, in the transaction that adds the job. */
   effect?: { name: string; value: unknown };
+  /** The node that the job is pinned to. */
+  node?: string;
 }
 
-/** What comes of an occurrence that the policies have let through. One that is skipped has not used its cycle's run. */
-export type Launch = { starts: [Start, ...Start[]] } | { skipped: RuleWhy };
+/**
+ * What comes of an occurrence that the policies have let through. One that is skipped has not used its cycle's run.
+ * `retries` are broken jobs of the rule that are to run again.
+ */
+export type Launch = { starts: Start[]; retries?: number[] } | { skipped: RuleWhy };
+
+/** An occurrence, as a section is asked about it. */
+export interface Asking {
+  due: Due;
+  timetable: Timetable;
+  /** `folders` are opened to the job, and to those that it starts. */
+  jobOf(order: Omit<Order, "terms"> & { folders?: FolderRule[] }): JobWithTerms;
+}
+
+export interface SectionReport {
+  error: string | null;
+  /** Why its last occurrence started nothing, or not all. */
+  awaited: Pick<RuleWhy, "reason" | "message"> | null;
+  warnings: string[];
+}
 
 /**
  * A field of a rule that decides which jobs an occurrence starts: none, one or many. It answers for `cycle` and `overlap`
- * itself, and is asked once however many occurrences are due. Other rules do not wait for it.
+ * itself, and is asked once however many occurrences are due, on a node that can run its jobs. Other rules do not wait
+ * for it.
  */
 export interface Section {
   field: string;
   schema: z.ZodType;
   /** Throws a Refusal that names a field of the rule. Gives the fields that it will add to the task's input. */
   check(spec: RuleSpec): string[];
-  /** Whether this node may take the rule's occurrences. The default is every node. */
-  isHere?(rule: Rule): boolean;
-  /** It should change nothing: if another node is quicker, the answer is dropped. A Refusal skips the occurrence. */
-  launch(rule: Rule, due: Occurrence, jobOf: (order: Omit<Order, "terms">) => JobWithTerms): Promise<Launch>;
+  /** Whether each node may have another answer, so that all must be asked at every occurrence. */
+  differsByNode?(spec: RuleSpec): boolean;
+  /** It must start nothing itself: if another node is quicker, the answer is dropped. A Refusal skips the occurrence. */
+  launch(rule: Rule, asking: Asking): Promise<Launch>;
+  report?(rule: Rule): Promise<SectionReport>;
 }
 
 export interface Seams {

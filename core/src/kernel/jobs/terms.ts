@@ -14,7 +14,7 @@ export interface Terms extends ThreadTerms {
   timeout?: string | null;
   holdLockKey?: Partial<QueueSpec["holdLockKey"]>;
   /** What the jobs that it enqueues get, and theirs in turn. */
-  lineage?: Pick<Terms, "origin" | "run"> & { place?: string };
+  lineage?: Pick<Terms, "origin" | "run" | "allow"> & { place?: string };
 }
 
 export type JobWithTerms = NewJob & { terms?: Terms };

@@ -52,6 +52,7 @@ export const libsqlDialect: Omit<Dialect, "reserveIds"> = {
   given,
   among,
   pack: (values) => sql`json_array(${values})`,
+  packAll: (values) => sql`json_group_array(json_array(${values}))`,
   scan,
   // A third quicker than `returning`, which copies each row twice and hands it over on its own.
   async claimRows(db, ids, set, columns) {

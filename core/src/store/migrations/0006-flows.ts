@@ -12,7 +12,7 @@ export const flows: Migration = ({ ownId, key }) => [
   `create table runs (
     id ${ownId}, flow ${key} not null, version bigint not null, batch_id bigint not null, revision bigint not null,
     state ${key} not null, root bigint not null, plan ${key} not null, trusted bigint not null, owner text, rule text,
-    priority bigint not null, place text not null, occurrence text, keep bigint not null,
+    priority bigint not null, place text not null, occurrence text, folders text, keep bigint not null,
     created_at bigint not null, ended_at bigint, deadline_at bigint, expires_at bigint)`,
   "create index runs_flow on runs (flow, id)",
   "create index runs_state on runs (state, id)",

@@ -66,6 +66,7 @@ export function postgresDialect(origin: string): Dialect {
     given,
     among: (column, ids) => sql`${column} = any(${Array.isArray(ids) ? array(ids, "integer") : sql`array(${ids})`})`,
     pack: (values) => sql`cast(json_build_array(${values}) as text)`,
+    packAll: (values) => sql`cast(json_agg(json_build_array(${values})) as text)`,
     scan,
     async claimRows(db, ids, set, columns) {
       const rows = await db.values<[string]>(sql`

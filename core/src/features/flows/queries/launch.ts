@@ -74,6 +74,7 @@ function jobFor({ id, position, item }: Ready, holder: Holder): JobWithTerms {
     origin: { flow, run: String(run.id), step: step.name },
     run: { id: String(run.id), batchId: run.batchId, revisionId: run.revision },
   };
+  const allow = run.folders === null ? undefined : { folders: JSON.parse(run.folders) };
   const driven: StepDriver | undefined = driver && {
     ...driver,
     scope,
@@ -96,7 +97,8 @@ function jobFor({ id, position, item }: Ready, holder: Holder): JobWithTerms {
       ...inherited,
       occurrence: run.occurrence === null ? undefined : JSON.parse(run.occurrence),
       driver: driven,
-      lineage: { ...inherited, place: run.place || undefined },
+      allow: allow ? { ...job.terms?.allow, ...allow } : job.terms?.allow,
+      lineage: { ...inherited, allow, place: run.place || undefined },
     },
   };
 }

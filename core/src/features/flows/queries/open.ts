@@ -47,7 +47,7 @@ async function open(write: Write, id: number, opening: Opening): Promise<Started
     .from(jobs)
     .where(eq(jobs.id, id));
   const { terms, ...inherited } = job as NonNullable<typeof job>;
-  const { origin, occurrence, deadline } = JSON.parse(terms ?? "{}") as Terms;
+  const { origin, occurrence, deadline, allow } = JSON.parse(terms ?? "{}") as Terms;
 
   await savePlan(write, plan);
   await db.insert(runs).values({
@@ -56,6 +56,7 @@ async function open(write: Write, id: number, opening: Opening): Promise<Started
     plan: plan.hash,
     rule: origin?.rule,
     occurrence: occurrence && JSON.stringify(occurrence),
+    folders: allow?.folders && JSON.stringify(allow.folders),
     createdAt: now,
     deadlineAt: deadline,
   });

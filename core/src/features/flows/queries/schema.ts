@@ -52,6 +52,8 @@ export const runs = table("runs", {
   place: text("place").notNull(),
   /** JSON. */
   occurrence: text("occurrence"),
+  /** JSON: those that its rule watches, which its steps may use. */
+  folders: text("folders"),
   keep: integer("keep").notNull(),
   createdAt: integer("created_at").notNull(),
   endedAt: integer("ended_at"),

@@ -44,7 +44,7 @@ export async function decide(
     // A second look in one turn would find what the first has taken, since that is not yet written.
     hasSection && asked++ > 0
       ? { skipped: { reason: "overlap", message: "" } }
-      : parts.launcher.launch(rule, due, standing.lastSuccessDueAt, liveNodes),
+      : parts.launcher.launch(situation, due, liveNodes),
   );
   await turn.take(sources, awakeSince, hasSection ? 1 : undefined);
 

@@ -10,16 +10,16 @@ import type { Standing } from "../store/standings.ts";
 import { Agenda } from "./agenda.ts";
 import { decide } from "./decide.ts";
 import type { LiveNodes } from "./launcher.ts";
-import { runAtStartup } from "./unscheduled.ts";
+import { askHereToo, isForThisNode, runAtStartup } from "./unscheduled.ts";
 
 const RULES_IN_A_COMMIT = 1000;
 /** What is found later than this is overdue, although the node was up: its machine slept, or its clock was set. */
 const LATEST_ON_TIME = 60_000;
 /** A node that has just joined leaves this long to the others, for whom an occurrence may not be overdue at all. */
 const LEFT_TO_OTHERS = 2000;
-const AGAIN_WHEN = { stale: 250, unavailable: 1000, faulty: 30_000 };
+const AGAIN_WHEN = { stale: 250, unavailable: 1000, faulty: 30_000, elsewhere: 2000 };
 
-type Verdict = { decision: Decision; wakeAt: number | null };
+type Verdict = { decision: Decision; wakeAt: number | null; now: number };
 
 /** Fires the rules. Every node does, and the store takes one decision for each turn of a rule. */
 export class Engine {
@@ -32,6 +32,8 @@ export class Engine {
   readonly #resume: () => Promise<void>;
   /** The rules with a section that are being looked at, and whether each was woken meanwhile. */
   readonly #apart = new Map<string, { done: Promise<void>; again: boolean }>();
+  /** By rule with a section: up to when this node has itself been asked about its occurrences. */
+  readonly #askedUpTo = new Map<string, number>();
   #startups: ReturnType<typeof runAtStartup> | undefined;
   #awakeSince: number;
   #phase: "new" | "running" | "stopped" = "new";
@@ -100,7 +102,8 @@ export class Engine {
       const rule = rules.find(name);
       const section = rule && sectionOf(seams.sections, rule.spec);
       if (!section) together.push(name);
-      else if (section.isHere?.(rule) ?? true) this.#visitApart(name);
+      else if (isForThisNode(this.#parts, rule) && this.#parts.kernel.membership.ready) this.#visitApart(name);
+      else this.#agenda.wake(name, this.#parts.kernel.clock.now() + AGAIN_WHEN.elsewhere);
     }
     // Each node begins elsewhere, so that a cluster shares a crowd of rules instead of racing for each.
     if (together.length > RULES_IN_A_COMMIT) together.push(...together.splice(0, randomInt(together.length)));
@@ -119,12 +122,26 @@ export class Engine {
       running.again = true;
       return;
     }
-    const done = this.#visit([name]).then(() => {
+    const done = this.#visitWithSection(name).then(() => {
       if (this.#apart.get(name)?.again) this.#agenda.wake(name, 0);
       this.#apart.delete(name);
       void this.work();
     });
     this.#apart.set(name, { done, again: false });
+  }
+
+  async #visitWithSection(name: string): Promise<void> {
+    const { kernel, rules, seams } = this.#parts;
+    if (!this.#askedUpTo.has(name)) this.#askedUpTo.set(name, kernel.clock.now() - 1);
+    await this.#visit([name]);
+    const spec = rules.find(name)?.spec;
+    if (!spec?.enabled || !sectionOf(seams.sections, spec)?.differsByNode?.(spec))
+      return void this.#askedUpTo.delete(name);
+    const after = this.#askedUpTo.get(name) as number;
+    await askHereToo(this.#parts, name, after).then(
+      (cursor) => this.#askedUpTo.set(name, Math.max(after, cursor)),
+      (error) => rules.find(name) && this.#fail([name], error),
+    );
   }
 
   /** Never throws: each rule that it could not deal with is back on the agenda. */
@@ -156,7 +173,7 @@ export class Engine {
 
     const awakeSince = Math.max(this.#awakeSince, now - LATEST_ON_TIME);
     const { decision, wakeAt } = await decide(this.#parts, situation, awakeSince, liveNodes);
-    return decision ? { decision, wakeAt } : void this.#agenda.wake(name, wakeAt);
+    return decision ? { decision, wakeAt, now } : void this.#agenda.wake(name, wakeAt);
   }
 
   async #record(verdicts: Verdict[]): Promise<void> {
@@ -164,8 +181,11 @@ export class Engine {
     const names = decisions.map(({ name }) => name);
     try {
       const taken = await this.#parts.store.recordRuleTurns(decisions);
-      for (const [at, { decision, wakeAt }] of verdicts.entries())
+      for (const [at, { decision, wakeAt, now }] of verdicts.entries()) {
         this.#agenda.wake(decision.name, taken[at] ? wakeAt : 0);
+        const hasAsked = taken[at] && decision.runs.length + decision.passed.length > 0;
+        if (hasAsked && this.#askedUpTo.has(decision.name)) this.#askedUpTo.set(decision.name, now);
+      }
     } catch (error) {
       if (verdicts.length === 1 || error instanceof StoreUnavailable) return this.#fail(names, error);
       const half = verdicts.length >> 1;

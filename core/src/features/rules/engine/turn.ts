@@ -65,7 +65,7 @@ export class Turn {
     const launch = await this.#launch(due);
     if ("skipped" in launch) return this.#skip(due, launch.skipped);
     const kind = due.reason === "manual" ? "by-hand" : due.catchesUp ? "catching-up" : "usual";
-    this.runs.push({ entry: entryOf(oneOf(due), "started", due), starts: launch.starts, kind });
+    this.runs.push({ entry: entryOf(oneOf(due), "started", due), ...launch, kind });
     if (kind !== "by-hand") this.usedDay = due.cycleDay;
     this.open = undefined;
   }

@@ -1,4 +1,5 @@
-/** The runs that no timetable foresees: by hand, and at a node's start. They leave the rule's plan as it is. */
+/** The runs that no timetable foresees: by hand, at a node's start, and beside another node's. They leave the rule's plan as it is. */
+
 import { randomInt } from "node:crypto";
 import { takes } from "../../../kernel/cluster/nodes.ts";
 import { Refusal } from "../../../kernel/refusal.ts";
@@ -7,6 +8,7 @@ import { type RuleParts, type Situation, situationNamed } from "../parts.ts";
 import { inItsDay } from "../schedule/timetable.ts";
 import type { Rule } from "../spec.ts";
 import { decisionOf, policiesOf } from "./decide.ts";
+import { gather } from "./gather.ts";
 import type { Due } from "./state.ts";
 import { Turn } from "./turn.ts";
 
@@ -49,7 +51,7 @@ function turnOf(parts: RuleParts, situation: Situation, rule: Rule): Turn {
   const { standing } = situation;
   const policies = { ...policiesOf(parts, situation), overlap: "allow" } as const;
   return new Turn(policies, { held: [] }, { ...standing, going: [] }, (due) =>
-    launcher.launch(rule, due, standing.lastSuccessDueAt, launcher.liveNodes()),
+    launcher.launch({ ...situation, rule }, due, launcher.liveNodes()),
   );
 }
 
@@ -87,7 +89,23 @@ export function runAtStartup(parts: RuleParts): () => Promise<void> {
   };
 }
 
-function isForThisNode({ kernel, launcher }: RuleParts, rule: Rule): boolean {
-  const nodeType = rule.spec.nodeType ?? launcher.nodeTypeOf(rule);
-  return nodeType === undefined || takes(kernel.identity.types, nodeType);
+export const isForThisNode = ({ kernel, launcher }: RuleParts, rule: Rule): boolean =>
+  takes(kernel.identity.types, launcher.nodeTypeOf(rule));
+
+/**
+ * Asks a rule's section about the last occurrence after `after` that another node has taken, since this node may have
+ * another answer. Only what it starts is recorded.
+ */
+export async function askHereToo(parts: RuleParts, name: string, after: number): Promise<number> {
+  for (;;) {
+    const situation = await situationNamed(parts, name);
+    const { rule, standing, state, timetable } = situation;
+    if (timetable instanceof Refusal || !rule.spec.enabled) return state.cursor;
+    const [due] = gather([{ next: timetable.next, after, until: state.cursor }], 1).newest;
+    if (!due) return state.cursor;
+    const turn = turnOf(parts, situation, rule);
+    await turn.start({ ...due, serial: newSerial() });
+    if (turn.runs.length === 0 || (await parts.store.recordRuleTurns([decisionOf(standing, turn)]))[0])
+      return state.cursor;
+  }
 }

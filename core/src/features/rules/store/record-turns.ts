@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import type { Cell } from "../../../store/database.ts";
 import { cancel } from "../../../store/jobs/cancel.ts";
 import { type Enqueued, enqueue } from "../../../store/jobs/enqueue.ts";
+import { retry } from "../../../store/jobs/retry.ts";
 import type { Write } from "../../../store/write.ts";
 import type { Start } from "../seams.ts";
 import { RULES, type ruleOccurrences } from "./schema.ts";
@@ -12,7 +13,8 @@ export type Entry = Omit<typeof ruleOccurrences.$inferSelect, "rule" | "jobId" |
 
 export interface Run {
   entry: Entry;
-  starts: (Start & { node?: string })[];
+  starts: Start[];
+  retries?: number[];
   /** A run by hand belongs to no cycle, and one of `run-all` is never replaced. */
   kind: "usual" | "by-hand" | "catching-up";
 }
@@ -33,14 +35,17 @@ export interface Decision {
 /** Takes each decision whose standing still holds, with its jobs. Gives their ids, or null for one that came too late. */
 export async function recordRuleTurns(write: Write, decisions: Decision[]): Promise<(number[] | null)[]> {
   const taken = await stillStanding(write, decisions);
+  const retries = taken.flatMap(({ runs }) => runs.flatMap((run) => run.retries ?? []));
+  if (retries.length > 0) await retry(write, { ids: retries });
   const starts = taken.flatMap(({ runs }) => runs.flatMap((run) => run.starts));
   const jobs = starts.map(({ job }) => ({ ...job, watchers: [...(job.watchers ?? []), RULES] }));
   const added = (jobs.length > 0 ? (await enqueue(write, [jobs]))[0] : []) as Enqueued[];
   const ids = new Map<Start, number>(starts.map((start, at) => [start, (added[at] as Enqueued).id]));
-  const idsOf = ({ starts }: Run): number[] => starts.map((start) => ids.get(start) as number);
+  const newIdsOf = ({ starts }: Run): number[] => starts.map((start) => ids.get(start) as number);
+  const idsOf = (run: Run): number[] => [...(run.retries ?? []), ...newIdsOf(run)];
   for (const [{ effect }, jobId] of ids) if (effect) write.untold.effects.push({ ...effect, jobId });
 
-  await addRuns(write, taken, idsOf);
+  await addRuns(write, taken, newIdsOf);
   await addEntries(write, taken, idsOf);
   await updateStates(write, taken, idsOf);
   const replaced = taken.flatMap((decision) => decision.cancel);

@@ -8,6 +8,8 @@ import { pacer } from "../pacer.ts";
 import { type RuleParts, type Situation, situationOf } from "../parts.ts";
 import type { Occurrence } from "../schedule/occurrence.ts";
 import { inWords } from "../schedule/words.ts";
+import type { SectionReport } from "../seams.ts";
+import { type Rule, sectionOf } from "../spec.ts";
 import type { LastRuns } from "../store/standings.ts";
 
 /** The occurrences at which a rule is to start, as far as its `cycle` lets that be known. */
@@ -38,6 +40,9 @@ export function errorOf(
   return faults.get(rule.name) ?? null;
 }
 
+export const reportOf = ({ seams }: RuleParts, rule: Rule): Promise<SectionReport> | undefined =>
+  sectionOf(seams.sections, rule.spec)?.report?.(rule);
+
 /** The situations of those that still exist. */
 export async function situationsOf(parts: RuleParts, names: string[]): Promise<Map<string, Situation>> {
   const [now, pace] = [parts.kernel.clock.now(), pacer()];
@@ -63,6 +68,7 @@ export async function statusesOf(
     const { run, success } = lastRuns.get(name) as LastRuns;
     const [next] = situation ? plannedRuns(parts, situation, situation.now) : [];
     const timetable = situation?.timetable instanceof Refusal ? undefined : situation?.timetable;
+    const report = situation && (await reportOf(parts, situation.rule));
     statuses.push({
       text: situation && timetable ? inWords(situation.rule.spec.schedule) : "",
       timeZone: situation?.state.zone ?? "UTC",
@@ -72,7 +78,8 @@ export async function statusesOf(
       lastSuccess: success && { dueAt: iso(success.dueAt), endedAt: iso(success.endedAt) },
       running: situation?.standing.going.length ?? 0,
       held: situation?.state.held.length ?? 0,
-      error: situation ? errorOf(parts, situation, faults) : null,
+      error: (situation && errorOf(parts, situation, faults)) ?? report?.error ?? null,
+      warnings: report?.warnings ?? [],
     });
     await pace();
   }

@@ -7,8 +7,7 @@ import type { RuleParts, Situation } from "../parts.ts";
 import { type Day, dateText, isWorkingDay } from "../schedule/days.ts";
 import type { Timetable } from "../schedule/timetable.ts";
 import type { Zone } from "../schedule/zone.ts";
-import { sectionOf } from "../spec.ts";
-import { errorOf, plannedRuns } from "./status.ts";
+import { errorOf, plannedRuns, reportOf } from "./status.ts";
 
 function local(instant: number, zone: Zone, name: string): string {
   const time = iso(zone.wallOf(instant)).replace("T", " ");
@@ -23,15 +22,23 @@ export async function whyOf(parts: RuleParts, situation: Situation, faults: Map<
   if (error) return { reason: "error", message: `It cannot run: ${error}`, nextRunAt };
   const timetable = situation.timetable as Timetable;
   const at = (instant: number): string => local(instant, timetable.zone, situation.state.zone);
-  const [reason, cause] = (await obstacle(parts, situation)) ?? timing(parts, situation, at, next !== undefined);
-  const sentences = [cause, next && `It is next due at ${at(next.dueAt)}.`];
+  const [own, ownCause] = (await obstacle(parts, situation)) ?? timing(parts, situation, at, next !== undefined);
+  const report = await reportOf(parts, situation.rule);
+  const awaited = own === "scheduled" || own === "running" || own === "finished" ? report?.awaited : undefined;
+  const reason = awaited && own !== "running" ? awaited.reason : own;
+  const sentences = [
+    ownCause,
+    awaited && `${awaited.message}.`,
+    ...(report?.warnings ?? []),
+    next && `It is next due at ${at(next.dueAt)}.`,
+  ];
   return { reason, message: sentences.filter(Boolean).join(" "), nextRunAt };
 }
 
 type Cause = [reason: string, sentence: string];
 
 async function obstacle(parts: RuleParts, { rule, standing, state }: Situation): Promise<Cause | undefined> {
-  const { kernel, launcher, seams } = parts;
+  const { kernel, launcher } = parts;
   if (!rule.spec.enabled)
     return ["disabled", "It is disabled, and runs only by hand. Enable it to have it start by itself."];
   if (kernel.hold.held) return ["held", "The service MASTER is stopped, which holds all rules until it is resumed."];
@@ -39,8 +46,8 @@ async function obstacle(parts: RuleParts, { rule, standing, state }: Situation):
     return ["disk-full", "The database's disk is nearly full, which holds all rules. Make room."];
 
   const liveNodes = launcher.liveNodes();
-  const nodeType = rule.spec.nodeType ?? launcher.nodeTypeOf(rule);
-  if (nodeType && !(await liveNodes()).some(({ types }) => takes(types, nodeType)))
+  const nodeType = launcher.nodeTypeOf(rule);
+  if (!(await liveNodes()).some(({ types }) => takes(types, nodeType)))
     return ["no-node", `No live node has the type "${nodeType}", which its jobs need. Start one.`];
 
   const [run] = await goingRuns(standing, liveNodes);
@@ -49,9 +56,6 @@ async function obstacle(parts: RuleParts, { rule, standing, state }: Situation):
     return ["overlap", `${waiting} for job ${run.jobId}, which has not ended.`];
   }
   if (run) return ["running", `Its job ${run.jobId} has not ended.`];
-  const { open } = state;
-  if (sectionOf(seams.sections, rule.spec) && open?.reason && open.message)
-    return [open.reason, `${JSON.parse(open.message)}.`];
   return undefined;
 }
 

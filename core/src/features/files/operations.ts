@@ -1,0 +1,44 @@
+import type { Calls, Store } from "../../store/store.ts";
+import { closeFileCycle, fileCyclesDue, fileReport, judgeFileCycle, recordLook } from "./store/cycles.ts";
+import {
+  abandonFiles,
+  entriesAtPaths,
+  entriesOfSet,
+  entriesSentAgain,
+  forgetTakenFile,
+  hasFilesGoneBefore,
+  listTakenFiles,
+  presentFiles,
+  pruneTakenFiles,
+} from "./store/entries.ts";
+import { FILES } from "./store/schema.ts";
+import { brokenSets, getFileSet, recordDisposals, reserveSets, setsOfCycle, watchSets } from "./store/sets.ts";
+
+export const fileOperations = {
+  reads: {
+    presentFiles,
+    entriesAtPaths,
+    entriesOfSet,
+    entriesSentAgain,
+    listTakenFiles,
+    hasFilesGoneBefore,
+    getFileSet,
+    setsOfCycle,
+    brokenSets,
+    fileCyclesDue,
+    fileReport,
+  },
+  writes: {
+    recordLook,
+    judgeFileCycle,
+    closeFileCycle,
+    recordDisposals,
+    forgetTakenFile,
+    abandonFiles,
+    pruneTakenFiles,
+  },
+  effects: { [FILES]: reserveSets },
+  watchers: { [FILES]: watchSets },
+};
+
+export type FileStore = Store & Calls<typeof fileOperations.reads & typeof fileOperations.writes>;
