@@ -26,6 +26,7 @@ export const subjects = {
       "claim-large",
       "rules-crowd",
       "rules-lone",
+      "files-scan",
       "flows-fan-out",
       "flows-wide",
       "flows-chain",

@@ -34,6 +34,7 @@ test("each node's own files run there, and those that both see run once", async 
   }
   for (const { node, output } of await jobsOf("own", 12)) expect(output.n[0]).toBe(node);
   for (const folder of [`${a.folder}/inbox`, `${b.folder}/inbox`, shared]) await holds(folder, []);
-  for (const name of ["common", "shared"]) expect(new Set((await jobsOf(name, 12)).map(({ output }) => output.n)).size).toBe(12);
+  for (const name of ["common", "shared"])
+    expect(new Set((await jobsOf(name, 12)).map(({ output }) => output.n)).size).toBe(12);
   expect((await a.get("/jobs?activity=core.echo&limit=1000")).items).toHaveLength(36);
 });

@@ -1,4 +1,3 @@
-import { registerFiles } from "./rules/files.ts";
 import type { OccurrenceView, RuleRun, RuleView, RuleWhy } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Client, pathOf } from "./client/client.ts";
@@ -8,6 +7,7 @@ import { confirm } from "./confirm.ts";
 import { readInput } from "./jobs/input.ts";
 import { printFields, printTable, remark, toSecond } from "./output/table.ts";
 import { hanging, note, print, printJson } from "./output/terminal.ts";
+import { registerFiles } from "./rules/files.ts";
 import { registerPreview } from "./rules/preview.ts";
 
 const stateOf = ({ spec, status }: RuleView): string =>

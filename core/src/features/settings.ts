@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { fileSettings } from "./files/settings.ts";
 import { alertSettings } from "./alerts/oversight/settings.ts";
+import { fileSettings } from "./files/settings.ts";
 import { mailSettings } from "./mail/settings.ts";
 import { ruleSettings } from "./rules/settings.ts";
 import { serviceSettings } from "./services/settings.ts";
@@ -8,7 +8,8 @@ import { serviceSettings } from "./services/settings.ts";
 /** The features' own fields of the settings. */
 export const featureSettings: z.ZodRawShape = {
   ...serviceSettings,
-  ...ruleSettings, ...fileSettings,
+  ...ruleSettings,
+  ...fileSettings,
   ...mailSettings,
   ...alertSettings,
 };

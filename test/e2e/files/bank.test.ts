@@ -15,7 +15,9 @@ test("the bank example runs a day once through a kill -9, and a correction as th
 
   const first = await startNode({ folder });
   cpSync(join(checkout, "examples/bank/sample"), inbox, { recursive: true });
-  await eventually(async () => expect((await first.get("/jobs?activity=bank.load&state=running")).items).not.toEqual([]));
+  await eventually(async () =>
+    expect((await first.get("/jobs?activity=bank.load&state=running")).items).not.toEqual([]),
+  );
   await first.stop("SIGKILL");
 
   const node = await startNode({ folder });

@@ -20,10 +20,18 @@ test("each complete group runs once, in order, and why says what the others lack
   const jobs = await rule.ran(OK, OK, OK);
   expect(jobs.map(({ output }) => output.day)).toEqual(["20270103", "20270104", "20270105"]);
   expect(jobs[1].startedAt >= jobs[0].endedAt).toBe(true);
-  expect(jobs[0].input.files[0]).toEqual({ path: join(rule.folder, "20270103_aa.txt"), name: "20270103_aa.txt", size: 2 });
+  expect(jobs[0].input.files[0]).toEqual({
+    path: join(rule.folder, "20270103_aa.txt"),
+    name: "20270103_aa.txt",
+    size: 2,
+  });
 
   rule.put(statements("20270106", ["aa", "bb", "cc", "dd"].reverse()));
-  await eventually(async () => expect(await node.post("/files/preview", { paths: [{ directory: rule.folder, ...BANK }], group: true })).toMatchObject({ sets: { length: 3 }, awaited: [expect.stringContaining("day=20270106: too many files: 4")] }));
+  await eventually(async () =>
+    expect(
+      await node.post("/files/preview", { paths: [{ directory: rule.folder, ...BANK }], group: true }),
+    ).toMatchObject({ sets: { length: 3 }, awaited: [expect.stringContaining("day=20270106: too many files: 4")] }),
+  );
 });
 
 test("a touched file does not run again, new content does whatever its time, and so does a deleted entry", async () => {
@@ -37,7 +45,11 @@ test("a touched file does not run again, new content does whatever its time, and
   expect((await rule.ran(OK, OK)).map(namesOf)).toEqual([["a.txt", "b.txt"], ["a.txt"]]);
 
   const entries = await rule.entries();
-  expect(entries.map(({ name, goneAt }) => [name, goneAt !== null])).toEqual([["a.txt", false], ["b.txt", false], ["a.txt", true]]);
+  expect(entries.map(({ name, goneAt }) => [name, goneAt !== null])).toEqual([
+    ["a.txt", false],
+    ["b.txt", false],
+    ["a.txt", true],
+  ]);
   const { stdout } = await millrace(["rules", "forget", "content", entries[1].id], { cwd: node.folder });
   expect(stdout).toBe("Deleted 1 entry.\n");
   expect(namesOf((await rule.ran(OK, OK, OK))[2])).toEqual(["b.txt"]);
@@ -48,13 +60,19 @@ test("files are archived after a success, a correction runs with them, and a rep
   const after = { copyTo: "${archive}/${cycleDate:yyyy}", delete: true };
   await node.put("/settings", { variables: { archive: "kept" } });
   const archive = join(node.folder, "kept", String(new Date().getUTCFullYear()));
-  const rule = await watch(node, "moved", BANK, { files: { group: true, after }, given: statements("20270105"), timeZone: "UTC" });
+  const rule = await watch(node, "moved", BANK, {
+    files: { group: true, after },
+    given: statements("20270105"),
+    timeZone: "UTC",
+  });
   await holds(rule.folder, []);
   await holds(archive, Object.keys(statements("20270105")));
 
   rule.put(statements("20270105", ["bb"], "corrected"));
   const [, second] = await rule.ran(OK, OK);
-  expect(second.input.files.map(({ path }) => path)).toEqual([archive, rule.folder, archive].map((folder, at) => join(folder, namesOf(second)[at])));
+  expect(second.input.files.map(({ path }) => path)).toEqual(
+    [archive, rule.folder, archive].map((folder, at) => join(folder, namesOf(second)[at])),
+  );
   await holds(rule.folder, []);
   await eventually(async () => expect((await rule.entries())[0].state).toBe("done"));
   expect(readFileSync(join(archive, "20270105_bb.txt"), "utf8")).toBe("bb");
@@ -69,7 +87,12 @@ test("files are archived after a success, a correction runs with them, and a rep
 test("a broken set keeps its files and its job, which until-success runs again", async () => {
   const { path: file, open } = gate(node, "mended");
   const task = { activity: "shift.need", input: { file } };
-  const rule = await watch(node, "again", {}, { cycle: "until-success", task, files: { after: { delete: true } }, given: { a: "a" } });
+  const rule = await watch(
+    node,
+    "again",
+    {},
+    { cycle: "until-success", task, files: { after: { delete: true } }, given: { a: "a" } },
+  );
   await eventually(async () => expect((await jobsOf(node, "again"))[0].attempts).toBeGreaterThan(2));
   await holds(rule.folder, ["a"]);
   open();
@@ -81,7 +104,12 @@ test("a broken set keeps its files and its job, which until-success runs again",
 
 test("sets wait behind a running one whatever overlap says, but not behind a broken one", async () => {
   const { path: until } = gate(node, "never");
-  const spec = { overlap: "skip", cycle: "once", task: { activity: "shift.wait", input: { until } }, files: { group: true } };
+  const spec = {
+    overlap: "skip",
+    cycle: "once",
+    task: { activity: "shift.wait", input: { until } },
+    files: { group: true },
+  };
   const rule = await watch(node, "line", { pattern: "(?<n>\\d+)-.*" }, { ...spec, given: { "10-a": "a", "9-a": "a" } });
   const jobs = await rule.ran("running", "queued");
   expect(jobs.map(({ input }) => input.n)).toEqual(["9", "10"]);
@@ -89,14 +117,23 @@ test("sets wait behind a running one whatever overlap says, but not behind a bro
   rule.put({ "9-b": "b" });
   await rule.says("cycle-done", "n=9: it has had its run");
 
-  const failing = { task: { activity: "shift.need", input: { file: until } }, files: { group: true }, given: { 1: "a", 2: "b" } };
+  const failing = {
+    task: { activity: "shift.need", input: { file: until } },
+    files: { group: true },
+    given: { 1: "a", 2: "b" },
+  };
   await (await watch(node, "past", { pattern: "(?<n>\\d)" }, failing)).ran("broken", "broken");
 });
 
 test("a file that changed while its job ran is not deleted, and runs next", async () => {
   const { path: until, open } = gate(node, "go-on");
   const task = { activity: "shift.wait", input: { until } };
-  const rule = await watch(node, "changed", { name: "a" }, { task, files: { after: { copyTo: "changed", delete: true } }, given: { a: "one" } });
+  const rule = await watch(
+    node,
+    "changed",
+    { name: "a" },
+    { task, files: { after: { copyTo: "changed", delete: true } }, given: { a: "one" } },
+  );
   await rule.ran("running");
   rule.put({ a: "two" });
   await rule.says("running", "a waits for job");
@@ -108,7 +145,12 @@ test("a file that changed while its job ran is not deleted, and runs next", asyn
 
 test("odd names stay text, and empty files and links that lead out are not taken", async () => {
   const names = ["=1+1", "a b", "line\nbreak", "žluťoučký"];
-  const rule = await watch(node, "odd", { pattern: "(?<text>.*)\\.txt" }, { files: { group: true }, given: { "empty.txt": "" } });
+  const rule = await watch(
+    node,
+    "odd",
+    { pattern: "(?<text>.*)\\.txt" },
+    { files: { group: true }, given: { "empty.txt": "" } },
+  );
   symlinkSync(join(node.folder, "plugins/shift.ts"), join(rule.folder, "out.txt"));
   for (const name of names) {
     writeFiles(node.folder, { staged: "x" });
@@ -119,12 +161,19 @@ test("odd names stay text, and empty files and links that lead out are not taken
 });
 
 test("missing files are an error and one alert, until they come; so is a folder that is not there yet", async () => {
-  const rule = await watch(node, "late", { directory: "in/not-yet", name: "x-${cycleDate}" }, { files: { expectBy: "0:00" }, timeZone: "UTC" });
+  const rule = await watch(
+    node,
+    "late",
+    { directory: "in/not-yet", name: "x-${cycleDate}" },
+    { files: { expectBy: "0:00" }, timeZone: "UTC" },
+  );
   const quiet = await watch(node, "quiet", {}, { files: { expectBy: "00:00", missingIsError: false } });
   await rule.says("unreachable-folder", "it does not exist");
   await eventually(async () => expect((await rule.status()).error).toContain("files are missing"));
   await rule.ran();
-  expect((await node.get("/alerts")).items.filter(({ kind }) => kind === "file-missing")).toMatchObject([{ subject: "late" }]);
+  expect((await node.get("/alerts")).items.filter(({ kind }) => kind === "file-missing")).toMatchObject([
+    { subject: "late" },
+  ]);
   expect((await quiet.status()).error).toBeNull();
   writeFiles(node.folder, { [`in/not-yet/x-${new Date().toISOString().slice(0, 10)}`]: "x" });
   await rule.ran(OK);
@@ -133,7 +182,12 @@ test("missing files are an error and one alert, until they come; so is a folder 
 
 test("a run by hand waits for a file to settle, the rule's input wins, and reprocess takes a file again", async () => {
   const task = { activity: "core.echo", input: { n: "own" } };
-  const rule = await watch(node, "hand", { pattern: "(?<n>\\d)" }, { ...never, task, files: { settle: "700ms", reprocess: true } });
+  const rule = await watch(
+    node,
+    "hand",
+    { pattern: "(?<n>\\d)" },
+    { ...never, task, files: { settle: "700ms", reprocess: true } },
+  );
   expect((await node.request("POST", "/rules/hand/run", {})).body.detail).toContain("no files like");
   rule.put({ 7: "x" });
   const job = await node.reach((await node.post("/rules/hand/run")).id, OK);
@@ -151,6 +205,10 @@ test.each([
   [{ paths: [{ directory: "a" }], after: { copyTo: "./a" } }, "is a folder that the rule watches"],
   [{ paths: [] }, "must have at least one path"],
 ])("a section that cannot work is refused: %j", async (section, cause) => {
-  const { status, body } = await node.request("PUT", "/rules/bad", { ...never, task: { activity: "core.echo" }, files: section });
+  const { status, body } = await node.request("PUT", "/rules/bad", {
+    ...never,
+    task: { activity: "core.echo" },
+    files: section,
+  });
   expect([status, body.detail]).toEqual([422, expect.stringContaining(cause)]);
 });

@@ -6,7 +6,12 @@ import { formSets } from "./sets.ts";
 
 const TODAY = 20_000;
 const file = (name, more = {}) => ({ name, path: `/in/${name}`, pathIndex: 0, groups: {}, state: "ready", ...more });
-const taken = (name, cycleDay, more = {}) => ({ ...file(name), at: `/kept/${name}`, set: { jobId: 1, state: "done", cycleDay }, ...more });
+const taken = (name, cycleDay, more = {}) => ({
+  ...file(name),
+  at: `/kept/${name}`,
+  set: { jobId: 1, state: "done", cycleDay },
+  ...more,
+});
 const formed = (paths, newcomers, { keys = [], members = [], again = [] } = {}) =>
   formSets({
     watch: { paths: paths.map((path) => ({ directory: "/in", ...path })), keys },
@@ -43,7 +48,12 @@ test("an unreadable file holds its set back, and a path with nothing is named", 
   const locked = file("b", { state: "faulty", reason: "cannot be opened to write: this user lacks the permission" });
   expect(formed([{ count: 2 }, { name: "done", count: 1 }], [file("a"), locked])).toMatchObject({
     sets: [],
-    awaited: [{ reason: "unreadable-file", message: expect.stringMatching(/b cannot be opened.*0 of 1 files named done in \/in/) }],
+    awaited: [
+      {
+        reason: "unreadable-file",
+        message: expect.stringMatching(/b cannot be opened.*0 of 1 files named done in \/in/),
+      },
+    ],
   });
 });
 
@@ -53,27 +63,39 @@ test("a set is exactly the ready files of one group, and every other group is aw
     const files = arrivals.map(({ day, pathIndex, ready }, at) =>
       file(`f${at}`, { groups: { day }, pathIndex, state: ready ? "ready" : "waiting" }),
     );
-    const { sets, awaited } = formed(counts.map((count) => ({ count })), files, { keys: ["day"] });
+    const { sets, awaited } = formed(
+      counts.map((count) => ({ count })),
+      files,
+      { keys: ["day"] },
+    );
     for (const day of new Set(arrivals.map((each) => each.day))) {
       const own = files.filter(({ groups }) => groups.day === day);
       const inPath = (index) => own.filter(({ pathIndex }) => pathIndex === index).length;
-      const isWhole = own.every(({ state }) => state === "ready") && counts.every((count, index) => (count ? inPath(index) === count : inPath(index) > 0));
+      const isWhole =
+        own.every(({ state }) => state === "ready") &&
+        counts.every((count, index) => (count ? inPath(index) === count : inPath(index) > 0));
       expect(sets.find(({ groups }) => groups.day === day)?.fresh.length).toBe(isWhole ? own.length : undefined);
       expect(awaited.some(({ groups }) => groups.day === day)).toBe(!isWhole);
     }
   };
   const count = fc.constantFrom(undefined, 1, 2);
-  fc.assert(fc.property(fc.array(arrival, { maxLength: 8 }), fc.tuple(count, count), check), { seed: 6, numRuns: 2000 });
+  fc.assert(fc.property(fc.array(arrival, { maxLength: 8 }), fc.tuple(count, count), check), {
+    seed: 6,
+    numRuns: 2000,
+  });
 });
 
 test.each([
   ["23:10", "2027-01-05T22:10:00.000Z"],
   ["01:10", "2027-01-06T00:10:00.000Z"],
   [undefined, "2027-01-06T01:05:00.000Z"],
-])("in a window from 22:00 to 02:00, files expected by %s are missing at %s, after any look at that time", (expectBy, at) => {
-  const schedule = { type: "daily", interval: 1, from: "22:00", to: "02:00", repeat: "1h" };
-  const timetable = timetableOf({ schedule, timeZone: "Europe/Warsaw", validFrom: "2027-01-05T12:00" });
-  const due = timetable.next(timetable.validFrom);
-  const rule = { spec: { schedule, files: { missingIsError: true, expectBy } } };
-  expect(new Date(expectedAt(rule, { due, timetable })).toISOString()).toBe(at);
-});
+])(
+  "in a window from 22:00 to 02:00, files expected by %s are missing at %s, after any look at that time",
+  (expectBy, at) => {
+    const schedule = { type: "daily", interval: 1, from: "22:00", to: "02:00", repeat: "1h" };
+    const timetable = timetableOf({ schedule, timeZone: "Europe/Warsaw", validFrom: "2027-01-05T12:00" });
+    const due = timetable.next(timetable.validFrom);
+    const rule = { spec: { schedule, files: { missingIsError: true, expectBy } } };
+    expect(new Date(expectedAt(rule, { due, timetable })).toISOString()).toBe(at);
+  },
+);
