@@ -12,6 +12,10 @@ const own: OwnCode = {
     "system.subFlow": () => import("./features/flows/thread/sub-flow.ts"),
     "system.forEach": () => import("./features/flows/thread/for-each.ts"),
     "system.batchKey": () => import("./features/flows/thread/batch-key.ts"),
+    "system.profile": () => import("./features/profiles/thread/run-profile.ts"),
+    "system.tryProfile": () => import("./features/profiles/thread/try-profile.ts"),
+    "system.startProfile": () => import("./features/profiles/thread/start-profile.ts"),
+    "system.import": () => import("./features/profiles/thread/import.ts"),
   },
   drivers: {
     step: () => import("./features/flows/thread/step.ts"),

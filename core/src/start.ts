@@ -23,6 +23,7 @@ import { createFiles } from "./features/files/index.ts";
 import { createFlows } from "./features/flows/index.ts";
 import { createMail } from "./features/mail/index.ts";
 import { createOverview } from "./features/overview/index.ts";
+import { createProfiles } from "./features/profiles/index.ts";
 import { createRules } from "./features/rules/index.ts";
 import { createServices } from "./features/services/index.ts";
 import { featureSettings } from "./features/settings.ts";
@@ -41,6 +42,7 @@ import { Secrets } from "./kernel/secrets/secrets.ts";
 import { LogFile } from "./log-file.ts";
 import { createLog } from "./node-log.ts";
 import type { Deed, Gate } from "./routing/gate.ts";
+import { blobFolderOf } from "./store/blobs/folder.ts";
 import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
 
@@ -54,6 +56,8 @@ export interface NodeOptions extends AccessOptions, ListenOptions, TlsFiles {
   maxThreads: number;
   /** Megabytes, for each runner. */
   maxMemory: number;
+  /** Megabytes, for one input of a profile. */
+  maxInput: number;
   logLevel: string;
 }
 
@@ -98,7 +102,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       file: shared ? undefined : new KeyFile(database),
     });
     const ownFiles = shared ? [] : ["", "-wal", "-shm", "-journal", ".lock"].map((suffix) => database + suffix);
-    if (!shared) ownFiles.push(keyFolderOf(database));
+    if (!shared) ownFiles.push(keyFolderOf(database), blobFolderOf(database));
     if (options.tlsKey) ownFiles.push(resolve(options.tlsKey));
     const kernel = await createKernel(
       { ...parts, secrets },
@@ -130,10 +134,12 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     features.push(createOverview(kernel));
     const flows = await createFlows(kernel);
     services.retain(flows.retention);
-    features.push(flows);
+    const blobFolder = shared ? undefined : blobFolderOf(database);
+    const profiles = await createProfiles(kernel, { services, deferred, blobFolder, maxInput: options.maxInput });
+    features.push(flows, profiles);
     const files = createFiles(kernel);
     services.retain(files.retention);
-    const rules = await createRules(kernel, { tasks: [flows.task], sections: [files.section] });
+    const rules = await createRules(kernel, { tasks: [flows.task, profiles.task], sections: [files.section] });
     alerts.expectations.push(rules.expectations);
     services.retain(rules.retention);
     features.push(rules, files.servedWith(rules));
@@ -142,7 +148,10 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
 
     const closing = new AbortController();
     const allRoutes = [...routes, ...features.flatMap((feature) => feature.routes)];
-    const app = createApp(kernel, gate, allRoutes, closing.signal, (stop) => takeDump(database, stop));
+    const app = createApp(kernel, gate, allRoutes, closing.signal, (stop) => {
+      profiles.keepFilesUntil(stop);
+      return takeDump(database, stop);
+    });
     const http = await listen(options, app, log, tls);
     await kernel.start();
     for (const feature of features) await feature.start?.();

@@ -12,6 +12,7 @@ export * from "./api/mail.ts";
 export * from "./api/nodes.ts";
 export * from "./api/overview.ts";
 export * from "./api/plugins.ts";
+export * from "./api/profiles.ts";
 export * from "./api/rules.ts";
 export * from "./api/secrets.ts";
 export * from "./api/services.ts";

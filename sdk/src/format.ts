@@ -7,6 +7,8 @@ export interface FormatSource {
   charset?: string;
   /** The name of its file. */
   name?: string;
+  /** Tell it the encoding that you read the input in, so that a search reads the backup in the same. */
+  decodedAs?(encoding: string): void;
 }
 
 export interface SoundRecord {

@@ -4,6 +4,7 @@ import { flowMeasures } from "./flows.js";
 import { clock, input } from "./input.js";
 import { cpuOf, memoryOf } from "./memory.js";
 import { page } from "./page.js";
+import { profileMeasures } from "./profiles.js";
 import { ruleMeasures } from "./rules.js";
 import { soak } from "./soak.js";
 import { percentile } from "./statistics.js";
@@ -69,6 +70,7 @@ async function claimCost(subject, rows) {
 /** Each measure gets a subject that has just started and is paused, and gives one or more of report.js's figures. */
 export const measures = {
   ...ruleMeasures,
+  ...profileMeasures,
   "files-scan": filesScan,
   ...flowMeasures,
   page,

@@ -27,6 +27,8 @@ export const readOptions = () =>
     .option("--files <n>", "files in the folder of files-scan", upTo(1_000_000), 100_000)
     .option("--steps <n>", "width of the flows' fan-outs; a chain has a hundredth", upTo(10_000), 10_000)
     .option("--soak <n>", "jobs for soak", upTo(3_000_000), 1_000_000)
+    .option("--megabytes <n>", "size of the CSV file of profile-large", upTo(2000), 1024)
+    .option("--backups <n>", "backups for profile-search", upTo(1_000_000), 100_000)
     .option("--json", "print every trial's figures as JSON")
     .parse()
     .opts();

@@ -34,6 +34,13 @@ const figures = {
   soakMemoryGrowth: { title: "soak: memory's peak ÷ that until then", digits: 2 },
   soakLeft: { title: "soak: the database once all has expired, MB", digits: 1 },
   idleCpu: { title: "idle CPU, % of a core", digits: 2 },
+  largeSpeed: { title: "1 GB of CSV to NDJSON, upload included, MB/s", digits: 1 },
+  bareSpeed: { title: "the same by a bare script, MB/s", digits: 1 },
+  largeMemory: { title: "meanwhile, the peak RSS of node and runner, MB" },
+  largeAnswer: { title: "meanwhile, the slowest answer of the API, ms" },
+  hooks: { title: "small webhooks backed up, converted and recorded, per s" },
+  search: { title: "a search in 100,000 backups, p50, ms", digits: 1 },
+  searchWorst: { title: "the slowest search in 100,000 backups, ms", digits: 1 },
   rss: { title: "idle memory, RSS, MB" },
   pss: { title: "idle memory, PSS, MB" },
 };
@@ -58,13 +65,15 @@ function figureRows(figure, bySubject) {
   ]);
 }
 
-function targetRows({ figure, subject = "millrace", peer, peerFigure, atLeast, under }, results) {
+function targetRows(
+  { figure, subject = "millrace", peer, peerFigure, against = peer ?? "the small case", atLeast, under },
+  results,
+) {
   const relative = peer ?? peerFigure;
   const [own, other] = [results[figure]?.[subject], results[peerFigure ?? figure]?.[peer ?? subject]];
   if (!own || !other) return [];
   const reached = median(own) / (relative ? median(other) : 1);
   const [bound, met] = under ? [`under ${under}`, reached < under] : [`at least ${atLeast}`, reached >= atLeast];
-  const against = peer ?? "the small case";
   const [aim, shown] = relative ? [`${bound}× ${against}`, `${number(reached, 2)}×`] : [bound, number(reached, 1)];
   return [[figures[figure].title, subject, aim, shown, met ? "met" : "missed"]];
 }

@@ -5,7 +5,7 @@ import { startMillrace } from "./subjects/millrace.js";
 import { startPgBoss } from "./subjects/pg-boss.js";
 
 const redis = { program: "redis-server", debian: "redis-server" };
-const wrk = { program: "wrk", debian: "wrk", measures: ["single", "single-running"] };
+const wrk = { program: "wrk", debian: "wrk", measures: ["single", "single-running", "profile-hooks"] };
 const chromium = { program: "chromium", debian: "chromium", measures: ["page"] };
 const ofAQueue = ["drain", "batch", "single", "single-running", "latency", "idle"];
 
@@ -17,7 +17,7 @@ export const subjects = {
   millrace: { start: startMillrace, needs: [wrk, chromium] },
   "millrace-postgres": {
     start: async (scope) => startMillrace(scope, await scope.postgres()),
-    needs: [postgresNeed],
+    needs: [postgresNeed, wrk],
     measures: [
       "drain",
       "batch",
@@ -30,10 +30,13 @@ export const subjects = {
       "flows-fan-out",
       "flows-wide",
       "flows-chain",
+      "profile-large",
+      "profile-hooks",
+      "profile-search",
     ],
   },
   "pg-boss": { start: startPgBoss, needs: [postgresNeed], peer: true, measures: ["drain", "batch"] },
   bullmq: { start: (scope) => startBullmq(scope, "in-process"), needs: [redis], peer: true, measures: ofAQueue },
   "bullmq-threads": { start: (scope) => startBullmq(scope, "threads"), needs: [redis], peer: true, measures: ofAQueue },
-  hono: { start: startHono, needs: [wrk], peer: true, measures: wrk.measures },
+  hono: { start: startHono, needs: [wrk], peer: true, measures: ["single", "single-running"] },
 };

@@ -21,6 +21,11 @@ export const targets = [
   { figure: "soakLogGrowth", under: 1.25 },
   { figure: "soakMemoryGrowth", under: 1.25 },
   { figure: "idleCpu", under: 1 },
+  { figure: "largeSpeed", peerFigure: "bareSpeed", against: "the bare script", atLeast: 0.5 },
+  { figure: "largeMemory", under: 500 },
+  { figure: "hooks", atLeast: 2000 },
+  { figure: "searchWorst", under: 100 },
+  { figure: "searchWorst", subject: "millrace-postgres", under: 100 },
   { figure: "rss", under: 200 },
   { figure: "pss", under: 200 },
 ];

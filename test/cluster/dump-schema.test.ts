@@ -30,17 +30,17 @@ async function rowsOf(location, table) {
   return rows.map((row) => row.map((value) => (value instanceof Uint8Array ? Buffer.from(value) : value)));
 }
 
-const blobs = ({ identity }) => [
-  `create table blobs (id ${identity}, "order" text, size bigint, share double precision, bytes bytea)`,
-  "create table blob_notes (blob_id bigint references blobs (id), note text)",
+const parcels = ({ identity }) => [
+  `create table parcels (id ${identity}, "order" text, size bigint, share double precision, bytes bytea)`,
+  "create table parcel_notes (parcel_id bigint references parcels (id), note text)",
 ];
-const withBlobs = MIGRATIONS.with(-1, (ddl) => [...MIGRATIONS.at(-1)(ddl), ...blobs(ddl)]);
+const withParcels = MIGRATIONS.with(-1, (ddl) => [...MIGRATIONS.at(-1)(ddl), ...parcels(ddl)]);
 
 test.each(KINDS.flatMap((from) => KINDS.map((to) => [from, to])))(
   "tables that the code has never heard of, bytes included, move from %s to %s",
   async (from, to) => {
     const source = await locate(from);
-    await within(source, (database) => migrate(database, withBlobs));
+    await within(source, (database) => migrate(database, withParcels));
     const everyByte = Buffer.from(Array.from({ length: 30_000 }, (_, index) => index % 256));
     const rows = [
       [1n, "é😀", 2n ** 63n - 1n, 0.1 + 0.2, everyByte],
@@ -50,17 +50,17 @@ test.each(KINDS.flatMap((from) => KINDS.map((to) => [from, to])))(
     for (const row of rows)
       await run(
         source,
-        sql`insert into blobs values ${row.map((value) => sql.param(value === 1e20 ? "1e20" : value))}`,
+        sql`insert into parcels values ${row.map((value) => sql.param(value === 1e20 ? "1e20" : value))}`,
       );
-    await run(source, sql`insert into blob_notes values (7, 'twice'), (7, 'twice')`);
+    await run(source, sql`insert into parcel_notes values (7, 'twice'), (7, 'twice')`);
     const { stdout } = await dumpOf(await startNode({ env: { MILLRACE_DATABASE: source } }));
 
     const target = await locate(to);
-    await expect(restore(target, partsOf(stdout))).rejects.toThrow('a table "blobs", which no migration makes');
-    await restore(target, partsOf(stdout), withBlobs);
-    await run(target, sql`insert into blobs (size) values (0)`);
-    expect(await rowsOf(target, "blobs")).toEqual([...rows, [8n, null, 0n, null, null]]);
-    expect(await rowsOf(target, "blob_notes")).toEqual([
+    await expect(restore(target, partsOf(stdout))).rejects.toThrow('a table "parcels", which no migration makes');
+    await restore(target, partsOf(stdout), withParcels);
+    await run(target, sql`insert into parcels (size) values (0)`);
+    expect(await rowsOf(target, "parcels")).toEqual([...rows, [8n, null, 0n, null, null]]);
+    expect(await rowsOf(target, "parcel_notes")).toEqual([
       [7n, "twice"],
       [7n, "twice"],
     ]);

@@ -10,9 +10,10 @@ export function addGrants(command: Command, role: Option): Command {
   return command
     .addOption(role)
     .addOption(
-      new Option("--activities <names>", "comma-separated: what a trigger may start; a flow as flow:<name>").argParser(
-        names,
-      ),
+      new Option(
+        "--activities <names>",
+        "comma-separated: what a trigger may start; also flow:<name>, profile:<name>",
+      ).argParser(names),
     )
     .addOption(new Option("--contexts <names>", "comma-separated: those that it may name").argParser(names));
 }

@@ -93,6 +93,11 @@ export function registerStart(program: Command): void {
         integer(128, 2 ** 20),
       ),
     )
+    .addOption(
+      flag("--max-input <megabytes>", "for one input of a profile")
+        .argParser(integer(1, 2 ** 20))
+        .default(2048),
+    )
     // With the 2 s that stopping a job can take, this fits the 10 s that container runtimes allow.
     .addOption(
       flag("--grace <duration>", "how long running jobs get when the node is stopped")

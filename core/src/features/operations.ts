@@ -7,6 +7,7 @@ import { fileOperations } from "./files/operations.ts";
 import { flowOperations } from "./flows/operations.ts";
 import { mailOperations } from "./mail/operations.ts";
 import { overviewOperations } from "./overview/operations.ts";
+import { profileOperations } from "./profiles/operations.ts";
 import { ruleOperations } from "./rules/operations.ts";
 import { serviceOperations } from "./services/operations.ts";
 
@@ -20,6 +21,7 @@ export const featureOperations: Operations[] = [
   mailOperations,
   deferredOperations,
   flowOperations,
+  profileOperations,
   ruleOperations,
   fileOperations,
 ];

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { alertSettings } from "./alerts/oversight/settings.ts";
 import { fileSettings } from "./files/settings.ts";
 import { mailSettings } from "./mail/settings.ts";
+import { profileSettings } from "./profiles/settings.ts";
 import { ruleSettings } from "./rules/settings.ts";
 import { serviceSettings } from "./services/settings.ts";
 
@@ -12,4 +13,5 @@ export const featureSettings: z.ZodRawShape = {
   ...fileSettings,
   ...mailSettings,
   ...alertSettings,
+  ...profileSettings,
 };

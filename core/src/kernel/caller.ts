@@ -7,7 +7,7 @@ export interface Caller {
   id: string | null;
   name: string;
   role: Role;
-  /** What a trigger may start: names of activities, `plugin.*`, or `flow:name`. */
+  /** What a trigger may start: names of activities, `plugin.*`, `flow:name` or `profile:name`. */
   activities: string[];
   /** Those that it may name. An admin may name any. */
   contexts: string[];
@@ -18,6 +18,7 @@ export interface Caller {
 export const ADMIN_TOKEN: Caller = { id: null, name: "admin-token", role: "admin", activities: [], contexts: [] };
 
 export const FLOW_GRANT = "flow:";
+export const PROFILE_GRANT = "profile:";
 
 export function mayStart({ role, activities }: Caller, activity: string): boolean {
   if (role !== "trigger") return role !== "viewer";

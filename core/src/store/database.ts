@@ -74,10 +74,27 @@ export interface LaneScan {
 
 export type LockScope = "migration" | "queue" | "lock-key" | "name" | "feature";
 
+/** The table `text_index`: texts under numbers, found by any three or more characters in any case. No dump has it. */
+export interface TextIndex {
+  /** The column of the numbers. That of the texts is `body`. */
+  key: SQL;
+  insert(texts: [key: number, body: string][]): SQL;
+  holds(text: string): SQL;
+}
+
 /** Where the databases really differ. */
 export interface Dialect {
   /** For migrations: a key that the database numbers, one that we do, indexed text, bytes, and what comes first and last. */
-  ddl: { identity: string; ownId: string; key: string; bytes: string; prelude: string[]; routines: string[] };
+  ddl: {
+    identity: string;
+    ownId: string;
+    key: string;
+    bytes: string;
+    prelude: string[];
+    routines: string[];
+    textIndex: string[];
+  };
+  textIndex: TextIndex;
   /** The shard of `job_counts` that this node adds to. */
   shard: number;
   /** Ends a select whose rows must stay as they are until the commit. */

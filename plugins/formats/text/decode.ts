@@ -21,7 +21,7 @@ const LINE_FEED = 10;
 export async function* decode(
   bytes: AsyncIterable<Uint8Array>,
   { encoding }: { encoding?: string },
-  { charset }: FormatSource,
+  { charset, decodedAs }: FormatSource,
   declaration?: Declaration,
 ): AsyncGenerator<string> {
   function choose(start: Buffer): Encoding {
@@ -32,6 +32,13 @@ export async function* decode(
     return declaration?.(start.toString("latin1", 0, START)) ?? { label: "UTF-8", origin: "the default" };
   }
 
+  function decoderFor(start: Buffer): Decoder {
+    const chosen = choose(start);
+    const decoder = new Decoder(chosen, start);
+    decodedAs?.(chosen.label);
+    return decoder;
+  }
+
   let start: Buffer = Buffer.alloc(0);
   let decoder: Decoder | undefined;
   for await (const chunk of bytes) {
@@ -39,12 +46,12 @@ export async function* decode(
     if (!decoder) {
       ready = start = Buffer.concat([start, chunk]);
       if (start.length < (declaration ? START : 3)) continue;
-      decoder = new Decoder(choose(start), start);
+      decoder = decoderFor(start);
     }
     for (let at = 0; at < ready.length; at += PIECE) yield decoder.take(ready.subarray(at, at + PIECE));
   }
   if (!decoder) {
-    decoder = new Decoder(choose(start), start);
+    decoder = decoderFor(start);
     yield decoder.take(start);
   }
   yield decoder.end();

@@ -41,6 +41,8 @@ export async function startMillrace(scope, database = undefined) {
     folder: scope.folder,
     database: join(scope.folder, "data/millrace.db"),
     call,
+    url: match[1],
+    headers,
     signInLink: `${match[1]}/#token=${headers.authorization.slice("Bearer ".length)}`,
     resume: () => call("POST", "/queues/standard/resume", {}),
     configure: (spec) => call("PUT", "/queues/standard", spec),

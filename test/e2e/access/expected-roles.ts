@@ -4,9 +4,10 @@ const TABLE = {
 
   "admin operator viewer trigger": `
     getOpenApi getMe changeOwnPassword signInByToken signOut
-    listJobs getJob listAttempts explainJob getRun listRunSteps`,
+    listJobs getJob listAttempts explainJob getRun listRunSteps getProfileJob`,
 
-  "admin operator trigger": "enqueueJob enqueueInput enqueueJobs listLogLines startRun",
+  "admin operator trigger":
+    "enqueueJob enqueueInput enqueueJobs listLogLines startRun streamBackup streamResult listRejectedRecords",
 
   "admin operator viewer": `
     getHistory countJobs
@@ -14,6 +15,7 @@ const TABLE = {
     listServices getService
     listDeferred getDeferred listAlerts summarizeAlerts getAlert
     listFlows getFlow listRuns listBatches
+    listProfiles getProfile listFormats listChannels
     listRules getRule explainRule listOccurrences getSchedule previewSchedule listCalendars getCalendar listCalendarDays
     listNodes getNode listPlugins listActivities streamEvents getThrottle`,
 
@@ -21,6 +23,7 @@ const TABLE = {
     groupQueueErrors
     listServiceLogLines runService stopService resumeService disableService enableService
     resumeRun cancelRun
+    previewProfile listBackups restartJob restartJobs replayJob
     cancelJob retryJob removeJob cancelJobs retryJobs removeJobs
     countDeferred createDeferred cancelDeferred listMail getMail retryMail cancelMail dismissAlert
     enableRule disableRule runRule listProcessedFiles deleteProcessedFile
@@ -32,6 +35,7 @@ const TABLE = {
     previewFiles
     saveRule deleteRule listRuleVersions restoreRule saveCalendar deleteCalendar listCalendarVersions restoreCalendar
     saveFlow deleteFlow listFlowVersions restoreFlow
+    saveProfile deleteProfile listProfileVersions restoreProfile compareProfileVersions previewProfileDraft rebuildBackupIndex
     getSettings saveSettings listSettingsVersions restoreSettings
     listContexts getContext saveContext deleteContext listContextVersions restoreContext
     listProviders getProvider saveProvider deleteProvider listProviderVersions restoreProvider

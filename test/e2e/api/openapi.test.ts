@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { eventually } from "../../support/client.ts";
+import { feed } from "../../support/hooks.ts";
 import { shareNode } from "../../support/node.ts";
 import { newToken, newUser, PASSWORD, visitor } from "../../support/visitor.ts";
 import { postPlugin } from "../alerts/post-plugin.ts";
@@ -62,7 +63,8 @@ test("every operation refuses a missing or wrong token before it looks at anythi
 });
 
 /** These have only one side to record. Any other change must have both. */
-const NO_BEFORE = /^(create|enqueue|startRun|runRule|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
+const NO_BEFORE =
+  /^(create|enqueue|restartJob$|replayJob|rebuild|startRun|runRule|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
 const NO_AFTER = /^(delete|revoke|removeJob$|signOut)/;
 
 async function expectAudited({ operationId, path }, name, since) {
@@ -102,11 +104,21 @@ test("every operation takes and answers what the document says, and every change
   const watched = { paths: [{ directory: "plugins" }], settle: "0s" };
   await node.put("/rules/watching", { ...rule, files: watched });
   await node.post("/rules/watching/run");
+  const profile = { receive: { channel: "http" }, parse: { format: "ndjson" }, onRecordError: "reject" };
+  for (const name of ["described", "spare"]) await node.put(`/profiles/${name}`, profile);
+  const converted = { id: (await feed(node, "described", "1\n{")).id };
   const calls = {
     ...Object.fromEntries(
       ["getMail", "retryMail", "cancelMail", "getDeferred", "cancelDeferred"].map((id) => [id, [first]]),
     ),
     ...{ getAlert: [alert], dismissAlert: [alert], countDeferred: [{}, change], createDeferred: [{}, change] },
+    saveProfile: [{}, { ...profile, description: "Described" }],
+    deleteProfile: [{ name: "spare" }],
+    previewProfileDraft: [{}, { spec: profile, sample: "1" }],
+    restartJobs: [{}, { profile: "described", confirm: "1" }],
+    ...Object.fromEntries(
+      ["getProfileJob", "listRejectedRecords", "restartJob", "replayJob"].map((id) => [id, [converted]]),
+    ),
     saveFlow: [{}, { ...flow, description: "Described" }],
     deleteFlow: [{ name: "spare" }],
     startRun: [{ query: "?wait=50s" }, { batch: { key: "described" } }],
@@ -249,7 +261,7 @@ test("no caller's mistake is a 500, on any operation", { timeout: 180_000 }, asy
       headers: fc.record(among("header"), { requiredKeys: [] }),
       body: requestBody
         ? mostly(
-            near(requestBody.content["application/json"].schema, "").map((value) => JSON.stringify(value)),
+            near(Object.values(requestBody.content)[0].schema, "").map((value) => JSON.stringify(value)),
             fc.uint8Array(),
           )
         : fc.constant(undefined),

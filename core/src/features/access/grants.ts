@@ -1,6 +1,6 @@
 import { Role } from "@millrace/sdk/api";
 import { z } from "zod";
-import { type Caller, FLOW_GRANT } from "../../kernel/caller.ts";
+import { type Caller, FLOW_GRANT, PROFILE_GRANT } from "../../kernel/caller.ts";
 import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { pluginOf } from "../../kernel/plugins/names.ts";
@@ -11,7 +11,9 @@ export const Grants = z.strictObject({
   role: Role,
   activities: shortList(z.string(), 1000)
     .default([])
-    .describe("For a trigger: what it may start. `shop.*` is all of a plugin's, and `flow:nightly` a flow"),
+    .describe(
+      "For a trigger: what it may start. `shop.*` is all of a plugin's, `flow:nightly` a flow, and `profile:orders` a profile",
+    ),
   contexts: shortList(z.string().regex(DEFINITION_NAME), 1000).default([]).describe("Those that it may name"),
 });
 
@@ -30,14 +32,14 @@ export function checkGrants(
   }
   for (const [index, context] of contexts.entries()) known.checkName(context, `contexts.${index}`);
   const offered = new Set(catalogue.views().flatMap(({ name }) => [name, `${pluginOf(name)}.*`]));
-  for (const name of definitions.find(({ kind }) => kind.name === "flow")?.names() ?? [])
-    offered.add(FLOW_GRANT + name);
+  for (const [granted, prefix] of Object.entries({ flow: FLOW_GRANT, profile: PROFILE_GRANT }))
+    for (const name of definitions.find(({ kind }) => kind.name === granted)?.names() ?? []) offered.add(prefix + name);
   const unknown = activities.findIndex((name) => !offered.has(name));
   if (unknown < 0) return;
   const message = unknownName(
     activities[unknown] as string,
     offered,
-    'GET /api/v1/activities lists them. A flow is named as in "flow:nightly".',
+    'GET /api/v1/activities lists them. A flow is named as in "flow:nightly", and a profile as in "profile:orders".',
   );
   throw Refusal.invalid({ field: `activities.${unknown}`, message });
 }

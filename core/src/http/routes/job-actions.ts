@@ -5,9 +5,9 @@ import type { BulkAction } from "../../kernel/jobs/jobs.ts";
 import { jobView } from "../../kernel/jobs/views.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse } from "../../kernel/refusal.ts";
+import { jobIdOf } from "../../routing/job-id.ts";
 import { json, noContent, OPERATORS, type Route, type RouteRequest, route } from "../../routing/route.ts";
 import type { JobRecord } from "../../store/jobs/find.ts";
-import { jobIdOf } from "./job-parameters.ts";
 
 const Correction = z
   .strictObject({

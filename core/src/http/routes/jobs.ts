@@ -2,6 +2,7 @@ import { AttemptView, JobView, LogLine, Why } from "@millrace/sdk/api";
 import { z } from "zod";
 import { type Caller, confinedTo, seesData } from "../../kernel/caller.ts";
 import { milliseconds } from "../../kernel/duration.ts";
+import { JobFilter } from "../../kernel/jobs/filter.ts";
 import {
   type AttemptRecord,
   attemptView,
@@ -12,11 +13,12 @@ import {
 } from "../../kernel/jobs/views.ts";
 import { explain, reasonAlone } from "../../kernel/jobs/why.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
+import { withBlanks } from "../../routing/blank-filters.ts";
+import { jobIdOf } from "../../routing/job-id.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "../../routing/paging.ts";
 import { EVERY_ROLE, json, type Route, route, STARTERS } from "../../routing/route.ts";
 import { Wait } from "../../routing/starting.ts";
 import type { JobRecord } from "../../store/jobs/find.ts";
-import { jobIdOf, ListFilter } from "./job-parameters.ts";
 
 const viewFor =
   (caller: Caller) =>
@@ -31,7 +33,7 @@ export function jobRoutes({ jobs, store, queues, contexts, membership, disk, hol
       id: "listJobs",
       roles: EVERY_ROLE,
       summary: "List jobs, newest first",
-      query: Paging.extend(ListFilter.shape),
+      query: Paging.extend(withBlanks(JobFilter).shape),
       answers: { 200: { description: "A page of jobs", schema: pageSchema(JobView) } },
       async handle({ caller, query: { limit, cursor, ...filter } }) {
         return json(

@@ -19,8 +19,17 @@ export interface TableReader {
   rows(count: number): Promise<Value[][]>;
 }
 
+/** Takes the rows of a table that are kept outside the database. */
+export interface TableWriter {
+  add(rows: Value[][]): Promise<void>;
+  sync(): Promise<void>;
+  undo(): Promise<void>;
+}
+
 export interface Target {
   database: Database;
+  /** By table. */
+  outside?: Map<string, TableWriter>;
   /** Those that hold data, the first created first, so that a table comes after those that it refers to. */
   tables(db: Drizzle): Promise<Heading[]>;
   /** Readies a transaction for a long load, and refuses if a node uses the database. */

@@ -39,12 +39,16 @@ export async function restore(
   try {
     await target.database.transaction(async (session) => {
       try {
-        await load(session.db, await prepare(session, target, migrations.slice(0, header.migration)), dump);
+        await load(session.db, await prepare(session, target, migrations.slice(0, header.migration)), dump, target);
         await target.advanceCounters(session.db, header.lastId);
         await applyMigrations(session, migrations);
         await endLeases(new Write(session));
+        // Their chunks may have been left out. The sweep takes what there is of them.
+        await session.db.run(sql`update blobs set expires_at = 0 where uses = 0`);
         await beforeCommit?.(session.db);
+        for (const writer of target.outside?.values() ?? []) await writer.sync();
       } catch (error) {
+        for (const writer of target.outside?.values() ?? []) await writer.undo();
         // Stripped of its code, so that the transaction is not run again on what is left of the dump.
         throw new Error((withoutValues(error) as Error).message);
       }
@@ -78,7 +82,7 @@ async function prepare(session: Session, target: Target, migrations: Migration[]
   return tables;
 }
 
-async function load(db: Drizzle, tables: Heading[], dump: AsyncIterable<Part>): Promise<void> {
+async function load(db: Drizzle, tables: Heading[], dump: AsyncIterable<Part>, { outside }: Target): Promise<void> {
   let heading: Heading | undefined;
   for await (const part of dump) {
     if ("heading" in part) {
@@ -86,6 +90,11 @@ async function load(db: Drizzle, tables: Heading[], dump: AsyncIterable<Part>): 
       checkFit(heading, tables);
     } else if ("rows" in part) {
       if (!heading) throw damaged("a row comes before any table");
+      const writer = outside?.get(heading.table);
+      if (writer) {
+        await writer.add(part.rows.map((line) => decodeRow(line, heading as Heading)));
+        continue;
+      }
       const most = Math.ceil(MOST_PARAMETERS / heading.columns.length);
       for (let from = 0; from < part.rows.length; from += most) {
         await insert(db, heading, part.rows.slice(from, from + most));

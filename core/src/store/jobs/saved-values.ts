@@ -6,7 +6,7 @@ import { jobSteps, jobs, pluginState } from "../schema.ts";
 import type { Write } from "../write.ts";
 import { hold } from "./move.ts";
 
-async function stillHeld(write: Write, { id, fence }: Fenced): Promise<boolean> {
+export async function stillHeld(write: Write, { id, fence }: Fenced): Promise<boolean> {
   return (await hold(write, and(eq(jobs.id, id), eq(jobs.fence, fence), isNotNull(jobs.lease)))).length > 0;
 }
 

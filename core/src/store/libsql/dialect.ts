@@ -1,6 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Cell, Columns, Dialect, LaneScan } from "../database.ts";
 import { laneCells } from "../database.ts";
+import { TEXT_INDEX, textIndex } from "./text-index.ts";
 
 /** Inserts and updates go five times as fast through one JSON parameter as through a parameter for each value. */
 function given(columns: Columns, rows: Cell[][]): SQL {
@@ -45,7 +46,9 @@ export const libsqlDialect: Omit<Dialect, "reserveIds"> = {
     bytes: "blob",
     prelude: ["create table id_counter as select 0 as last_id"],
     routines: [],
+    textIndex: TEXT_INDEX,
   },
+  textIndex: textIndex(given),
   shard: 0,
   forUpdate: sql``,
   skipLocked: sql``,

@@ -1,8 +1,10 @@
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client/sqlite3";
 import { sql } from "drizzle-orm";
+import { blobFolderOf } from "../blobs/folder.ts";
 import { headingsOf, quoted, type Snapshot, type Target } from "../dump/contract.ts";
 import type { Value } from "../dump/format.ts";
+import { BLOB_CHUNKS, BLOBS_IN_FILES, readBlobFiles, writeBlobFiles } from "./blob-transfer.ts";
 import { openLibsql } from "./database.ts";
 import { lockFile } from "./file-lock.ts";
 
@@ -28,6 +30,7 @@ export async function openSnapshot(file: string): Promise<Snapshot> {
     lastId: Number(state?.[1]),
     tables: headingsOf(await read(COLUMNS)),
     async open({ table, columns }) {
+      if (table === BLOB_CHUNKS) return readBlobFiles(blobFolderOf(file), await read(BLOBS_IN_FILES));
       const walk = (selected: string): ((count: number) => Promise<Value[][]>) => {
         const query = `select ${selected}, rowid from ${quoted(table)} where rowid > ? order by rowid limit ?`;
         let past = -(2n ** 63n);
@@ -55,6 +58,7 @@ export async function openTarget(file: string): Promise<Target> {
   const database = openLibsql(file);
   return {
     database,
+    outside: new Map([[BLOB_CHUNKS, writeBlobFiles(blobFolderOf(file))]]),
     tables: async (db) => headingsOf(await db.values(sql.raw(COLUMNS))),
     // The file's lock has already kept nodes away.
     takeOver: async () => {},

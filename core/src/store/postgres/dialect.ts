@@ -4,6 +4,7 @@ import type { Cell, Columns, Dialect, Drizzle, LaneScan, NewKey } from "../datab
 import { laneCells } from "../database.ts";
 import { CHANNEL, packNotices } from "./notices.ts";
 import { ROUTINES } from "./routines/enqueue.ts";
+import { TEXT_INDEX, textIndex } from "./text-index.ts";
 
 const TYPES = { integer: "bigint", text: "text" } as const;
 
@@ -59,7 +60,9 @@ export function postgresDialect(origin: string): Dialect {
       bytes: "bytea",
       prelude: ["create sequence ids"],
       routines: ROUTINES,
+      textIndex: TEXT_INDEX,
     },
+    textIndex: textIndex(given),
     shard: randomInt(SHARDS),
     forUpdate: sql`for update`,
     skipLocked: sql`for update skip locked`,

@@ -9,7 +9,7 @@ import { checkEncoding } from "./open.ts";
 
 const OWN_COLUMNS = `
   from pg_class t join pg_attribute c on c.attrelid = t.oid
-  where t.relnamespace = to_regnamespace('millrace') and t.relkind = 'r' and t.relname <> 'migrations'
+  where t.relnamespace = to_regnamespace('millrace') and t.relkind = 'r' and t.relname not in ('migrations', 'text_index')
     and c.attnum > 0 and not c.attisdropped and c.attgenerated = ''`;
 const COLUMNS = `select t.relname, c.attname ${OWN_COLUMNS} order by t.oid, c.attnum`;
 const KEY = `

@@ -1,0 +1,68 @@
+/** `map.fields`, read into a tree. */
+export type FieldTree = { field: string } & (
+  | { kind: "constant"; value: unknown }
+  | { kind: "name"; name: string }
+  | { kind: "expression"; text: string }
+  | { kind: "object"; entries: [key: string, tree: FieldTree][] }
+  | { kind: "list"; items: FieldTree[] }
+  | { kind: "each"; of: FieldTree; item: FieldTree }
+);
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** `field` is where in the profile `given` stands. */
+export function objectTree(given: Record<string, unknown>, field = "map.fields"): FieldTree {
+  const entries = Object.entries(given).map(([key, inner]): [string, FieldTree] => [
+    key,
+    treeOf(inner, `${field}.${key}`),
+  ]);
+  return { field, kind: "object", entries };
+}
+
+function treeOf(given: unknown, field: string): FieldTree {
+  if (typeof given === "string") {
+    if (given.startsWith("==")) return { field, kind: "constant", value: given.slice(1) };
+    return given.startsWith("=") ? { field, kind: "expression", text: given } : { field, kind: "name", name: given };
+  }
+  if (Array.isArray(given))
+    return { field, kind: "list", items: given.map((item, at) => treeOf(item, `${field}.${at}`)) };
+  if (!isObject(given)) return { field, kind: "constant", value: given };
+  const { each, fields, ...others } = given;
+  if (typeof each !== "string" || !isObject(fields) || Object.keys(others).length > 0) return objectTree(given, field);
+  return { field, kind: "each", of: treeOf(each, `${field}.each`), item: objectTree(fields, `${field}.fields`) };
+}
+
+/** The tree and all below it; without `inItems`, only what is evaluated on the same value. */
+export function partsOf(tree: FieldTree, inItems = true): FieldTree[] {
+  const below = (inner: FieldTree[]): FieldTree[] => [tree, ...inner.flatMap((each) => partsOf(each, inItems))];
+  if (tree.kind === "object") return below(tree.entries.map(([, inner]) => inner));
+  if (tree.kind === "list") return below(tree.items);
+  return below(tree.kind !== "each" ? [] : inItems ? [tree.of, tree.item] : [tree.of]);
+}
+
+/** `map.expression` may leave out the `=`. */
+export const asExpression = (text: string): string => (text.startsWith("=") ? text : `=${text}`);
+
+/** A node of JSONata's syntax tree, as far as it is read here. */
+export interface Syntax {
+  type: string;
+  value?: unknown;
+  steps?: Syntax[];
+  lhs?: Syntax;
+  rhs?: Syntax;
+  expressions?: Syntax[];
+  condition?: Syntax;
+  then?: Syntax;
+  else?: Syntax;
+  procedure?: Syntax;
+  arguments?: Syntax[];
+}
+
+/** Every node of a syntax tree. */
+export function nodesOf(syntax: unknown, seen = new Set<unknown>()): Syntax[] {
+  if (typeof syntax !== "object" || syntax === null || seen.has(syntax)) return [];
+  seen.add(syntax);
+  const inner = Object.values(syntax).flatMap((part) => nodesOf(part, seen));
+  return "type" in syntax ? [syntax as Syntax, ...inner] : inner;
+}

@@ -1,0 +1,81 @@
+import type { DefinitionKind } from "../../kernel/definitions/kind.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
+import { TypedIn } from "../../kernel/secrets/field.ts";
+import { markedFields } from "../../kernel/secrets/marked-fields.ts";
+import { checkMapping } from "./check-mapping.ts";
+import { optionsIn } from "./options.ts";
+import { CONVERT } from "./protocol.ts";
+import { HookOptions, HTTP, ProfileSpec } from "./spec.ts";
+import { noSuchWay, usesIn } from "./ways.ts";
+
+const refuse = (field: string, message: string): never => {
+  throw Refusal.invalid({ field, message });
+};
+
+export function profileKind(kernel: Kernel): DefinitionKind<ProfileSpec> {
+  const { catalogue, admission, definitions } = kernel;
+  return {
+    name: "profile",
+    schema: ProfileSpec,
+    builtIn: {},
+
+    prepare(_name, spec) {
+      for (const { way, part } of usesIn(catalogue, spec)) {
+        for (const { holder, key } of markedFields(way?.options ?? {}, { input: part }))
+          if (typeof holder[key] === "string" && holder[key] !== "") holder[key] = new TypedIn(holder[key]);
+      }
+    },
+
+    check(_name, spec) {
+      for (const use of usesIn(catalogue, spec)) {
+        if (!use.way) throw noSuchWay(catalogue, use);
+        const { name, way, section, part } = use;
+        within(use.field, () => catalogue.checkOptions(name, way, optionsIn(section, part)));
+      }
+      checkReceive(kernel, spec);
+      checkPhases(kernel, spec);
+      checkMapping(kernel, spec, admission.placeTask(CONVERT, spec).context);
+      for (const [index, name] of spec.extensions.entries()) catalogue.checkExtension(name, `extensions.${index}`);
+    },
+
+    async checkDelete(name) {
+      const rules = definitions.find(({ kind }) => kind.name === "rule")?.all() ?? [];
+      const user = rules.find(({ spec }) => Object(spec).task.profile === name);
+      if (user)
+        throw new Refusal(
+          "conflict",
+          `the rule "${user.name}" starts the profile "${name}". Change or delete it first.`,
+        );
+    },
+  };
+}
+
+function within(field: string, check: () => unknown): void {
+  try {
+    check();
+  } catch (error) {
+    throw error instanceof Refusal ? error.within(field) : error;
+  }
+}
+
+function checkReceive({ catalogue }: Kernel, { receive }: ProfileSpec): void {
+  const { channel, interval, verify } = receive;
+  if (channel === HTTP) within("receive", () => parseOrRefuse(HookOptions, optionsIn("receive", receive)));
+  else if (verify) refuse("receive.verify", `is only for the channel ${HTTP}`);
+  if (interval !== undefined && !catalogue.channels.get(channel)?.receiver?.interval)
+    refuse("receive.interval", `the channel ${channel} does not poll. Leave it out.`);
+}
+
+function checkPhases({ catalogue }: Kernel, spec: ProfileSpec): void {
+  const takesRecords = (channel: string): boolean => catalogue.channels.get(channel)?.sender?.takes === "records";
+  if (spec.store && !takesRecords(spec.store.channel))
+    refuse("store.channel", `"${spec.store.channel}" takes bytes, and a store takes records. Put it under deliver.`);
+  if (spec.parse) return;
+  const mend = "needs records, and with no `parse` the bytes pass through. Add `parse`.";
+  for (const field of ["map", "store", "format"] as const) if (spec[field]) refuse(field, mend);
+  for (const [index, { per, channel }] of spec.deliver.entries()) {
+    if (per === "record") refuse(`deliver.${index}.per`, mend);
+    if (takesRecords(channel)) refuse(`deliver.${index}.channel`, mend);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Phase } from "@millrace/sdk/api";
+import { stringifyJson } from "@millrace/sdk/json";
+import { readLines } from "../../../blobs/reader.ts";
+import type { BlobContent, Shelf } from "../../../blobs/shelf.ts";
+import { shorten } from "../../../runner/thread/describe-error.ts";
+import type { Rejection } from "../protocol.ts";
+import { type Entry, placeOf } from "./entry.ts";
+import { dataFault } from "./fault.ts";
+import type { Work } from "./work.ts";
+
+export const MOST_REJECTED = 100_000;
+const LONGEST = { message: 2000, content: 65_536 };
+
+/** Deals with faulty records as `onRecordError` says. */
+export class Rejects {
+  readonly #work: Work;
+  #unwritten: Rejection[] = [];
+
+  constructor(work: Work) {
+    this.#work = work;
+  }
+
+  /** Sets the record aside, or throws. */
+  add(phase: Phase, entry: Entry, message: string): void {
+    const { spec, meter } = this.#work;
+    const { record, line, rows = [entry], content = stringifyJson(entry.value) } = entry;
+    if (spec.onRecordError === "break") throw dataFault(phase, entry, message);
+    if (meter.counts.rejected === MOST_REJECTED)
+      throw dataFault(
+        phase,
+        entry,
+        `${message} (${MOST_REJECTED} records were rejected before it, which is the limit)`,
+      );
+    meter.counts.rejected++;
+    this.#unwritten.push({
+      record,
+      line,
+      phase,
+      message: shorten(message, LONGEST.message),
+      content: shorten(content, LONGEST.content),
+      places: rows.map(placeOf),
+    });
+  }
+
+  /** Those since the last call, in the order of the input. */
+  take(): Rejection[] {
+    const taken = this.#unwritten;
+    this.#unwritten = [];
+    return taken.sort((a, b) => a.record - b.record);
+  }
+}
+
+/** The places of the rows that a replay takes. */
+export async function picksIn(shelf: Shelf, rejections: BlobContent): Promise<Set<string>> {
+  const picks = new Set<string>();
+  for await (const lines of readLines(shelf, rejections))
+    for (const line of lines) for (const place of (JSON.parse(line) as Rejection).places) picks.add(place);
+  return picks;
+}
