@@ -65,7 +65,7 @@ export const ProfileSpec = z.strictObject({
   format: z.looseObject({ format }).optional().describe("Phase 5. Absent: json"),
   deliver: shortList(Target, 20).default([]).describe("Phase 6, in this order"),
   codes: z
-    .record(z.string(), z.record(z.string(), z.json()))
+    .record(z.string(), z.record(z.string(), z.unknown()))
     .optional()
     .describe("Code tables by name, for `$code(table, key)`"),
   onRecordError: z

@@ -1,5 +1,5 @@
 import { type JobError, Trial } from "@millrace/sdk/api";
-import { parseJson } from "@millrace/sdk/json";
+import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { z } from "zod";
 import type { JobWithTerms } from "../../../kernel/jobs/terms.ts";
 import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
@@ -29,7 +29,7 @@ export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfilePar
       activity: TRY,
       ...intake.placeOf(spec),
       priority: 2,
-      input: JSON.stringify({ profile, spec, sample: sample.toString("base64"), ...source } satisfies TrialOrder),
+      input: stringifyJson({ profile, spec, sample: sample.toString("base64"), ...source } satisfies TrialOrder),
       terms: { extensions, allow, throttle: "off", retry: { attempts: 1 }, timeout: "1m" },
     };
     const [{ id }] = (await store.enqueue([job])) as unknown as [{ id: number }];
