@@ -5,6 +5,7 @@ import { type Address, findAddress } from "./address.ts";
 import type { ClientOptions } from "./options.ts";
 
 type Query = Record<string, string | number | undefined>;
+type Body = string | Uint8Array;
 type Reply = { status: number; type: string; text: string };
 
 export const LARGEST_PAGE = 1000;
@@ -74,11 +75,18 @@ export class Client {
     return this.#request("DELETE", path);
   }
 
-  /** A body that may be of any length, and take any time. */
-  async *download(path: string, type: string): AsyncGenerator<Uint8Array> {
+  /** Posts bytes as they are. */
+  upload<Answer>(path: string, bytes: Uint8Array): Promise<Answer> {
+    return this.#request("POST", path, bytes);
+  }
+
+  /** A body that may be of any length, and take any time. Without a `type`, it must come as a file. */
+  async *download(path: string, type?: string): AsyncGenerator<Uint8Array> {
+    const fits = ({ headers }: Response): boolean =>
+      type ? headers.get("content-type") === type : headers.has("content-disposition");
     const { url } = this.address;
     const answer = await this.#exchange("GET", path, {}, async (response) =>
-      response.ok && response.headers.get("content-type") === type ? { body: response.body } : replyOf(response),
+      response.ok && fits(response) ? { body: response.body } : replyOf(response),
     );
     if ("type" in answer) {
       this.#interpret(answer);
@@ -91,7 +99,7 @@ export class Client {
     }
   }
 
-  async #request<Answer>(method: string, path: string, body?: string, patient = true): Promise<Answer> {
+  async #request<Answer>(method: string, path: string, body?: Body, patient = true): Promise<Answer> {
     const signal = AbortSignal.timeout(patient ? WRITE_TIMEOUT_MS : READ_TIMEOUT_MS);
     return this.#interpret(await this.#exchange(method, path, { body, signal }, replyOf)) as Answer;
   }
@@ -116,13 +124,16 @@ export class Client {
   async #exchange<Result>(
     method: string,
     path: string,
-    { body, signal }: { body?: string; signal?: AbortSignal },
+    { body, signal }: { body?: Body; signal?: AbortSignal },
     read: (response: Response) => Promise<Result>,
   ): Promise<Result> {
     const { url, token, fingerprint } = this.address;
     const slow = setTimeout(() => note(`Waiting for the node at ${url} to answer…`), SLOW_ANSWER_MS);
     try {
-      const headers = { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) };
+      const headers = {
+        authorization: `Bearer ${token}`,
+        ...(typeof body === "string" && { "content-type": "application/json" }),
+      };
       const [target, sending] = [`${url}/api/v1${path}`, { method, body, headers, signal }];
       if (!fingerprint) return await read(await fetch(target, { ...sending, redirect: "manual" }));
       return await read(await (await import("./pinned-fetch.ts")).pinnedFetch(target, sending, fingerprint));

@@ -6,7 +6,7 @@ import { connect } from "node:tls";
 export interface Sending {
   method: string;
   headers: Record<string, string>;
-  body?: string;
+  body?: string | Uint8Array;
   signal?: AbortSignal;
 }
 

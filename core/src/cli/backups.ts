@@ -1,0 +1,84 @@
+import { createWriteStream } from "node:fs";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { BackupView, RejectedRecord } from "@millrace/sdk/api";
+import type { Command } from "commander";
+import { Client, pathOf } from "./client/client.ts";
+import { clientCommand, listCommand } from "./client/options.ts";
+import { addPaging, type PagingOptions, printPage } from "./client/paging.ts";
+import { addBackupFilter } from "./jobs/restart.ts";
+import { note, print, printJson } from "./output/terminal.ts";
+
+const COLUMNS = {
+  job: ({ jobId }: BackupView) => jobId,
+  profile: ({ profile }: BackupView) => profile,
+  state: ({ state }: BackupView) => state,
+  created: ({ createdAt }: BackupView) => createdAt,
+  bytes: ({ size }: BackupView) => size,
+  name: ({ name }: BackupView) => name,
+};
+
+/** With a little of what comes before the hit, since a cell is cut at its end. */
+const around = ({ snippet = "", hit }: BackupView): string => snippet.slice(Math.max(0, (hit?.start ?? 0) - 15));
+
+async function save(client: Client, path: string, file: string | undefined): Promise<void> {
+  if (file === undefined && process.stdout.isTTY)
+    throw new Error("a partner's bytes could act on a terminal. Name a file, or pipe them into a program.");
+  const chunks = client.download(path);
+  // A refusal comes with the first, and must leave no file.
+  const first = await chunks.next();
+  async function* all(): AsyncGenerator<Uint8Array> {
+    if (!first.done) yield first.value;
+    yield* chunks;
+  }
+  const target = file === undefined ? process.stdout : createWriteStream(file, { flags: "wx", mode: 0o600 });
+  await pipeline(Readable.from(all()), target).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error.code === "EEXIST" ? new Error(`${file} exists. Name another file.`) : error;
+  });
+  if (file !== undefined) note(`Saved ${file}.`);
+}
+
+export function registerBackups(program: Command): void {
+  const backups = clientCommand(program, "backups").description("list, search and download the inputs of profiles");
+  const client = (): Client => new Client(backups.opts());
+
+  addPaging(addBackupFilter(listCommand(backups)))
+    .description("list the backups, newest first (the default)")
+    .action((query: PagingOptions) => printPage(backups.opts(), "/backups", query, "backups", COLUMNS));
+
+  addPaging(addBackupFilter(backups.command("search <text>")))
+    .description("find the backups that hold a text, in profiles with backup.index")
+    .action((q: string, query: PagingOptions) =>
+      printPage(backups.opts(), "/backups", { ...query, q } as PagingOptions, "backups", { ...COLUMNS, text: around }),
+    );
+
+  for (const [verb, what, description] of [
+    ["get", "backup", "save a job's input, byte for byte"],
+    ["result", "result", "save what a job has formatted"],
+  ] as const) {
+    backups
+      .command(`${verb} <job> [file]`)
+      .description(`${description}; without a file, to stdout`)
+      .action((id: string, file?: string) => save(client(), `${pathOf("jobs", id)}/${what}`, file));
+  }
+
+  addPaging(backups.command("rejected <job>"))
+    .description("list the records that a job has set aside")
+    .action((id: string, query: PagingOptions) =>
+      printPage<RejectedRecord>(backups.opts(), `${pathOf("jobs", id)}/rejected`, query, "rejected records", {
+        record: ({ record }) => record,
+        line: ({ line }) => line,
+        phase: ({ phase }) => phase,
+        message: ({ message }) => message,
+      }),
+    );
+
+  backups
+    .command("reindex")
+    .description("build the index for searches anew")
+    .action(async () => {
+      const answer = await client().post<{ count: number }>("/backups/reindex");
+      if (backups.opts().json) printJson(answer);
+      else print(`Backups that the service fulltext will now index: ${answer.count}.`);
+    });
+}
