@@ -56,5 +56,6 @@ export { definePlugin, type Plugin } from "./plugin.ts";
 export { REACH_KEYWORD, type ReachKind, reaches } from "./reach.ts";
 export { SECRET_KEYWORD, secret } from "./secret.ts";
 export { defineService, type Service } from "./service.ts";
+export { defineSetup, type Setup, type SetupDefinition } from "./setup.ts";
 export { timespan } from "./timespan.ts";
 export { PermanentError, RetryLater, Snooze } from "./verdicts.ts";

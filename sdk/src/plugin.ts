@@ -3,12 +3,15 @@ import type { Channel } from "./channel.ts";
 import type { Extension } from "./extension.ts";
 import type { Format } from "./format.ts";
 import type { Service } from "./service.ts";
+import type { Setup } from "./setup.ts";
 
 export interface Plugin {
   /** The first half of the names that it offers: `shop` in `shop.invoice`. */
   name: string;
   description?: string;
   version?: string;
+  /** Its configuration, and what each thread keeps for it. */
+  setup?: Setup;
   activities?: Record<string, Activity>;
   extensions?: Record<string, Extension>;
   channels?: Record<string, Channel>;

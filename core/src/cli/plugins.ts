@@ -1,12 +1,13 @@
-import type { PluginView } from "@millrace/sdk/api";
+import type { PluginSettingsView, PluginView } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Client, pathOf } from "./client/client.ts";
 import { clientCommand, listCommand } from "./client/options.ts";
+import { readInput } from "./jobs/input.ts";
 import { printTable } from "./output/table.ts";
 import { hanging, print, printJson } from "./output/terminal.ts";
 
 export function registerPlugins(program: Command): void {
-  const plugins = clientCommand(program, "plugins").description("list the plugins, and switch them on and off");
+  const plugins = clientCommand(program, "plugins").description("list, configure and switch the plugins of a node");
   const client = (): Client => new Client(plugins.opts());
 
   listCommand(plugins)
@@ -25,6 +26,23 @@ export function registerPlugins(program: Command): void {
         if (error)
           print(`\n${hanging(`${error.file}${error.line === null ? "" : `:${error.line}`}: ${error.message}`)}`);
       }
+    });
+
+  plugins
+    .command("config")
+    .description("show a plugin's configuration, or replace it")
+    .argument("<name>", "the plugin")
+    .argument("[config]", "JSON; null removes it")
+    .option("--input-file <file>", "read the JSON from a file, or with - from stdin")
+    .action(async (name: string, json: string | undefined, { inputFile }: { inputFile?: string }) => {
+      const config = await readInput(json, inputFile);
+      const path = pathOf("plugins", name);
+      const settings = await (config === undefined
+        ? client().get<PluginSettingsView>(path)
+        : client().put<PluginSettingsView>(path, { config }));
+      if (plugins.opts().json) printJson(settings);
+      else if (settings.config) print((await import("./output/yaml.ts")).toYaml(settings.config));
+      else print(`Plugin ${name} has no configuration.`);
     });
 
   for (const [verb, background, description] of [

@@ -16,6 +16,7 @@ import { eventRoutes } from "./routes/events.ts";
 import { jobActionRoutes } from "./routes/job-actions.ts";
 import { jobRoutes } from "./routes/jobs.ts";
 import { nodeRoutes } from "./routes/nodes.ts";
+import { pluginRoutes } from "./routes/plugins.ts";
 import { queueRoutes } from "./routes/queues.ts";
 import { secretRoutes } from "./routes/secrets.ts";
 import { settingsRoutes } from "./routes/settings.ts";
@@ -33,6 +34,7 @@ export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: Ab
     ...jobActionRoutes(kernel),
     ...queueRoutes(kernel),
     ...contextRoutes(kernel),
+    ...pluginRoutes(kernel),
     ...settingsRoutes(kernel),
     ...secretRoutes(kernel),
     ...definitionFileRoutes(kernel),

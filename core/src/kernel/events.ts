@@ -4,6 +4,13 @@ import type { Notice } from "../store/records.ts";
 
 type Notices = { [Type in Notice["type"]]: Extract<Notice, { type: Type }> };
 
+/** Plugins have a new configuration, or new code. */
+export interface Outdated {
+  plugins: string[];
+  /** Every thread is outdated, and not only those that have set one of them up. */
+  everywhere: boolean;
+}
+
 /** Events inform and wake. Nothing's correctness depends on one: `poll` makes every part look for itself. */
 export type Events = Notices & {
   poll: undefined;
@@ -11,6 +18,7 @@ export type Events = Notices & {
   "definition-live": { kind: string; name: string };
   /** The plugins that this node can run have changed. */
   "plugins-changed": undefined;
+  "plugins-outdated": Outdated;
   /** Claims that ended on this node. */
   attempts: Ending[];
   /** This node's lease was renewed, or has run out. */

@@ -4,7 +4,7 @@ import { Membership } from "./cluster/membership.ts";
 import { processSpace } from "./cluster/process-space.ts";
 import { keepPublished } from "./cluster/republish.ts";
 import { Contexts } from "./contexts/contexts.ts";
-import { contextKind, switchKind } from "./contexts/kinds.ts";
+import { contextKind } from "./contexts/kinds.ts";
 import { Cycles } from "./cycles/cycles.ts";
 import { Definitions } from "./definitions/definitions.ts";
 import { type Settings, settingsKind } from "./definitions/settings.ts";
@@ -20,6 +20,7 @@ import { Tasks } from "./jobs/tasks.ts";
 import { Pacing } from "./pacing.ts";
 import type { Parts } from "./parts.ts";
 import { Catalogue } from "./plugins/catalogue.ts";
+import { pluginKind } from "./plugins/kind.ts";
 import { LocalPlugins } from "./plugins/local-plugins.ts";
 import { queueKind } from "./queues/kind.ts";
 import type { QueueSpec } from "./queues/spec.ts";
@@ -80,13 +81,17 @@ export async function createKernel(
   const { name, shared, ...fixed } = { ...identity, processSpace: processSpace() };
   const disk = watchDisk(parts);
   const catalogue = new Catalogue(parts);
-  const plugins = new LocalPlugins(parts, runners);
+  const plugins: LocalPlugins = new LocalPlugins(
+    parts,
+    runners,
+    (plugin) => contexts.switches.find(plugin)?.spec.config,
+  );
   const contexts = new Contexts(
     new Definitions(
       parts,
       contextKind(parts.store, catalogue, () => queues),
     ),
-    new Definitions(parts, switchKind(catalogue)),
+    new Definitions(parts, pluginKind(catalogue, plugins, parts.secrets)),
   );
   const queues: Definitions<QueueSpec> = new Definitions(parts, queueKind(parts.store, catalogue, contexts));
   const settings = new Definitions(parts, settingsKind(moreSettings));

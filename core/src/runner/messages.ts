@@ -18,6 +18,8 @@ export interface PluginSource {
   kind: "bundled" | "path" | "package";
   /** A bundled plugin's name, an absolute path, or an npm package's name. */
   specifier: string;
+  /** JSON. For a thread that describes the plugin: it does not load unless its own schema takes this. */
+  trialConfig?: string;
 }
 
 export interface ActivityManifest {
@@ -51,6 +53,8 @@ export interface Manifest {
   name: string;
   description?: string;
   version?: string;
+  /** A JSON Schema. */
+  config?: Record<string, unknown>;
   activities: Record<string, ActivityManifest>;
   extensions: Record<string, { description?: string; allJobs: boolean }>;
   formats?: Record<string, FormatManifest>;
@@ -74,7 +78,7 @@ export interface Place {
   line: number | null;
 }
 
-export type LoadError = Place & { message: string };
+export type LoadError = Place & { message: string; faults?: { field: string; message: string }[] };
 
 /** A name, `*.domain` or `*`; or an address, which with `bits` is the start of a range. */
 export type HostRule = ({ name: string } | { address: string; bits?: number }) & { port?: number };
@@ -185,6 +189,7 @@ export interface HeldSecrets {
 export type ToThread =
   | { type: "run"; batch: Batch }
   | { type: "abort"; id: number; reason: string }
+  | { type: "tear-down" }
   | ({ type: "answer"; call: number; error?: string } & Answer);
 
 /**
@@ -239,6 +244,11 @@ export type Said =
   /** The throttle has held the job for `milliseconds` in this attempt so far. */
   | ["pause", id: number, milliseconds: number, pausing: boolean]
   | ["ask", id: number, call: number, question: Question]
+  /** It is about to set that plugin up. */
+  | ["ask-config", call: number, plugin: string]
+  | ["torn-down"]
+  /** The job receives through a channel of that plugin. */
+  | ["receives", id: number, plugin: string]
   | ["uncaught", culprit: Culprit, error: JobError]
   | ["exit", culprit: Culprit, error: JobError];
 

@@ -67,6 +67,8 @@ export type Notice =
   | { type: "stop-requested" }
   | { type: "definition"; kind: string; name: string }
   | { type: "catalogue" }
+  /** It has been given a value. */
+  | { type: "secret"; name: string }
   | { type: "nodes" }
   /** For whoever keeps a copy of `what`. */
   | { type: "changed"; what: string }

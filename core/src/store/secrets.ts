@@ -42,6 +42,7 @@ export async function saveSecret(write: Write, name: string, sealed: string): Pr
     .values({ name, sealed, createdAt: write.now, updatedAt: write.now })
     .onConflictDoUpdate({ target: sql`name`, set: { sealed, updatedAt: write.now } })
     .returning();
+  write.notify({ type: "secret", name });
   return saved as SecretRecord;
 }
 

@@ -11,10 +11,11 @@ export type ActivityView = z.infer<typeof ActivityView>;
 export const PluginView = z.object({
   name: z.string().describe("That of its file, if it did not load"),
   file: z.string(),
-  state: z.enum(["loaded", "failed"]),
+  state: z.enum(["loaded", "unconfigured", "failed"]).describe("One that is `unconfigured` runs nothing"),
   background: z.boolean().describe("Whether it is included in background processing"),
   description: z.string().optional(),
   version: z.string().optional(),
+  configurable: z.boolean().optional(),
   activities: z.array(z.string()),
   extensions: z.array(z.string()),
   error: z
@@ -25,3 +26,9 @@ export const PluginView = z.object({
 export type PluginView = z.infer<typeof PluginView>;
 
 export const PluginSwitchView = PluginView.pick({ name: true, background: true });
+
+export const PluginSettingsView = PluginSwitchView.extend({
+  config: z.record(z.string(), z.unknown()).optional().describe("Each secret is a reference"),
+  schema: z.record(z.string(), z.unknown()).optional().describe("The JSON Schema of `config`, in the answer to a GET"),
+});
+export type PluginSettingsView = z.infer<typeof PluginSettingsView>;

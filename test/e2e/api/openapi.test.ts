@@ -146,6 +146,7 @@ test("every operation takes and answers what the document says, and every change
     deleteQueue: [{ name: "spare" }],
     saveContext: [{}, { plugins: ["core"], hosts: ["*"] }],
     deleteContext: [{ name: "spare" }],
+    getPlugin: [{ name: "trial" }],
     switchPlugin: [{ name: "trial" }, { background: true }],
     signIn: [{}, { name: admin, password: PASSWORD }],
     signInByToken: [{ by: withToken }],

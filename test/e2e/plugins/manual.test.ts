@@ -9,6 +9,9 @@ test("the plugins in docs/plugins.md run as they are written", async () => {
   const node = await startNode({
     files: Object.fromEntries(examples.map(([, code], at) => [`plugins/${at}.ts`, code])),
   });
+  await node.put("/plugins/journal", { config: { file: "notes.txt" } });
+  await node.run("journal.note", { text: "first" });
+  expect(readFileSync(join(node.folder, "notes.txt"), "utf8")).toBe("> first\n");
   await node.put("/queues/standard", { extensions: ["audit.guard"] });
   expect((await node.run("shop.invoice", { orderId: "A-1" })).output).toEqual({ number: expect.any(String) });
   expect((await node.run("core.echo", null)).error.message).toBe("vetoed by audit.guard: there is no input");

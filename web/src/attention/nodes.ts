@@ -41,7 +41,7 @@ export const nodeTrouble: Finder = async (api) =>
 
 export const pluginTrouble: Finder = async (api, me) =>
   (await sources.plugins.load(api))
-    .filter(({ state }) => state === "failed")
+    .filter(({ state, error }) => state === "failed" || error)
     .map(({ name, error }) => ({
       tone: "broken",
       title: t.failed(name),

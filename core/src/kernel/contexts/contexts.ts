@@ -1,10 +1,11 @@
 import type { HostRule, Reach } from "../../runner/messages.ts";
 import { SYSTEM_CONTEXT } from "../../store/records.ts";
 import type { Definitions } from "../definitions/definitions.ts";
+import type { PluginSpec } from "../plugins/kind.ts";
 import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import { Refusal, unknownName } from "../refusal.ts";
 import { parseHostRule } from "./host-rule.ts";
-import { type ContextSpec, leavesOut, type PluginSwitch } from "./spec.ts";
+import { type ContextSpec, leavesOut } from "./spec.ts";
 
 /** What keeps an activity from running in a context. */
 export type Bar = "context-missing" | "plugin-not-in-context" | "plugin-switched-off";
@@ -12,10 +13,10 @@ export type Bar = "context-missing" | "plugin-not-in-context" | "plugin-switched
 /** What jobs may use, by the definitions that are live on this node. A context that does not exist allows nothing. */
 export class Contexts {
   readonly definitions: Definitions<ContextSpec>;
-  readonly switches: Definitions<PluginSwitch>;
+  readonly switches: Definitions<PluginSpec>;
   readonly #reaches = new WeakMap<ContextSpec, Reach>();
 
-  constructor(definitions: Definitions<ContextSpec>, switches: Definitions<PluginSwitch>) {
+  constructor(definitions: Definitions<ContextSpec>, switches: Definitions<PluginSpec>) {
     this.definitions = definitions;
     this.switches = switches;
   }

@@ -6,7 +6,7 @@ import type { Catalogue } from "../plugins/catalogue.ts";
 import { pluginOf } from "../plugins/names.ts";
 import type { QueueSpec } from "../queues/spec.ts";
 import { Refusal, unknownName } from "../refusal.ts";
-import { ContextSpec, leavesOut, PluginSwitch } from "./spec.ts";
+import { ContextSpec, leavesOut } from "./spec.ts";
 
 export function contextKind(
   store: Store,
@@ -72,9 +72,4 @@ function checkSystem({ plugins, secrets }: ContextSpec): void {
 
 export async function unfinishedJobs(store: Store, context: string): Promise<number> {
   return jobsIn(await store.countLanes({ context, stages: [...UNFINISHED, "broken"] }));
-}
-
-/** A plugin's switch is a definition of the plugin's name. One that has none is switched on. */
-export function switchKind(catalogue: Catalogue): DefinitionKind<PluginSwitch> {
-  return { name: "plugin", schema: PluginSwitch, builtIn: {}, check: (name) => catalogue.checkPlugin(name, "name") };
 }

@@ -38,14 +38,6 @@ export const ContextSpec = z.strictObject({
 });
 export type ContextSpec = z.infer<typeof ContextSpec>;
 
-export const PluginSwitch = z.strictObject({
-  background: z
-    .boolean()
-    .default(true)
-    .describe("False takes the plugin out of `system`, and of the contexts that list no plugins: its jobs there wait"),
-});
-export type PluginSwitch = z.infer<typeof PluginSwitch>;
-
 /** Whether the context has a list of plugins, and this one is not on it. */
 export const leavesOut = ({ plugins }: ContextSpec, plugin: string): boolean =>
   plugins !== undefined && !plugins.includes(plugin) && !plugins.includes("*");

@@ -52,6 +52,9 @@ export class Cycles {
     events.on("stop-requested", heedCancels);
     events.on("connection", heedCancels);
     events.on("draining", (draining) => draining && void this.#handOver("its node is draining"));
+    events.on("plugins-outdated", (outdated) => {
+      for (const house of this.#houses.values()) house.renew(outdated);
+    });
     events.on("lease", ({ held }) => {
       if (held) for (const { pool } of this.#houses.values()) pool.extendLease();
       else {
@@ -81,7 +84,7 @@ export class Cycles {
 
   async stop(graceOver: Promise<unknown>): Promise<void> {
     await Promise.all([Promise.allSettled(this.#starting), this.#handOver("its node is stopping", graceOver)]);
-    await Promise.all([...this.#houses.values()].map(({ pool }) => pool.killAll("asked")));
+    await Promise.all([...this.#houses.values()].map(({ pool }) => pool.close()));
     clearInterval(this.#timer);
   }
 
@@ -109,7 +112,7 @@ export class Cycles {
   }
 
   #listen(): PoolListener {
-    const { contexts, secretAnswers, lease } = this.#setup;
+    const { contexts, secretAnswers, lease, plugins } = this.#setup;
     const { recorder } = this.#dispatcher;
     const neverStarted: Result = { kind: "failed", error: { message: "its thread could not start" }, final: true };
     return {
@@ -129,6 +132,7 @@ export class Cycles {
         this.find(job.id)?.heard(textOfProgress(json), "progress");
       },
       asked: (job, question) => recorder.asked(job, question, secretAnswers),
+      configOf: (plugin) => recorder.configOf(plugin, plugins),
       reachOf: (context) => contexts.reachOf(context),
       leaseLeft: () => lease.left(),
       pace: () => null,

@@ -1,5 +1,7 @@
 import type { ActivityManifest } from "../../runner/messages.ts";
+import type { Outdated } from "../events.ts";
 import type { LocalPlugins } from "../plugins/local-plugins.ts";
+import { pluginOf } from "../plugins/names.ts";
 import { Pool } from "../runners/pool.ts";
 import type { PoolListener } from "../runners/runner.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
@@ -50,6 +52,17 @@ export class House {
     this.#threads.delete(cycle);
     if (!thread || thread.jobs.size > 0) return;
     if (!cleanly || this.pool.threads("solo").includes(thread)) thread.retire();
+  }
+
+  /** Outdated threads take no more cycles. One that would never end by itself is restarted, if its own plugin changed. */
+  renew(outdated: Outdated): void {
+    const threads = this.pool.outdated(outdated);
+    for (const [cycle, thread] of [...this.#threads]) {
+      const { activity, receivesBy = pluginOf(activity) } = cycle.job;
+      const unstarted = thread.state === "starting" && threads.includes(thread);
+      if (unstarted || (cycle.endless && outdated.plugins.includes(receivesBy))) cycle.ask("its plugin was changed");
+    }
+    for (const thread of threads) thread.retire();
   }
 
   /** Answers whether it still has a runner to look after. */

@@ -68,6 +68,7 @@ export class Dispatcher {
       logged: (line) => this.recorder.logged(line),
       progressed: (job, progress) => this.recorder.progressed(job, progress),
       asked: (job, question) => this.recorder.asked(job, question, setup.secretAnswers),
+      configOf: (plugin) => this.recorder.configOf(plugin, setup.plugins),
       reachOf: (context) => setup.contexts.reachOf(context),
       changed: () => this.#wake(),
       leaseLeft: () => lease.left(),
@@ -131,7 +132,7 @@ export class Dispatcher {
     await still;
     this.#state = "closed";
     clearTimeout(this.#timer);
-    await this.#pool.killAll("asked");
+    await this.#pool.close();
   }
 
   #subscribe(): void {
@@ -149,6 +150,10 @@ export class Dispatcher {
     });
     events.on("definition-live", ({ kind }) => DECIDE_WHAT_RUNS.includes(kind) && this.#enter(this.#state));
     events.on("plugins-changed", () => this.#enter(this.#state));
+    events.on("plugins-outdated", (outdated) => {
+      for (const thread of this.#pool.outdated(outdated)) thread.retire();
+      this.#wake();
+    });
     events.on("hold", () => this.#enter(this.#state));
     events.on("pace", () => this.#pool.tellPace());
     events.on("draining", (draining) => {

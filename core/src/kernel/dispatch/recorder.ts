@@ -6,6 +6,7 @@ import type { Ending } from "../../store/jobs/finish.ts";
 import { StoreUnavailable } from "../../store/records.ts";
 import { keyConflictFault } from "../jobs/admission.ts";
 import type { Parts } from "../parts.ts";
+import type { LocalPlugins } from "../plugins/local-plugins.ts";
 import { pluginOf } from "../plugins/names.ts";
 import { Refusal } from "../refusal.ts";
 import { type HeldJob, type Result, throttledFor } from "../runners/held-job.ts";
@@ -78,6 +79,10 @@ export class Recorder {
         ? this.#askFeature(job, question)
         : secrets.answer(job, question, (plain) => this.#askStore(job, plain)),
     );
+  }
+
+  configOf(plugin: string, plugins: LocalPlugins): Promise<Answer> {
+    return this.#persist(() => plugins.filledConfig(plugin));
   }
 
   async #askFeature(job: HeldJob, { name, body }: Extract<Question, { ask: "call" }>): Promise<Answer> {

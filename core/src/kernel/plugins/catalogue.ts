@@ -25,6 +25,8 @@ export class Catalogue {
   #extensions = new Set<string>();
   readonly #optionChecks = new WeakMap<WayManifest, InputCheck>();
   plugins: ReadonlySet<string> = new Set();
+  /** The JSON Schemas of the plugins that take a configuration. */
+  configs: ReadonlyMap<string, Record<string, unknown>> = new Map();
   formats: ReadonlyMap<string, FormatManifest> = new Map();
   channels: ReadonlyMap<string, ChannelManifest> = new Map();
   services: ReadonlyMap<string, OfferedService> = new Map();
@@ -59,6 +61,7 @@ export class Catalogue {
     this.formats = new Map(manifests.flatMap(({ formats = {} }) => Object.entries(formats)));
     this.channels = new Map(manifests.flatMap(({ channels = {} }) => Object.entries(channels)));
     this.services = new Map(manifests.flatMap(({ services = {} }) => Object.entries(services)));
+    this.configs = new Map(manifests.flatMap(({ name, config }) => (config ? [[name, config]] : [])));
     this.plugins = new Set(manifests.map(({ name }) => name));
   }
 

@@ -3,7 +3,8 @@ import { RunnerProcess, type RunnerSetup } from "../runners/runner-process.ts";
 
 const LOAD_SECONDS = 5;
 
-export type Inspected = { source: PluginSource } & ({ manifest: Manifest; at: Place } | { error: LoadError });
+export type Loaded = { source: PluginSource; manifest: Manifest; at: Place };
+export type Inspected = Loaded | { source: PluginSource; error: LoadError };
 
 /** Learns what each plugin offers by loading it in a runner that is thrown away, and replaced if a plugin ends it. */
 export async function inspectPlugins(setup: RunnerSetup, sources: PluginSource[]): Promise<Inspected[]> {

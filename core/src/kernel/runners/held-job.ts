@@ -14,6 +14,8 @@ export interface HeldJob extends ClaimedJob {
   timeout?: string;
   /** Milliseconds for which the throttle has held it: in pauses that are over, and as far as the store knows. */
   paused?: { total: number; recorded: number; since?: number };
+  /** The plugin through whose channel it receives. */
+  receivesBy?: string;
   stop?: StopCause;
   aborted?: { at: number; seen: number; heard?: boolean };
   /** Decided already, and given out once the job's thread is really gone. */

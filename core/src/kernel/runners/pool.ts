@@ -1,7 +1,9 @@
+import { setTimeout } from "node:timers/promises";
+import type { Outdated } from "../events.ts";
 import type { LocalPlugins } from "../plugins/local-plugins.ts";
 import { type PoolListener, Runner, type RunnerParts } from "./runner.ts";
 import type { RunnerSetup, Usage } from "./runner-process.ts";
-import type { Thread } from "./thread.ts";
+import { TEAR_DOWN_WITHIN, type Thread } from "./thread.ts";
 
 /** After a runner or a thread has died before it could serve. */
 const RESTART_AFTER = 1000;
@@ -67,6 +69,11 @@ export class Pool {
     return this.startThread("solo");
   }
 
+  /** The threads that have to make way for others. */
+  outdated({ plugins, everywhere }: Outdated): Thread[] {
+    return this.threads().filter(({ setUp }) => everywhere || plugins.some((plugin) => setUp.has(plugin)));
+  }
+
   enforce(now: number): void {
     for (const runner of this.#runners) runner.enforce(now);
   }
@@ -77,6 +84,15 @@ export class Pool {
 
   tellPace(): void {
     for (const runner of this.#runners) runner.tellPace();
+  }
+
+  /** Lets the threads tear their plugins down, and then ends the runners. */
+  async close(): Promise<void> {
+    const leaving = (): Thread[] => this.threads().filter(({ setUp, endAskedAt }) => setUp.size > 0 && !endAskedAt);
+    for (const thread of leaving()) thread.retire();
+    const until = performance.now() + TEAR_DOWN_WITHIN;
+    while (leaving().length > 0 && performance.now() < until) await setTimeout(10);
+    await this.killAll("asked");
   }
 
   /** Resolves once every runner is gone and its jobs are accounted for. */

@@ -13,8 +13,8 @@ export class ThreadPlugins {
 
   constructor(plugins: LocalPlugins) {
     this.#plugins = plugins;
-    this.sources = plugins.loaded.map(({ source }) => source);
-    this.#manifests = plugins.loaded.map(({ manifest }) => manifest);
+    this.sources = plugins.serving.map(({ source }) => source);
+    this.#manifests = plugins.serving.map(({ manifest }) => manifest);
   }
 
   /** Whether what the thread said has cost a plugin its place. */

@@ -18,6 +18,7 @@ import { judgeFault, type Logged } from "./stray-fault.ts";
 const GRACE = 1500;
 /** A thread that starts none of its jobs for this long is stuck in something that an earlier job left behind. */
 const DEAF_AFTER = 10_000;
+export const TEAR_DOWN_WITHIN = 3000;
 
 export interface ThreadListener {
   ended(job: HeldJob, result: Result, endedAt: number): void;
@@ -28,6 +29,7 @@ export interface ThreadListener {
   logged(line: Logged): void;
   progressed(job: HeldJob, progress: string): void;
   asked(job: HeldJob, question: Question): Promise<Answer>;
+  configOf(plugin: string): Promise<Answer>;
   reachOf(context: string): Reach;
 }
 
@@ -43,6 +45,8 @@ export interface Assignment {
 export class Thread {
   readonly id: number;
   readonly jobs = new Map<number, HeldJob>();
+  /** The plugins whose configuration it has asked for. */
+  readonly setUp = new Set<string>();
   state: "starting" | "serving" | "retiring" | "ending" = "starting";
   assignment: Assignment | undefined;
   /** When it last got jobs or became free, by the monotonic clock. */
@@ -54,6 +58,7 @@ export class Thread {
   #batch: { startedAt?: number; done: number; takenBack: boolean } = { done: 0, takenBack: false };
   /** The thread's end has a known cause, so nobody else is to blame for it. */
   #explained = false;
+  #tearingDown: NodeJS.Timeout | undefined;
 
   constructor(id: number, runner: RunnerProcess, listener: ThreadListener) {
     this.id = id;
@@ -125,8 +130,29 @@ export class Thread {
     this.#afterRemoval();
   }
 
-  end(): void {
+  /** Ends it once it has torn its plugins down. */
+  #leave(): void {
     if (this.state === "ending") return;
+    if (this.setUp.size === 0) this.end();
+    else {
+      this.state = "ending";
+      this.#tell({ type: "tear-down" });
+      this.#tearingDown = setTimeout(() => {
+        const plugins = [...this.setUp].join(", ");
+        this.#listener.logged([
+          "print",
+          "error",
+          `the tear-down of ${plugins} was cut off after ${TEAR_DOWN_WITHIN} ms`,
+        ]);
+        this.end();
+      }, TEAR_DOWN_WITHIN);
+    }
+  }
+
+  end(): void {
+    if (this.state === "ending" && !this.#tearingDown) return;
+    clearTimeout(this.#tearingDown);
+    this.#tearingDown = undefined;
     this.state = "ending";
     this.endAskedAt = performance.now();
     this.#runner.send({ type: "end-thread", thread: this.id });
@@ -181,7 +207,17 @@ export class Thread {
         break;
       }
       case "ask":
-        this.#answer(said[1], said[2], said[3]);
+        this.#answer(said[2], this.#listener.asked(this.jobs.get(said[1]) as HeldJob, said[3]));
+        break;
+      case "ask-config":
+        this.setUp.add(said[2]);
+        this.#answer(said[1], this.#listener.configOf(said[2]));
+        break;
+      case "torn-down":
+        this.end();
+        break;
+      case "receives":
+        Object.assign(this.jobs.get(said[1]) ?? {}, { receivesBy: said[2] });
         break;
       case "uncaught":
       case "exit":
@@ -197,6 +233,8 @@ export class Thread {
     const scene = { jobsEver: this.jobsEver, blockedForAll };
     const neverSent = this.state === "starting";
     this.state = "ending";
+    clearTimeout(this.#tearingDown);
+    this.#tearingDown = undefined;
     const returned: HeldJob[] = [];
     for (const job of this.jobs.values()) {
       // What a thread wrote in its last moments dies with a runner, so there any job that was sent may have started.
@@ -251,7 +289,7 @@ export class Thread {
     const job = this.jobs.get(id) as HeldJob;
     // What a job returns after its abort signal may be half of the work.
     if (job.stop && job.aborted && at >= job.aborted.at) job.verdict ??= resultOfStop(job.stop);
-    if (job.verdict && (!this.assignment?.sharing || this.jobs.size === 1)) this.end();
+    if (job.verdict && (!this.assignment?.sharing || this.jobs.size === 1)) this.#leave();
     if (job.verdict && this.state === "ending") return;
 
     this.jobs.delete(id);
@@ -265,11 +303,11 @@ export class Thread {
   #afterRemoval(): void {
     if (this.jobs.size > 0) return;
     this.since = performance.now();
-    if (this.state === "retiring") this.end();
+    if (this.state === "retiring") this.#leave();
   }
 
-  #answer(id: number, call: number, question: Question): void {
-    this.#listener.asked(this.jobs.get(id) as HeldJob, question).then(
+  #answer(call: number, answering: Promise<Answer>): void {
+    answering.then(
       (answer) => {
         const full = answer.secrets && !this.#runner.output.gave(this.id, answer.secrets);
         this.#tell({ type: "answer", call, ...answer });

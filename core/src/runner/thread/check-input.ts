@@ -5,13 +5,31 @@ type Path = readonly (PropertyKey | { key: PropertyKey })[];
 type Issue = { message: string; path?: Path; expected?: string; errors?: Issue[][] };
 type Validation = ReturnType<InputSchema["~standard"]["validate"]>;
 
-/** Runs an activity's own schema, with the refinements and transforms that its JSON Schema could not state. */
-export function checkInput(schema: InputSchema, input: unknown): { value: unknown } | Promise<{ value: unknown }> {
-  const result = schema["~standard"].validate(input);
-  return result instanceof Promise || result.issues ? checkFurther(schema, input, result) : result;
+export class Unfit extends PermanentError {
+  readonly faults: { field: string; message: string }[];
+
+  constructor(faults: Unfit["faults"]) {
+    super(faults.map(({ field, message }) => `${field}: ${message}`).join("; "));
+    this.faults = faults;
+  }
 }
 
-async function checkFurther(schema: InputSchema, input: unknown, first: Validation): Promise<{ value: unknown }> {
+/** Runs an activity's own schema, with the refinements and transforms that its JSON Schema could not state. */
+export function checkInput(
+  schema: InputSchema,
+  input: unknown,
+  name = "input",
+): { value: unknown } | Promise<{ value: unknown }> {
+  const result = schema["~standard"].validate(input);
+  return result instanceof Promise || result.issues ? checkFurther(schema, input, name, result) : result;
+}
+
+async function checkFurther(
+  schema: InputSchema,
+  input: unknown,
+  name: string,
+  first: Validation,
+): Promise<{ value: unknown }> {
   const root = { input };
   let result = await first;
   if (result.issues && widenIntegers(root, ["input"], result.issues))
@@ -19,8 +37,8 @@ async function checkFurther(schema: InputSchema, input: unknown, first: Validati
   if (!result.issues) return result;
   const faults = result.issues
     .slice(0, 10)
-    .map(({ path, message }) => `${["input", ...keysOf(path)].map(String).join(".")}: ${message}`);
-  throw new PermanentError(faults.join("; "));
+    .map(({ path, message }) => ({ field: [name, ...keysOf(path)].map(String).join("."), message }));
+  throw new Unfit(faults);
 }
 
 const keysOf = (path: Path = []): PropertyKey[] => path.map((step) => (typeof step === "object" ? step.key : step));

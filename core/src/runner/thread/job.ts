@@ -16,7 +16,7 @@ import type { OwnCode } from "./own-code.ts";
 import { owner } from "./owner.ts";
 import { jobFetch } from "./reach/job-fetch.ts";
 import { checkPath, type Project } from "./reach/path-check.ts";
-import { remember, withSecretsMarked } from "./secrets.ts";
+import { pluginOf, remember, withSecretsMarked } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
@@ -244,7 +244,7 @@ export class RunningJob implements Job {
   async #ask(question: Question): Promise<string | undefined> {
     this.#checkOpen();
     const { value, secrets } = await this.#outlet.ask(this.number, withSecretsMarked(this, question));
-    if (secrets) remember(this, secrets);
+    if (secrets) remember(secrets, pluginOf(this), this);
     return value;
   }
 

@@ -8,12 +8,15 @@ import * as json from "@millrace/sdk/json";
 import type { Jiti } from "jiti";
 import type { Place, PluginSource, RunnerSettings } from "../messages.ts";
 import type { ThreadTask } from "../thread-link.ts";
+import { checkInput, Unfit } from "./check-input.ts";
+import { entered, receiving } from "./entered.ts";
 import { markLines, watchLines } from "./line-marks.ts";
 import { locate } from "./locate.ts";
 import { faultOf, manifestOf, namedParts } from "./manifest.ts";
 import type { Outlet } from "./outlet.ts";
 import type { OwnCode } from "./own-code.ts";
 import { owner } from "./owner.ts";
+import type { Setups } from "./setups.ts";
 
 export interface Offers {
   activities: Map<string, Activity>;
@@ -29,6 +32,7 @@ export async function loadPlugins(
   { sources, settings, purpose }: ThreadTask,
   outlet: Outlet,
   own: OwnCode,
+  setups: Setups,
 ): Promise<Offers> {
   const offers: Offers = {
     activities: new Map(),
@@ -64,19 +68,36 @@ export async function loadPlugins(
         continue;
       }
       const plugin = exported as Plugin;
+      const schema = plugin.setup?.definition.config;
+      if (schema && source.trialConfig) await checkInput(schema, json.parseJson(source.trialConfig), "config");
       const line =
         describe && source.kind !== "bundled"
           ? lineOf(file, `name: "${plugin.name}"`, `name: '${plugin.name}'`, "definePlugin(")
           : null;
       outlet.say(["loaded", index, manifestOf(plugin, describe, source.kind === "bundled"), { file, line }]);
-      add(offers, plugin, source.kind === "bundled");
+      const ready = plugin.setup ? entered(plugin, () => setups.enter(plugin, index)) : plugin;
+      add(
+        offers,
+        receiving(ready, () => tellOfReceiving(plugin, outlet)),
+        source.kind === "bundled",
+      );
     } catch (error) {
-      outlet.say(["not-loaded", index, locate(error, reached)]);
+      outlet.say([
+        "not-loaded",
+        index,
+        { ...locate(error, reached), faults: error instanceof Unfit ? error.faults : undefined },
+      ]);
     } finally {
       stopWatching();
     }
   }
   return offers;
+}
+
+/** So that the node knows which listeners to restart when the plugin changes. */
+function tellOfReceiving({ name }: Plugin, outlet: Outlet): undefined {
+  const job = owner.getStore();
+  if (job && "number" in job) outlet.say(["receives", job.number, name]);
 }
 
 async function createLoader({ folder, cacheFolder }: RunnerSettings, cached = true): Promise<Jiti> {

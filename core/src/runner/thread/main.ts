@@ -11,11 +11,13 @@ import { Outlet } from "./outlet.ts";
 import type { OwnCode } from "./own-code.ts";
 import { owner } from "./owner.ts";
 import { reportPrograms } from "./programs.ts";
+import { Setups } from "./setups.ts";
 
 export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> {
   const outlet = new Outlet(task);
   const plugins = task.sources.flatMap(({ kind, specifier }) => (kind === "path" ? [specifier] : []));
   const project = { folder: task.settings.folder, ownFiles: [...task.settings.ownFiles, ...plugins] };
+  const setups = new Setups((plugin) => outlet.askConfig(plugin));
   const running = new Map<number, RunningJob>();
   /** After a fault or an abort this thread is about to be ended, and a job that it started would be cut short. */
   let spent = false;
@@ -46,6 +48,12 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
     outlet.finishedWork();
   }
 
+  async function tearDown(): Promise<void> {
+    for (const fault of await setups.tearDown()) outlet.say(["print", "error", fault]);
+    outlet.say(["torn-down"]);
+    outlet.ring();
+  }
+
   task.port.on("message", (message: OverPort) => {
     switch (message.type) {
       case "run":
@@ -59,6 +67,9 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
         break;
       case "answer":
         outlet.answered(message);
+        break;
+      case "tear-down":
+        void tearDown();
         break;
       case "halt":
         outlet.signal("halted");
@@ -74,7 +85,7 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
       spent = true;
     },
   });
-  const offers = await loadPlugins(task, outlet, own);
+  const offers = await loadPlugins(task, outlet, own, setups);
   outlet.say(["ready"]);
   outlet.finishedWork();
   return new Promise<never>(() => {});

@@ -56,6 +56,16 @@ const shape = z.strictObject({
   name: name.refine((text) => text !== "system", '"system" is kept for the built-in activities'),
   description,
   version: z.string().optional(),
+  setup: z
+    .object({
+      definition: z.strictObject(
+        { config: schema, setUp: hook.optional(), tearDown: hook.optional() },
+        {
+          error: ({ code }) => (code === "invalid_type" ? "is missing. Make `setup` with defineSetup({…})" : undefined),
+        },
+      ),
+    })
+    .optional(),
   activities: z
     .record(
       name,
@@ -130,6 +140,7 @@ export function manifestOf(plugin: Plugin, withSchemas: boolean, bundled: boolea
     name: plugin.name,
     description: plugin.description,
     version: plugin.version,
+    config: exported(plugin.setup?.definition.config),
     activities: named(
       plugin.activities,
       ({ description, input, jobsPerThread = 1, ownRunner = false, privileged }) => ({

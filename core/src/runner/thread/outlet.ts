@@ -41,8 +41,16 @@ export class Outlet {
   }
 
   ask(id: number, question: Question): Promise<Answer> {
+    return this.#call((call) => ["ask", id, call, question]);
+  }
+
+  askConfig(plugin: string): Promise<Answer> {
+    return this.#call((call) => ["ask-config", call, plugin]);
+  }
+
+  #call(words: (call: number) => Said): Promise<Answer> {
     const call = ++this.#lastCall;
-    this.say(["ask", id, call, question]);
+    this.say(words(call));
     this.ring();
     return new Promise((resolve, reject) => this.#asked.set(call, { resolve, reject }));
   }

@@ -19,16 +19,17 @@ const SHORTEST = { inText: 4, inData: 6, anywhere: 12 };
 
 const known = new Map<string, Known>();
 
-const pluginOf = ({ activity }: RunningJob): string => activity.slice(0, activity.indexOf("."));
+export const pluginOf = ({ activity }: RunningJob): string => activity.slice(0, activity.indexOf("."));
 
-export function remember(job: RunningJob, secrets: GivenSecret[]): void {
+export function remember(secrets: GivenSecret[], plugin: string, job?: object): void {
+  if (secrets.length === 0) return;
   // It would cut a string in the middle of a value, and leave a part that is not recognised.
   inspect.defaultOptions.maxStringLength = null;
   for (const { value, named } of secrets) {
     const entry = known.get(value) ?? { ...seek(value), named, jobs: new WeakSet(), plugins: new Set<string>() };
     entry.named ||= named;
-    entry.jobs.add(job);
-    entry.plugins.add(pluginOf(job));
+    if (job) entry.jobs.add(job);
+    entry.plugins.add(plugin);
     known.set(value, entry);
   }
 }

@@ -34,6 +34,7 @@ const FIELDS: { [Type in Sent["type"]]: z.ZodType<Omit<Extract<Sent, { type: Typ
   "stop-requested": z.looseObject({}),
   definition: z.looseObject({ kind: text, name: text }),
   catalogue: z.looseObject({}),
+  secret: z.looseObject({ name: text }),
   nodes: z.looseObject({}),
   changed: z.looseObject({ what: text }),
   drain: z.looseObject({ node: text }),

@@ -49,10 +49,10 @@ export default function PluginsPage(): VNode {
   return (
     <>
       <Heading title={words.plugins} />
-      {plugins.value?.map((plugin) => plugin.state === "failed" && <LoadError key={plugin.file} plugin={plugin} />)}
+      {plugins.value?.map((plugin) => plugin.error && <LoadError key={plugin.file} plugin={plugin} />)}
       <Card title={t.loaded} aside={<span class="quiet">{t.excluded}</span>}>
         <LiveTable
-          of={{ ...plugins, value: plugins.value?.filter(({ state }) => state === "loaded") }}
+          of={{ ...plugins, value: plugins.value?.filter(({ state }) => state !== "failed") }}
           empty={words.none}
           keyOf={({ name }) => name}
           columns={[

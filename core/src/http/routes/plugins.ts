@@ -1,0 +1,65 @@
+import { PluginSettingsView } from "@millrace/sdk/api";
+import type { Context } from "hono";
+import { z } from "zod";
+import type { Kernel } from "../../kernel/kernel.ts";
+import { PluginSpec } from "../../kernel/plugins/kind.ts";
+import { parseOrRefuse, Refusal, unknownName } from "../../kernel/refusal.ts";
+import { ADMINS, json, type Route, route } from "../../routing/route.ts";
+
+const Change = z.strictObject({
+  background: z
+    .boolean()
+    .optional()
+    .describe(`${PluginSpec.shape.background.description}. Absent beside \`config\`: as it is`),
+  config: PluginSpec.shape.config.nullable().describe("Replaces the whole of it. Null removes it. Absent: as it is"),
+});
+
+export function pluginRoutes({ contexts: { switches }, catalogue }: Kernel): Route[] {
+  const answers = { 200: { description: "The plugin's settings", schema: PluginSettingsView } };
+  const specOf = (name: string): PluginSpec => switches.find(name)?.spec ?? PluginSpec.parse({});
+
+  function nameIn(c: Context): string {
+    const name = c.req.param("name") as string;
+    if (catalogue.plugins.has(name)) return name;
+    const unknown = unknownName(name, catalogue.plugins, "GET /api/v1/plugins lists them.");
+    throw new Refusal("not-found", `the plugin ${unknown}`);
+  }
+
+  function save(name: string, { background, config }: z.infer<typeof Change>): ReturnType<typeof switches.save> {
+    if (config !== undefined)
+      return switches.save(name, { background: background ?? specOf(name).background, ...(config && { config }) });
+    // A configuration that no longer fits must not keep anyone from switching the plugin off.
+    const part = { background: background ?? true };
+    return switches.find(name) ? switches.amend(name, part) : switches.save(name, part);
+  }
+
+  return [
+    route({
+      method: "get",
+      path: "/plugins/{name}",
+      id: "getPlugin",
+      roles: ADMINS,
+      summary: "Read a plugin's switch, its configuration, and the schema of that",
+      answers,
+      handle({ c }) {
+        const name = nameIn(c);
+        return json({ name, ...specOf(name), schema: catalogue.configs.get(name) });
+      },
+    }),
+    route({
+      method: "put",
+      path: "/plugins/{name}",
+      id: "switchPlugin",
+      roles: ADMINS,
+      summary: "Configure a plugin, include it in background processing, or take it out",
+      body: Change,
+      answers,
+      async handle({ c, body, audit }) {
+        const name = nameIn(c);
+        const { before, spec } = await save(name, parseOrRefuse(Change, body));
+        audit({ before: before ?? PluginSpec.parse({}), after: spec });
+        return json({ name, ...spec });
+      },
+    }),
+  ];
+}
