@@ -34,7 +34,7 @@ export type Query = Record<string, string | number | undefined>;
 export interface Api {
   get<Answer>(path: string, query?: Query): Promise<Answer>;
   /** Every page of a list that is short by nature, such as that of the queues. */
-  all<Item>(path: string): Promise<Item[]>;
+  all<Item>(path: string, query?: Query): Promise<Item[]>;
   /** With `basedOn`, a definition is changed only if it is still at that version; 0 asks that it be new. */
   send<Answer>(
     method: "POST" | "PUT" | "PATCH" | "DELETE",
@@ -94,11 +94,11 @@ export function createApi({ token, onRefused }: { token?: string; onRefused?(): 
         body: body === undefined ? undefined : stringifyJson(body),
       }),
     open: (path, signal) => request(path, { signal }),
-    async all<Item>(path: string): Promise<Item[]> {
+    async all<Item>(path: string, query?: Query): Promise<Item[]> {
       const items: Item[] = [];
       let cursor: string | undefined;
       do {
-        const page = await call<Page<Item>>(path + queryString({ limit: 1000, cursor }), {});
+        const page = await call<Page<Item>>(path + queryString({ ...query, limit: 1000, cursor }), {});
         items.push(...page.items);
         cursor = page.next ?? undefined;
       } while (cursor);

@@ -32,7 +32,13 @@ export const queues: Source<QueueView[]> = {
   changedBy: () => true,
 };
 
-const concerns = (kind: string, name?: string) => (event: ServerEvent) =>
+/** For `changedBy`: a feature's records, such as `runs`. */
+export const changed =
+  (what: string) =>
+  (event: ServerEvent): boolean =>
+    event.name === "changed" && event.data.what === what;
+
+export const concerns = (kind: string, name?: string) => (event: ServerEvent) =>
   event.name === "definition" && event.data.kind === kind && (name === undefined || event.data.name === name);
 
 /** All the definitions of a kind, by name: `definitions("rule")` reads `/rules`. */
