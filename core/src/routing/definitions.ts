@@ -1,6 +1,7 @@
-import { VersionView } from "@millrace/sdk/api";
+import { LANGUAGES, VersionView } from "@millrace/sdk/api";
 import { parseJson } from "@millrace/sdk/json";
 import type { Context } from "hono";
+import { z } from "zod";
 import { type Caller, seesData } from "../kernel/caller.ts";
 import type { Definition } from "../kernel/definitions/kind.ts";
 import { iso } from "../kernel/jobs/views.ts";
@@ -8,6 +9,10 @@ import { quote, Refusal } from "../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "./paging.ts";
 import { ADMINS, json, noContent, type Route, route } from "./route.ts";
 import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
+
+const IN_A_LANGUAGE = {
+  language: z.enum(LANGUAGES).optional().describe("That of the words in `status`. Absent: `en`"),
+};
 
 /** The routes that every kind has. */
 export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
@@ -19,6 +24,7 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
   const shownTo = (caller: Caller, definition: Definition<Spec>): Definition<Spec> =>
     served.withoutData && !seesData(caller) ? { ...definition, spec: served.withoutData(definition.spec) } : definition;
   const answers = { 200: { description: `The ${kind}`, schema: viewSchema(served) } };
+  const wording = (served.translated ? IN_A_LANGUAGE : {}) as typeof IN_A_LANGUAGE;
 
   const ofOne = [
     route({
@@ -27,8 +33,10 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       id: `get${Kind}`,
       roles: served.readers,
       summary: `Read the ${kind}`,
+      query: z.strictObject(wording),
       answers,
-      handle: ({ c, caller }) => definitionAnswer(served, shownTo(caller, definitions.get(nameOf(c)))),
+      handle: ({ c, caller, query }) =>
+        definitionAnswer(served, shownTo(caller, definitions.get(nameOf(c))), query.language),
     }),
     route({
       method: "put",
@@ -86,9 +94,9 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       id: `list${Kind}s`,
       roles: served.readers,
       summary: `List the ${kind}s, newest first`,
-      query: ShortPaging,
+      query: ShortPaging.extend(wording),
       answers: { 200: { description: `A page of ${kind}s`, schema: pageSchema(viewSchema(served)) } },
-      async handle({ caller, query: { limit, cursor = Infinity } }) {
+      async handle({ caller, query: { limit, cursor = Infinity, language } }) {
         const earlier = definitions.placed().filter(({ place }) => place < cursor);
         const { items, next } = keysetPage(
           earlier.reverse(),
@@ -96,7 +104,10 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
           ({ place }) => place,
           ({ definition }) => shownTo(caller, definition),
         );
-        const statuses = await served.statusesOf(items.map(({ name }) => name));
+        const statuses = await served.statusesOf(
+          items.map(({ name }) => name),
+          language,
+        );
         return json({ items: items.map((item, index) => ({ ...item, status: statuses[index] })), next });
       },
     }),

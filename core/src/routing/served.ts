@@ -1,4 +1,4 @@
-import { DefinitionView, type Role } from "@millrace/sdk/api";
+import { DefinitionView, type Language, type Role } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import type { z } from "zod";
 import type { Changed, Definitions, IfVersion } from "../kernel/definitions/definitions.ts";
@@ -17,7 +17,9 @@ export interface Served<Spec> {
   /** The spec as viewers get it, if it can hold what becomes the input of a job. */
   withoutData?(spec: Spec): Spec;
   status: z.ZodType;
-  statusesOf(names: string[]): Promise<object[]>;
+  /** Its status has words, so that reading it takes `?language`. */
+  translated?: true;
+  statusesOf(names: string[], language?: Language): Promise<object[]>;
 }
 
 export const IF_MATCH = {
@@ -38,8 +40,9 @@ export function ifVersion(c: Context): IfVersion {
 export async function definitionAnswer<Spec>(
   { statusesOf }: Served<Spec>,
   definition: Definition<Spec>,
+  language?: Language,
 ): Promise<Response> {
-  const [status] = await statusesOf([definition.name]);
+  const [status] = await statusesOf([definition.name], language);
   return json({ ...definition, status }, 200, { etag: `"${definition.version}"` });
 }
 

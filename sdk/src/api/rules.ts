@@ -4,7 +4,7 @@ import { instant } from "./instant.ts";
 import { JobState } from "./jobs.ts";
 
 export const RuleStatus = z.object({
-  text: z.string().describe("The schedule in English words"),
+  text: z.string().describe("The schedule in words"),
   timeZone: z.string().describe("Its own, or the default that it has"),
   validFrom: instant.nullable().describe("Its own, or the default that it has"),
   nextRunAt: instant.nullable(),
@@ -85,3 +85,6 @@ export type CalendarView = Omit<DefinitionView, "spec" | "status"> & {
 
 export const CalendarDays = z.object({ days: z.array(z.iso.date()), year: z.int(), weekend: z.array(z.string()) });
 export type CalendarDays = z.infer<typeof CalendarDays>;
+
+export const Country = z.object({ code: z.string().describe("What a calendar's `country` takes"), name: z.string() });
+export type Country = z.infer<typeof Country>;

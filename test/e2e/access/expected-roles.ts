@@ -34,6 +34,7 @@ const TABLE = {
     saveService deleteService listServiceVersions restoreService
     previewFiles
     saveRule deleteRule listRuleVersions restoreRule saveCalendar deleteCalendar listCalendarVersions restoreCalendar
+    previewCalendar listCountries
     saveFlow deleteFlow listFlowVersions restoreFlow
     saveProfile deleteProfile listProfileVersions restoreProfile compareProfileVersions previewProfileDraft rebuildBackupIndex
     getSettings saveSettings listSettingsVersions restoreSettings

@@ -131,6 +131,7 @@ test("every operation takes and answers what the document says, and every change
     deleteProcessedFile: [{ name: "watching", id: (await node.get("/rules/watching/files")).items[0].id }],
     previewSchedule: [{}, { schedule: rule.schedule }],
     saveCalendar: [{}, { dates: ["2027-12-24"] }],
+    previewCalendar: [{}, { dates: ["2027-12-24"] }],
     deleteCalendar: [{ name: "spare" }],
     enqueueJob: [{}, { activity: "core.echo", priority: 1, delay: "1s" }],
     enqueueInput: [{ name: "core.echo", query: "?wait=50s" }, [1]],

@@ -28,6 +28,29 @@ test("the preview gives the times of a schedule, and its words in the language a
   expect((await preview({ schedule: { type: "cron", expression: "0 0 30 2 *" } })).times).toEqual([]);
 });
 
+test("a rule's status has its schedule in the language asked for", async () => {
+  await node.put("/rules/worded", { enabled: false, schedule: { type: "daily", from: "08:00" }, task: echo });
+  expect((await node.get("/rules/worded")).status.text).toBe("daily, 08:00");
+  expect((await node.get("/rules/worded?language=cs")).status.text).toBe("denně, 08:00");
+  const { items } = await node.get("/rules?language=sk");
+  expect(items.find(({ name }) => name === "worded").status.text).toBe("denne, 08:00");
+  expect((await node.request("GET", "/queues/standard?language=cs")).status).toBe(422);
+  await node.request("DELETE", "/rules/worded");
+});
+
+test("a calendar's days can be seen before it is saved, with any country or region that is listed", async () => {
+  const { items, next } = await node.get("/countries?language=cs");
+  expect(next).toBeNull();
+  expect(items).toContainEqual({ code: "PL", name: "Polsko" });
+  const { code } = items.find(({ name }) => name === "Německo, Bayern, Stadt Augsburg");
+  const { days } = await node.post("/calendars/preview?year=2028", { country: code, dates: ["2028-01-02"] });
+  expect(days).toEqual(expect.arrayContaining(["2028-01-02", "2028-01-06", "2028-08-08"]));
+  expect(await node.request("POST", "/calendars/preview", { ics: "hello" })).toMatchObject({
+    status: 422,
+    body: { errors: [{ field: "ics" }] },
+  });
+});
+
 test("a calendar joins its dates, its file and its country's holidays", async () => {
   await node.put("/calendars/pl", {
     country: "PL",

@@ -51,7 +51,8 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
     readers: VIEWERS,
     withoutData: ({ task: { input: _input, ...task }, ...spec }) => ({ ...spec, task }),
     status: RuleStatus,
-    statusesOf: (names) => statusesOf(parts, faults, names),
+    translated: true,
+    statusesOf: (names, language) => statusesOf(parts, faults, names, language),
   };
 
   return [

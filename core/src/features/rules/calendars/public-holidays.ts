@@ -1,12 +1,33 @@
+import type { Country, Language } from "@millrace/sdk/api";
 import { quote, Refusal } from "../../../kernel/refusal.ts";
 import { DAY, dayOf } from "../schedule/days.ts";
 import type { Span, SpansIn } from "./span.ts";
 
+/** The library is large; and its CommonJS build fails on the Chinese calendar. */
+const loadHolidays = async () => new (await import("date-holidays")).default();
+
+/** Each country, and after it its states and their regions, which have the names that they give themselves. */
+export async function countries(language: Language): Promise<Country[]> {
+  const holidays = await loadHolidays();
+  const names = new Intl.DisplayNames(language, { type: "region" });
+  const within = (outer: Country, parts: Record<string, string> = {}): [string, Country][] =>
+    Object.entries(parts).map(([code, name]) => [
+      code,
+      { code: `${outer.code}-${code}`, name: `${outer.name}, ${name}` },
+    ]);
+  return Object.keys(holidays.getCountries()).flatMap((code) => {
+    const country = { code, name: names.of(code) ?? code };
+    const states = within(country, holidays.getStates(code)).flatMap(([own, state]) => [
+      state,
+      ...within(state, holidays.getRegions(code, own)).map(([, region]) => region),
+    ]);
+    return [country, ...states];
+  });
+}
+
 /** The whole days that are public holidays in a country (`PL`), a state (`DE-BY`) or a region of one (`DE-BY-A`). */
 export async function publicHolidays(place: string): Promise<SpansIn> {
-  // Large; and its CommonJS build fails on the Chinese calendar.
-  const { default: Holidays } = await import("date-holidays");
-  const holidays = new Holidays();
+  const holidays = await loadHolidays();
   const [given = "", ...within] = place.split(/[-._ ]/);
   const country = codeAmong(holidays.getCountries("en"), given, "country", place);
   const state = within[0] && codeAmong(holidays.getStates(country, "en"), within[0], `region of ${country}`, place);

@@ -1,4 +1,4 @@
-import type { RuleStatus } from "@millrace/sdk/api";
+import type { Language, RuleStatus } from "@millrace/sdk/api";
 import { iso } from "../../../kernel/jobs/views.ts";
 import { Refusal } from "../../../kernel/refusal.ts";
 import { policiesOf } from "../engine/decide.ts";
@@ -59,6 +59,7 @@ export async function statusesOf(
   parts: RuleParts,
   faults: Map<string, string>,
   names: string[],
+  language?: Language,
 ): Promise<RuleStatus[]> {
   if (names.length === 0) return [];
   const [situations, lastRuns] = await Promise.all([situationsOf(parts, names), parts.store.ruleLastRuns(names)]);
@@ -70,7 +71,7 @@ export async function statusesOf(
     const timetable = situation?.timetable instanceof Refusal ? undefined : situation?.timetable;
     const report = situation && (await reportOf(parts, situation.rule));
     statuses.push({
-      text: situation && timetable ? inWords(situation.rule.spec.schedule) : "",
+      text: situation && timetable ? inWords(situation.rule.spec.schedule, language) : "",
       timeZone: situation?.state.zone ?? "UTC",
       validFrom: timetable ? iso(timetable.validFrom) : null,
       nextRunAt: next ? iso(next.dueAt) : null,
