@@ -168,7 +168,7 @@ conforms((open) => {
     expect(await subjects(subject)).toEqual([
       "[Millrace] Jobs of p.a near their deadline: 1",
       "[Millrace] Jobs of p.a past their deadline: 1",
-      "[Millrace] Recovered: Jobs of p.a past their deadline: 1",
+      "[Millrace] Recovered: Jobs of p.a past their deadline",
     ]);
     expect(await store.nextDeadlineLook()).toBeUndefined();
   });

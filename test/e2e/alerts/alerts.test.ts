@@ -44,7 +44,7 @@ test("broken jobs are one alert, sent once by mail and webhook with a link, and 
       recipients: ["ops@example.com", "ann@example.com"],
       text: expect.stringContaining(url),
     },
-    { subject: "[Millrace] Vyřešeno: Selhané úlohy trial.fail: 30" },
+    { subject: "[Millrace] Vyřešeno: Selhané úlohy trial.fail" },
   ]);
   const calls = requests.map(({ body }) => JSON.parse(body));
   expect(calls[1]).toEqual(calls[0]);

@@ -154,6 +154,16 @@ test("mail outlasts an untrusted certificate and a wrong password, which raise a
   expect((await node.get("/alerts?kind=smtp-failing&state=open")).items).toEqual([]);
 });
 
+test("mail says so while the password's secret is missing, and goes once that is stored", async () => {
+  const onAuth = ({ username }, _session, answer) => answer(null, { user: username });
+  const { received } = await server({ onAuth, allowInsecureAuth: true }, { user: TO, password: { secret: "late" } });
+  const [mail] = await send({ to: TO, subject: "s" });
+  await reach(mail, { state: "pending", why: expect.stringContaining('there is no secret "late"') });
+  await node.put("/secrets/late", { value: "better-late" });
+  await reach(mail, { state: "sent" });
+  expect(received).toMatchObject([{ user: TO }]);
+});
+
 test("a secret in a mail reaches its recipient, and lies nowhere in clear", async () => {
   const word = "open-sesame-4711";
   await node.put("/secrets/word", { value: word });

@@ -40,8 +40,9 @@ export function createMail(kernel: Kernel, services: Services): Feature {
   async function obstacle(): Promise<string | undefined> {
     const smtp = current();
     if (!smtp) return "no mail server is set. An admin names one under `smtp` in the settings";
-    const stoppedBy = (await services.list()).find(({ name }) => name === SID)?.status.stoppedBy;
-    if (stoppedBy) return `the service ${stoppedBy} is stopped or disabled`;
+    const status = (await services.list()).find(({ name }) => name === SID)?.status;
+    if (status?.stoppedBy) return `the service ${status.stoppedBy} is stopped or disabled`;
+    if (status?.failures) return `the service ${SID} fails: ${status.lastError?.message}`;
     const next = await nextFor(smtp);
     const limited = next && !next.due && (next.mail.dueAt as number) <= clock.now();
     return limited ? `the setting \`smtp.rate\` holds all mail until ${iso(next.at)}` : undefined;

@@ -17,7 +17,7 @@ const READMIT_EVERY = 1000;
 const MOST_IDS = 100;
 /** Only admins hear of the other kinds of definition. */
 const KINDS_FOR_ALL = ["queue", "rule", "calendar", "flow", "profile", "service"];
-const CHANGES_FOR_ALL = ["rules", "runs", "services", "alerts", "throttle", "deferred"];
+const CHANGES_FOR_ALL = ["rules", "runs", "services", "alerts", "throttle", "deferred", "mail"];
 
 /** What has happened since a client was last written to. It stays small however slowly the client reads. */
 class Unsent {

@@ -28,8 +28,12 @@ export function bulletinOf(id: string, all: AlertView[], language: Language, sit
   const words = WORDS[language];
   const raised = all.filter(({ state, sentAt }) => state !== "resolved" || sentAt === null);
   const recovered = all.filter(({ state, sentAt }) => state === "resolved" && sentAt !== null);
-  const titleOf = ({ title, state, sentAt }: AlertView): string =>
-    oneLine(state !== "resolved" ? title : sentAt ? `${words.recovered}: ${title}` : `${title} (${words.passed})`);
+  function titleOf({ title, state, sentAt, count }: AlertView): string {
+    if (state !== "resolved") return oneLine(title);
+    // Its last count is only how many were left at the last look.
+    const bare = oneLine(count === null ? title : title.replace(/: \d+$/, ""));
+    return sentAt ? `${words.recovered}: ${bare}` : `${bare} (${words.passed})`;
+  }
   const urlOf = (link: string): string => `${site}/${link}`;
 
   const ordered = [...raised, ...recovered];
