@@ -74,12 +74,12 @@ describe.each(["node", "deno"])("on %s", (on) => {
     })();
     await eventually(async () => (await source.get("/jobs?state=succeeded")).items[40].id);
     const dump = await heldDump(source);
-    const later = await source.run("kept.busy", { text: "later" });
+    const later = await source.run("kept.busy", { text: "after-the-moment" });
     expect(later.state).toBe("succeeded");
     writeFileSync(dumpFile(source), await dump.rest());
     loaded = false;
     await load;
-    expect(readFileSync(dumpFile(source), "utf8").includes("later")).toBe(false);
+    expect(readFileSync(dumpFile(source), "utf8").includes("after-the-moment")).toBe(false);
 
     const folder = makeProject(files);
     expect((await restoreInto(folder, "", dumpFile(source), { on })).code).toBe(0);

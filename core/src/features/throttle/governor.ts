@@ -31,7 +31,7 @@ export class Governor {
         ? `Its CPU use is ${this.load.percent.toFixed(0)}%.`
         : "High load is simulated.";
       await (due
-        ? alerts.raise({ ...alert, subject: identity.name, message, link: linkTo("nodes") })
+        ? alerts.raise({ ...alert, subject: identity.name, message, link: linkTo("start") })
         : alerts.resolve(alert));
       alerted = due;
     });

@@ -50,7 +50,7 @@ async function deadNodes(session: Session): Promise<NewAlert[]> {
   const known = (await unresolvedAlerts(session, ["node-dead"])).map(({ subject }) => JSON.parse(subject) as string);
   return [...new Set([...states.keys(), ...known])]
     .filter((name) => (states.get(name) ?? "dead") === "dead")
-    .map((name) => ({ kind: "node-dead", key: name, subject: name, link: linkTo("nodes") }));
+    .map((name) => ({ kind: "node-dead", key: name, subject: name, link: linkTo("start") }));
 }
 
 const CAUSES: [AlertKind, (session: Session) => Promise<NewAlert[]>][] = [

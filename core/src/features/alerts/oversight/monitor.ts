@@ -24,7 +24,7 @@ async function watchDisk({ kernel, store, settings }: OversightParts): Promise<v
   } else if (refusing || free < least) {
     const message =
       free < least ? `${folder}: ${megabytes(free)} / ${megabytes(size)}` : "the database's disk is nearly full";
-    await store.raiseAlert({ ...alert, subject: name, message, link: linkTo("nodes") });
+    await store.raiseAlert({ ...alert, subject: name, message, link: linkTo("start") });
   }
 }
 
