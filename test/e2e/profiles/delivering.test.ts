@@ -10,9 +10,9 @@ import { startPartner } from "../../support/partner.ts";
 import { writeFiles } from "../../support/project.ts";
 import { refusal, whyIs } from "../api/trial.ts";
 import { shows } from "../services/project.ts";
-import { converting, files, ORDERS, words } from "./project.ts";
+import { converting, env, files, ORDERS, words } from "./project.ts";
 
-const node = await shareNode(afterAll, { files });
+const node = await shareNode(afterAll, { files, env });
 const inProject = (...path) => join(node.folder, ...path);
 const soon = { initialDelay: "10ms", factor: 1 };
 const jobsOf = async (profile) => (await node.get(`/jobs?profile=${profile}`)).items.toReversed();
@@ -175,4 +175,25 @@ test("a rule's job ends as the profile's does, and succeeds after a restart has"
   expect((await node.reach(child.parentId, "succeeded")).output).toEqual({ jobs: [id] });
   expect((await download(node, id, "result")).body).toEqual([{ sum: 2 }]);
   expect(await jobsOf(name)).toHaveLength(2);
+});
+
+test("each of a rule's files gets its own backup and job, and a retry of the rule's job repeats only the failed", async () => {
+  const contents = { "a.txt": "a", "b.txt": "b".repeat(300_000) };
+  writeFiles(inProject("awaited"), contents);
+  const partner = await startPartner((request, number) => ({
+    status: request.url === "/b.txt" && number < 3 ? 404 : 200,
+  }));
+  const name = await newProfile(node, { deliver: [{ channel: "http", url: `${partner.url}/{name}` }] });
+  const awaited = { paths: [{ directory: "awaited" }], settle: "0s" };
+  const schedule = { type: "daily", from: "08:00" };
+  await node.put("/rules/filing", { schedule, validFrom: "2999-01-01", files: awaited, task: { profile: name } });
+  await node.post("/rules/filing/run", { confirmed: true });
+  await eventually(async () => expect((await jobsOf(name)).map(({ state }) => state)).toEqual(["succeeded", "broken"]));
+
+  const jobs = await jobsOf(name);
+  for (const { id, input } of jobs) expect((await download(node, id)).text).toBe(contents[input.name]);
+  await node.reach(jobs[1].parentId, "broken");
+  await node.post(`/jobs/${jobs[1].parentId}/retry`);
+  await node.reach(jobs[1].parentId, "succeeded");
+  expect(partner.requests.map(({ url }) => url).sort()).toEqual(["/a.txt", "/b.txt", "/b.txt"]);
 });

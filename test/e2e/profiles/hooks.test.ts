@@ -10,9 +10,9 @@ import { download, exchange, feed, hook, newProfile, send } from "../../support/
 import { shareNode } from "../../support/node.ts";
 import { newToken } from "../../support/visitor.ts";
 import { newQueue, refusal } from "../api/trial.ts";
-import { converting, files, ORDERS, words } from "./project.ts";
+import { converting, env, files, ORDERS, words } from "./project.ts";
 
-const node = await shareNode(afterAll, { files, args: ["--max-input", "4"] });
+const node = await shareNode(afterAll, { files, env, args: ["--max-input", "4"] });
 const jobsOf = async (profile) => (await node.get(`/jobs?profile=${profile}`)).items;
 
 async function largeBlobs() {

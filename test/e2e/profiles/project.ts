@@ -91,3 +91,6 @@ export const files = {
 };
 
 export const words = { format: "mill.words" };
+
+/** A node on PostgreSQL makes no key for secrets by itself. */
+export const env = { MILLRACE_SECRET_KEY: "k".repeat(32) };
