@@ -26,7 +26,8 @@ test.concurrent("a service moves when its node drains, and when it dies", async 
   await host.post(`/nodes/${host.name}/resume`);
   await other.stop("SIGKILL");
   await gone(moved);
-  await shows(host, "family", { state: "running", node: host.name, failures: 0 }, 60_000);
+  const { job } = await shows(host, "family", { state: "running", node: host.name, failures: 0 }, 60_000);
+  await host.reach(job, "running");
   expect((await cyclesOf(host, "family")).map(({ node }) => node)).toEqual([host.name, other.name, host.name]);
 });
 

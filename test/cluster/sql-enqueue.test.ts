@@ -121,7 +121,7 @@ describe.each(["node", "deno"])("with a node on %s", (on) => {
       [ids[3]],
     );
     await caller.run(
-      "insert into millrace.job_counts values ('scheduled', 'standard', 'app.stamp', 'system', 0, -$1::bigint, 1)",
+      "insert into millrace.job_counts values ('scheduled', 'standard', 'app.stamp', 'system', 0, '', -$1::bigint, 1)",
       [id],
     );
     ids.push(id, await node.enqueue("app.stamp", 1, { lockKey: key, priority: 2 }));

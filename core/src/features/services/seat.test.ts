@@ -23,6 +23,17 @@ test.each([
   expect(nextRunAt(after(job), service, 1000)).toBe(at);
 });
 
+test("a service is running once it has a process, and one that was late has caught up even by a short cycle", () => {
+  const late = { ...running, state: "not-running" };
+  const stateOf = (seat, stage) => advanced(seat, { stage }, service, "run", 9000).state;
+  expect([running, late, { ...late, pid: 7 }].map((seat) => stateOf(seat, "claimed"))).toEqual([
+    "waiting-to-run",
+    "not-running",
+    "running",
+  ]);
+  expect(stateOf(late, "succeeded")).toBe("waiting-to-run");
+});
+
 test("an edit or a stop ends the back-off, and being woken does not", () => {
   expect(nextRunAt(after(broken), { ...service, revision: "two" }, 1000)).toBe(1000);
   expect(after(broken, "stop")).toMatchObject({ state: "stopped", failures: 0, dueAt: 1000 });

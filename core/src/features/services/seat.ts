@@ -1,5 +1,5 @@
 /** What becomes of a seat, as pure functions of what is known and of the time. */
-import type { JobError } from "@millrace/sdk/api";
+import type { JobError, ServiceState } from "@millrace/sdk/api";
 import { textOfProgress } from "../../kernel/cycles/cycle.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import type { CycleJob } from "./queries.ts";
@@ -16,6 +16,8 @@ const STEADY_AFTER = 60_000;
 export const LATE_AFTER = 5000;
 
 type Timing = Pick<Service, "spec" | "revision" | "window">;
+
+export const WAITING: ServiceState[] = ["waiting-to-run", "not-running"];
 
 const NO_CYCLE = { jobId: null, pid: null, thread: null, trouble: null, killAt: null, doomed: 0 } as const;
 
@@ -39,7 +41,7 @@ export function dueAt(seat: Seat, { spec, revision }: Timing): number {
 
 /** The instant of its next cycle, which is `now` for one that is due. */
 export function nextRunAt(seat: Seat, service: Timing, now: number, wokenAt = Infinity): number {
-  if (seat.forced) return now;
+  if (seat.forced || seat.jobId !== null) return now;
   const from = Math.max(now, Math.min(dueAt(seat, service), seat.failures > 0 ? Infinity : wokenAt));
   return service.window?.opensAt(from) ?? from;
 }
@@ -51,7 +53,9 @@ function isOverdue(seat: Seat, service: Timing, now: number): boolean {
 }
 
 function inState(seat: Seat, wish: Wish, overdue: boolean, now: number): Seat {
-  const cycle = seat.jobId === null ? "none" : seat.trouble ? "unresponsive" : "answering";
+  // It counts as running once it has a process, unless there is something to stop before that.
+  const starting = seat.pid === null && wish === "run" && WAITING.includes(seat.state);
+  const cycle = seat.jobId === null || starting ? "none" : seat.trouble ? "unresponsive" : "answering";
   const state = settledState(seat.state, { wish, cycle, overdue });
   return state === seat.state ? seat : { ...seat, state, since: now };
 }
@@ -60,13 +64,14 @@ function inState(seat: Seat, wish: Wish, overdue: boolean, now: number): Seat {
 export function begun(seat: Seat, { revision }: Timing, node: string, now: number): Seat {
   const failures = seat.revision === revision ? seat.failures : 0;
   const cycle = { jobId: 0, revision, node, said: null, lastRunAt: now };
-  return inState({ ...seat, ...NO_CYCLE, ...cycle, failures, forced: 0, dueAt: null }, "run", false, now);
+  return { ...seat, ...NO_CYCLE, ...cycle, failures, forced: 0, dueAt: null };
 }
 
 /** A job that is missing was removed, and one that is ready again was interrupted: its work is still to be done. */
 export function ended(seat: Seat, job: CycleJob | null, wish: Wish, now: number): Seat {
   const at = job?.endedAt ?? now;
-  const rested: Seat = { ...seat, ...NO_CYCLE, restedAt: at };
+  const ran = inState({ ...seat, pid: seat.pid ?? 0, trouble: null }, wish, false, now);
+  const rested: Seat = { ...ran, ...NO_CYCLE, restedAt: at };
   // A short cycle ends before its node has reported on it.
   if (job?.progress) rested.said = JSON.stringify(textOfProgress(job.progress));
   if (job?.stage === "succeeded") Object.assign(rested, { failures: 0, lastSuccessAt: at });
@@ -94,6 +99,6 @@ export function advanced(
   // Once it is resumed it starts afresh.
   if (seat.failures > 0 && resting && wish !== "run") seat = { ...seat, failures: 0, dueAt: now };
   if (seat.forced && wish !== "run") seat = { ...seat, forced: 0 };
-  const waited = seat.state === "waiting-to-run" && service !== undefined;
+  const waited = resting && seat.state === "waiting-to-run" && service !== undefined;
   return inState(seat, wish, waited && isOverdue(seat, service, now), now);
 }

@@ -7,7 +7,7 @@ import type { Texts } from "./contract.ts";
 import { obstacleTo } from "./obstacle.ts";
 import type { ServiceStore } from "./operations.ts";
 import { ANYWHERE, type Seat } from "./schema.ts";
-import { advanced, dueAt, newSeat, nextRunAt } from "./seat.ts";
+import { advanced, dueAt, newSeat, nextRunAt, WAITING } from "./seat.ts";
 import { MASTER } from "./spec.ts";
 import { settledState } from "./state.ts";
 import { isAbandoned, type Survey, survey } from "./survey.ts";
@@ -98,7 +98,7 @@ export async function viewsOf(
       text: JSON.parse(seat.said ?? "null"),
       lastRun: instant(seat.lastRunAt),
       lastSuccess: instant(seat.lastSuccessAt),
-      nextRun: state === "waiting-to-run" || state === "not-running" ? iso(nextRun) : null,
+      nextRun: WAITING.includes(state) ? iso(nextRun) : null,
       failures: seat.failures,
       lastError: seat.lastError ? { message: JSON.parse(seat.lastError), at: iso(seat.lastErrorAt ?? 0) } : null,
     };

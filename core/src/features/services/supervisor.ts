@@ -133,7 +133,7 @@ export class Supervisor {
         if (!service) this.#dropFrom.delete(seat.sid);
       }
       if (startAt > now) nextAt = Math.min(nextAt, startAt);
-      if (service && current.state === "waiting-to-run" && !isAbandoned(each)) {
+      if (service && current.state === "waiting-to-run" && current.jobId === null && !isAbandoned(each)) {
         const lateAt = Math.max(current.since, dueAt(current, service)) + LATE_AFTER;
         if (lateAt > now) nextAt = Math.min(nextAt, lateAt);
       }
