@@ -8,7 +8,7 @@ import { startMosquitto } from "./servers/mosquitto.ts";
 import { tripwire } from "./tripwire.ts";
 
 const { mqtt } = plugin.channels;
-const broker = await startMosquitto();
+const broker = await startMosquitto({ guarded: true });
 afterAll(broker.remove);
 
 const large = randomBytes(500_000).toString("hex");

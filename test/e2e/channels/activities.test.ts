@@ -24,7 +24,10 @@ kind: queue
 name: quick
 spec: {retry: {attempts: 2, initialDelay: 1ms}}`,
 };
-const node = await shareNode(afterAll, { files, env: { MILLRACE_NODE_NAME: "one" } });
+const node = await shareNode(afterAll, {
+  files,
+  env: { MILLRACE_NODE_NAME: "one", MILLRACE_SECRET_KEY: "k".repeat(32) },
+});
 for (const name of Object.keys(programs)) chmodSync(join(node.folder, "services", name), 0o755);
 symlinkSync("/bin/sh", join(node.folder, "services/shell"));
 

@@ -7,15 +7,18 @@ import { makeAuthority } from "../../support/certificate.ts";
 import { freePort } from "../../support/postgres-server.js";
 import { serverFolder, startDaemon } from "./daemon.ts";
 
-/** Mosquitto, in clear and over TLS. It saves each change, and lets nobody write below `closed/`. */
-export async function startMosquitto() {
+/**
+ * Mosquitto, in clear and over TLS. It saves each change. A `guarded` one lets nobody write below `closed/`; after a
+ * restart, version 2.0.11 then queues nothing for a session until its client has come back.
+ */
+export async function startMosquitto({ guarded = false } = {}) {
   const folder = serverFolder("mosquitto");
   const [port, tlsPort] = [await freePort(), await freePort()];
   const authority = makeAuthority(folder);
   const { cert, key } = authority.issue("broker", "DNS:localhost");
   writeFileSync(join(folder, "acl"), "topic readwrite open/#\ntopic read closed/#\n");
   const settings = [
-    ["allow_anonymous true", `acl_file ${folder}/acl`],
+    ["log_type subscribe", "log_type error", "allow_anonymous true", guarded ? `acl_file ${folder}/acl` : ""],
     ["persistence true", `persistence_location ${folder}/`, "autosave_interval 1", "autosave_on_changes true"],
     [`listener ${tlsPort} 127.0.0.1`, `certfile ${cert}`, `keyfile ${key}`, `listener ${port} 127.0.0.1`],
   ];
