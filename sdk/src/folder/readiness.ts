@@ -8,7 +8,7 @@ export interface Patience {
 
 export interface Arrival {
   size: number;
-  /** For how many milliseconds it is known not to have changed. */
+  /** For how many milliseconds it is known not to have changed; below zero within the tick of its last change. */
   stillFor: number;
   /** A `stale` one is older than the file's last change, so it may speak of an earlier file. */
   semaphore?: "fresh" | "stale";

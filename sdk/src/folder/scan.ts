@@ -87,7 +87,7 @@ export async function scanFolder(watch: Watch, look: Look = {}): Promise<Scan> {
   const scan: Scan = { files: [], sightings: [] };
 
   function stillFor({ name, stamp }: FoundFile, stats: Stats, at: number): number {
-    if (ourClock && stats.ctimeMs <= at + SLICE_MS) return Math.max(0, at - stillFrom(stats));
+    if (ourClock && stats.ctimeMs <= at + SLICE_MS) return at - stillFrom(stats);
     const [, seen, since = at] = before.get(name) ?? [];
     const from = seen === stamp ? Math.min(since, at) : now();
     scan.sightings.push([name, stamp, from]);
