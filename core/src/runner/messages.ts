@@ -1,7 +1,11 @@
 /** All that the kernel and a runner know of each other. Users' values travel as JSON text. */
-import type { Occurrence, Run } from "@millrace/sdk";
-import type { JobError, Language } from "@millrace/sdk/api";
+
+import type { JobError } from "@millrace/sdk/api";
+import type { JobTerms } from "@millrace/sdk/executor/job";
+import type { Answer, JobSaid, LogLevel, Manifest, Question, ThreadOutcome } from "@millrace/sdk/executor/protocol";
 import type { Slot } from "../expressions/template.ts";
+
+export type * from "@millrace/sdk/executor/protocol";
 
 export interface RunnerSettings {
   folder: string;
@@ -20,57 +24,6 @@ export interface PluginSource {
   specifier: string;
   /** JSON. For a thread that describes the plugin: it does not load unless its own schema takes this. */
   trialConfig?: string;
-}
-
-export interface ActivityManifest {
-  description?: string;
-  input?: Record<string, unknown>;
-  jobsPerThread: number;
-  ownRunner: boolean;
-  privileged?: boolean;
-}
-
-/** One way of a format or a channel. `options` is a JSON Schema. */
-export interface WayManifest {
-  options?: Record<string, unknown>;
-}
-
-export interface FormatManifest {
-  description?: string;
-  reader?: WayManifest;
-  writer?: WayManifest & { extension: string };
-}
-
-export interface ChannelManifest {
-  description?: string;
-  /** One that listens has no interval. */
-  receiver?: WayManifest & { interval?: string };
-  sender?: WayManifest & { takes: "bytes" | "records" };
-}
-
-/** What a plugin offers, by full names. That of an earlier release has no formats and channels. */
-export interface Manifest {
-  name: string;
-  description?: string;
-  version?: string;
-  /** A JSON Schema. */
-  config?: Record<string, unknown>;
-  activities: Record<string, ActivityManifest>;
-  extensions: Record<string, { description?: string; allJobs: boolean }>;
-  formats?: Record<string, FormatManifest>;
-  channels?: Record<string, ChannelManifest>;
-  services?: Record<string, OfferedService>;
-}
-
-/** A part of a service's definition. */
-export interface OfferedService {
-  activity: string;
-  input?: unknown;
-  title?: Partial<Record<Language, string>>;
-  description?: Partial<Record<Language, string>>;
-  every?: string;
-  silentAfter?: string;
-  killAfter?: string;
 }
 
 export interface Place {
@@ -107,13 +60,7 @@ export interface Pace {
 }
 
 /** What a feature has set for one job, as far as its thread is concerned. */
-export interface ThreadTerms {
-  occurrence?: Occurrence;
-  run?: Run;
-  /** It may run for years, so its log has a limit on its rate instead of its length. */
-  rollingLog?: boolean;
-  /** They run inside those of its queue. */
-  extensions?: string[];
+export interface ThreadTerms extends JobTerms {
   /** For a job that pauses by itself as it goes. Any other goes by its queue, and pauses once before it starts. */
   throttle?: ThrottleMode;
   /** The expressions in its input. Unless a driver fills them, they see `occurrence`'s fields and `scope`. */
@@ -151,41 +98,6 @@ export interface Batch {
   together: boolean;
 }
 
-/** Whether the name of a step or a state holds a secret, and the secrets that its value holds. */
-export interface SecretMarks {
-  secretName?: boolean;
-  secrets?: string[];
-}
-
-export type Question =
-  | { ask: "input" }
-  | { ask: "input-with-secrets" }
-  | { ask: "secret"; name: string }
-  /** Of a feature in the node. `body` and the answer's value are JSON. */
-  | { ask: "call"; name: string; body: string }
-  | ({ ask: "step"; name: string } & SecretMarks)
-  | ({ ask: "save-step"; name: string; result: string } & SecretMarks)
-  | ({ ask: "state"; key: string } & SecretMarks)
-  | ({ ask: "set-state"; key: string; value: string | null } & SecretMarks);
-
-/** An admin has stored a `named` one. */
-export interface GivenSecret {
-  value: string;
-  named: boolean;
-}
-
-export interface Answer {
-  value?: string;
-  /** Those that are in the value. */
-  secrets?: GivenSecret[];
-}
-
-/** The secrets that a job's children hold, to be taken out of their inputs and out of their keys. */
-export interface HeldSecrets {
-  inData: string[];
-  inNames: string[];
-}
-
 export type ToThread =
   | { type: "run"; batch: Batch }
   | { type: "abort"; id: number; reason: string }
@@ -208,22 +120,6 @@ export type ToRunner =
   /** The runner ends itself unless this is repeated within `milliseconds`. */
   | { type: "lease"; milliseconds: number };
 
-export type ThreadOutcome =
-  /** Each child is the JSON of a request to `POST /jobs`. Each effect is JSON, under the name of its feature. */
-  | {
-      kind: "succeeded";
-      output: string;
-      children: string[];
-      secrets?: HeldSecrets;
-      effects?: Record<string, string[]>;
-      waits?: boolean;
-    }
-  /** `retryAfter` is the least wait before a retry, in milliseconds. */
-  | { kind: "failed"; error: JobError; final: boolean; retryAfter?: number }
-  | { kind: "snoozed"; milliseconds: number };
-
-export type LogLevel = "debug" | "info" | "warn" | "error";
-
 /** Whose code it was: a job's, a plugin's from the time it loaded, some plugin's and no job's, or nobody can tell. */
 export type Culprit = { id: number; attempt: number } | { source: number } | { noJob: true } | null;
 
@@ -238,9 +134,8 @@ export type Said =
   | ["done", id: number, at: number, output: string]
   | ["end", id: number, at: number, outcome: ThreadOutcome]
   | ["heard-abort", id: number]
-  | ["log", id: number, attempt: number, at: number, level: LogLevel, message: string, fields: string | null]
+  | JobSaid
   | ["print", level: LogLevel, message: string]
-  | ["progress", id: number, progress: string]
   /** The throttle has held the job for `milliseconds` in this attempt so far. */
   | ["pause", id: number, milliseconds: number, pausing: boolean]
   | ["ask", id: number, call: number, question: Question]

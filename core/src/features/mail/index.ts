@@ -12,7 +12,7 @@ import { mailRoutes } from "./routes.ts";
 import type { MailRecord } from "./schema.ts";
 import type { mailSettings, Smtp } from "./settings.ts";
 
-export { addressText, Mailboxes } from "./addresses.ts";
+export { addressText, Mailboxes } from "@millrace/sdk/executor/mail/addresses";
 
 const SID = "mailSender";
 const KEEP = 30 * 86_400_000;

@@ -1,22 +1,6 @@
 /** What job threads, the node and the store share of a mail. */
 
-export interface Mailbox {
-  name: string;
-  address: string;
-}
-
-/** A mail as it is sent. */
-export interface Letter {
-  to: Mailbox[];
-  cc?: Mailbox[];
-  bcc?: Mailbox[];
-  replyTo?: Mailbox[];
-  subject: string;
-  text?: string;
-  html?: string;
-  /** Each `content` is base64. */
-  attachments?: { filename: string; content: string; contentType?: string; cid?: string }[];
-}
+export { type Letter, type Mailbox, recipientsOf } from "@millrace/sdk/executor/mail/letter";
 
 export interface NewMail {
   /** Stands for its key, or is random. A second mail with the same is dropped. The Message-ID is made of it. */
@@ -30,7 +14,3 @@ export interface NewMail {
 export type MailEffect = NewMail & { mayHoldSecret: boolean };
 
 export const placeOf = (token: string): string => `mail ${token}`;
-
-export function recipientsOf({ to, cc = [], bcc = [] }: Letter): string[] {
-  return [...new Map([...to, ...cc, ...bcc].map(({ address }) => [address.toLowerCase(), address])).values()];
-}

@@ -1,7 +1,7 @@
 import type { Recipient } from "@millrace/sdk/api";
-import { retryDelay } from "../../kernel/queues/retry-delay.ts";
+import { Redactor, seek } from "@millrace/sdk/executor/redaction/redactor";
+import { retryDelay } from "@millrace/sdk/executor/retry-delay";
 import type { Secrets } from "../../kernel/secrets/secrets.ts";
-import { Redactor, seek } from "../../redaction/redactor.ts";
 import { SEALED, StoreUnavailable } from "../../store/records.ts";
 import type { SystemCycle } from "../services/index.ts";
 import { type Letter, placeOf, recipientsOf } from "./letter.ts";

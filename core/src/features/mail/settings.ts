@@ -1,7 +1,7 @@
+import { addressText } from "@millrace/sdk/executor/mail/addresses";
 import { z } from "zod";
 import { duration } from "../../kernel/duration.ts";
 import { secretField } from "../../kernel/secrets/field.ts";
-import { addressText } from "./addresses.ts";
 
 const Smtp = z
   .strictObject({

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { isLoopback } from "@millrace/sdk";
+import { Mailboxes } from "@millrace/sdk/executor/mail/addresses";
 import { createTransport } from "nodemailer";
-import { Mailboxes } from "./addresses.ts";
 import type { Letter, Mailbox } from "./letter.ts";
 import type { Smtp } from "./settings.ts";
 import type { Reply, SmtpError } from "./verdict.ts";

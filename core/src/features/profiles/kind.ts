@@ -1,8 +1,8 @@
+import { markedFields } from "@millrace/sdk/executor/marked-fields";
 import type { DefinitionKind } from "../../kernel/definitions/kind.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { TypedIn } from "../../kernel/secrets/field.ts";
-import { markedFields } from "../../kernel/secrets/marked-fields.ts";
 import { checkMapping } from "./check-mapping.ts";
 import { optionsIn } from "./options.ts";
 import { CONVERT } from "./protocol.ts";

@@ -1,8 +1,8 @@
+import { markedFields } from "@millrace/sdk/executor/marked-fields";
 import { namedReach } from "../../kernel/contexts/named-reach.ts";
 import type { Terms } from "../../kernel/jobs/terms.ts";
 import type { Catalogue } from "../../kernel/plugins/catalogue.ts";
 import type { SecretReference } from "../../kernel/secrets/field.ts";
-import { markedFields } from "../../kernel/secrets/marked-fields.ts";
 import type { ProfileSpec } from "./spec.ts";
 import { type Use, usesIn } from "./ways.ts";
 

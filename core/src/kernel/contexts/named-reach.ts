@@ -1,6 +1,6 @@
 import { REACH_KEYWORD, type ReachKind } from "@millrace/sdk";
+import { markedFields, type Schema } from "@millrace/sdk/executor/marked-fields";
 import type { HostRule, Reach } from "../../runner/messages.ts";
-import { markedFields, type Schema } from "../secrets/marked-fields.ts";
 import { parseHostRule } from "./host-rule.ts";
 
 const USUAL_PORTS: Record<string, number> = { "http:": 80, "https:": 443 };

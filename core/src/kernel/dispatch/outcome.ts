@@ -1,19 +1,16 @@
+import type { Redactor } from "@millrace/sdk/executor/redaction/redactor";
+import { retryDelay } from "@millrace/sdk/executor/retry-delay";
 import { parseJson } from "@millrace/sdk/json";
-import type { Redactor } from "../../redaction/redactor.ts";
 import type { Ending, Success } from "../../store/jobs/finish.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import { LONGEST_WAIT } from "../duration.ts";
 import type { Admission } from "../jobs/admission.ts";
 import { inherit, termsOf } from "../jobs/terms.ts";
-import { retryDelay } from "../queues/retry-delay.ts";
 import { DEFAULT_QUEUE_SPEC, type QueueSpec } from "../queues/spec.ts";
 import { Refusal } from "../refusal.ts";
 import type { Registry } from "../registry.ts";
 import type { HeldJob, Result } from "../runners/held-job.ts";
 import { redactorsFor } from "../secrets/input-guard.ts";
-
-/** The other side chooses the wait, and must not be able to park a job for years. */
-const LONGEST_RETRY_AFTER = 86_400_000;
 
 export interface OutcomeParts {
   queues: Definitions<QueueSpec>;
@@ -28,9 +25,8 @@ export function outcomeOf(job: HeldJob, result: Result, parts: OutcomeParts): En
       return successOf(job, result, parts);
     case "failed": {
       const { retry, holdLockKey } = parts.queues.find(job.queue)?.spec ?? DEFAULT_QUEUE_SPEC;
-      const delay = result.final ? null : retryDelay({ ...retry, ...termsOf(job).retry }, job.failures + 1);
-      const asked = Math.ceil(Math.min(result.retryAfter ?? 0, LONGEST_RETRY_AFTER));
-      const retryIn = delay === null ? null : Math.max(delay, asked);
+      const policy = { ...retry, ...termsOf(job).retry };
+      const retryIn = result.final ? null : retryDelay(policy, job.failures + 1, result.retryAfter);
       const holdKey = { ...holdLockKey, ...termsOf(job).holdLockKey }[retryIn === null ? "broken" : "retrying"];
       return { kind: "failed", error: result.error, retryIn, holdKey, suspicion: result.suspicion };
     }

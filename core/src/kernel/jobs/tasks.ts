@@ -1,3 +1,4 @@
+import { markedFields } from "@millrace/sdk/executor/marked-fields";
 import { stringifyJson } from "@millrace/sdk/json";
 import { compile } from "../../expressions/expression.ts";
 import { isExpression, type Slot, slotsIn } from "../../expressions/template.ts";
@@ -6,7 +7,6 @@ import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import { Refusal } from "../refusal.ts";
 import { type SecretReference, TypedIn } from "../secrets/field.ts";
 import type { Guarded } from "../secrets/input-guard.ts";
-import { markedFields } from "../secrets/marked-fields.ts";
 import type { Admission } from "./admission.ts";
 import type { JobWithTerms, Terms } from "./terms.ts";
 

@@ -1,8 +1,7 @@
-import { parseJson, stringifyJson } from "@millrace/sdk/json";
-import type { Answer, GivenSecret, Manifest } from "../../runner/messages.ts";
+import { type MarkedField, markedFields } from "@millrace/sdk/executor/marked-fields";
+import { stringifyJson } from "@millrace/sdk/json";
+import type { Manifest } from "../../runner/messages.ts";
 import { Refusal, unknownName } from "../refusal.ts";
-import type { SecretReference } from "../secrets/field.ts";
-import { type MarkedField, markedFields } from "../secrets/marked-fields.ts";
 import { compileInputCheck, type InputCheck, NOT_A_FIELD } from "./input-check.ts";
 
 type Schema = Record<string, unknown>;
@@ -49,20 +48,3 @@ export function refuseUnknownFields({ properties, additionalProperties }: Schema
 
 export const secretFieldsOf = (schema: Schema | undefined, config: Config | undefined): MarkedField[] =>
   schema ? markedFields(schema, { input: config }) : [];
-
-/** The configuration as a thread gets it: with the values of its secrets. */
-export async function withSecrets(
-  schema: Schema | undefined,
-  config: Config,
-  read: (name: string) => Promise<string>,
-): Promise<Answer> {
-  const filled = parseJson(stringifyJson(config)) as Config;
-  const secrets: GivenSecret[] = [];
-  for (const { holder, key } of secretFieldsOf(schema, filled)) {
-    const given = holder[key] as string | SecretReference;
-    const value = typeof given === "string" ? given : await read(given.secret);
-    holder[key] = value;
-    if (value) secrets.push({ value, named: true });
-  }
-  return { value: stringifyJson(filled), secrets };
-}

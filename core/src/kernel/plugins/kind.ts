@@ -1,12 +1,13 @@
+import { Redactor, seek } from "@millrace/sdk/executor/redaction/redactor";
+import { withSecrets } from "@millrace/sdk/executor/with-secrets";
 import { z } from "zod";
-import { Redactor, seek } from "../../redaction/redactor.ts";
 import type { DefinitionKind } from "../definitions/kind.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { Refusal } from "../refusal.ts";
 import { LONGEST_SECRET, TypedIn, typedInto } from "../secrets/field.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Catalogue } from "./catalogue.ts";
-import { checkConfig, refuseUnknownFields, secretFieldsOf, withSecrets } from "./config.ts";
+import { checkConfig, refuseUnknownFields, secretFieldsOf } from "./config.ts";
 import type { LocalPlugins } from "./local-plugins.ts";
 
 export const PluginSpec = z.strictObject({
@@ -56,8 +57,8 @@ export function pluginKind(catalogue: Catalogue, plugins: LocalPlugins, secrets:
         if (!(error instanceof Refusal)) throw error;
       });
       if (!filled) return;
-      const faults = await plugins.tryConfig(name, filled.value as string);
-      const redactor = new Redactor((filled.secrets ?? []).map(({ value }) => seek(value)));
+      const faults = await plugins.tryConfig(name, filled.value);
+      const redactor = new Redactor(filled.secrets.map(({ value }) => seek(value)));
       if (faults.length > 0)
         throw Refusal.invalid(...faults.map(({ field, message }) => ({ field, message: redactor.text(message) })));
     },

@@ -1,12 +1,13 @@
 import { basename, isAbsolute, relative } from "node:path";
 import type { PluginView } from "@millrace/sdk/api";
+import { withSecrets } from "@millrace/sdk/executor/with-secrets";
 import type { ActivityManifest, Answer, LoadError, PluginSource } from "../../runner/messages.ts";
 import type { Outdated } from "../events.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Parts } from "../parts.ts";
 import type { FieldFault } from "../refusal.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
-import { type Config, configFault, secretFieldsOf, withSecrets } from "./config.ts";
+import { type Config, configFault, secretFieldsOf } from "./config.ts";
 import { type Inspected, inspectPlugins, type Loaded } from "./inspect.ts";
 import { findPluginSources } from "./sources.ts";
 

@@ -1,3 +1,4 @@
+import { QUEUE_DEFAULTS } from "@millrace/sdk/executor/retry-delay";
 import { z } from "zod";
 import { DEFINITION_NAME } from "../definitions/kind.ts";
 import { duration, milliseconds } from "../duration.ts";
@@ -42,13 +43,15 @@ export const QueueSpec = z.strictObject({
     .describe("On each node"),
   retry: z
     .strictObject({
-      attempts: RETRY.attempts.default(3),
-      initialDelay: RETRY.initialDelay.default("1m"),
-      factor: RETRY.factor.default(2),
-      maxDelay: RETRY.maxDelay.default("1d"),
+      attempts: RETRY.attempts.default(QUEUE_DEFAULTS.retry.attempts),
+      initialDelay: RETRY.initialDelay.default(QUEUE_DEFAULTS.retry.initialDelay),
+      factor: RETRY.factor.default(QUEUE_DEFAULTS.retry.factor),
+      maxDelay: RETRY.maxDelay.default(QUEUE_DEFAULTS.retry.maxDelay),
     })
     .prefault({}),
-  timeout: duration({ min: "1ms" }).default("15m").describe("The attempt is interrupted, and counts as failed"),
+  timeout: duration({ min: "1ms" })
+    .default(QUEUE_DEFAULTS.timeout)
+    .describe("The attempt is interrupted, and counts as failed"),
   rate: z
     .strictObject({ limit: z.int().min(1), per: duration({ min: "1ms", max: "366d" }) })
     .optional()

@@ -1,5 +1,6 @@
+import { markedFields } from "@millrace/sdk/executor/marked-fields";
+import { REDACTED } from "@millrace/sdk/executor/redaction/redactor";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
-import { REDACTED } from "../../redaction/redactor.ts";
 import type { Answer, GivenSecret, Question, SecretMarks } from "../../runner/messages.ts";
 import { SEALED } from "../../store/records.ts";
 import type { Contexts } from "../contexts/contexts.ts";
@@ -10,7 +11,6 @@ import { pluginOf } from "../plugins/names.ts";
 import type { HeldJob } from "../runners/held-job.ts";
 import type { SecretReference } from "./field.ts";
 import { notInContext } from "./input-guard.ts";
-import { markedFields } from "./marked-fields.ts";
 import { indexOf, inlineValuesOf } from "./placeholder.ts";
 
 export type StoreQuestion = Exclude<Question, { ask: "secret" | "input-with-secrets" | "call" }>;

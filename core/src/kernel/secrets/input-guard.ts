@@ -1,5 +1,6 @@
+import { markedFields } from "@millrace/sdk/executor/marked-fields";
+import { REDACTED, Redactor, seek } from "@millrace/sdk/executor/redaction/redactor";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
-import { REDACTED, Redactor, seek } from "../../redaction/redactor.ts";
 import type { HeldSecrets } from "../../runner/messages.ts";
 import { SYSTEM_CONTEXT } from "../../store/records.ts";
 import type { Caller } from "../caller.ts";
@@ -9,7 +10,6 @@ import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { LONGEST_SECRET, type SecretReference } from "./field.ts";
-import { markedFields } from "./marked-fields.ts";
 import { indexOf, inlineValuesOf, placeholder, placeOfInline } from "./placeholder.ts";
 import { noSuchSecret } from "./secrets.ts";
 

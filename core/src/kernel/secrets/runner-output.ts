@@ -1,4 +1,4 @@
-import { Redactor, type Sought, seek } from "../../redaction/redactor.ts";
+import { Redactor, type Sought, seek } from "@millrace/sdk/executor/redaction/redactor";
 import type { GivenSecret } from "../../runner/messages.ts";
 
 /** What a thread and its programs wrote last may come after the news of its end. */

@@ -1,12 +1,12 @@
 import { Console } from "node:console";
 import { Writable } from "node:stream";
 import { format } from "node:util";
+import { shorten } from "@millrace/sdk/executor/describe-error";
+import { LOG_LIMITS } from "@millrace/sdk/executor/job-log";
+import { owner } from "@millrace/sdk/executor/owner";
 import type { LogLevel } from "../messages.ts";
-import { shorten } from "./describe-error.ts";
 import { RunningJob } from "./job.ts";
-import { LOG_LIMITS } from "./job-log.ts";
 import type { Outlet } from "./outlet.ts";
-import { owner } from "./owner.ts";
 
 /** Sends what a job prints to that job's log, and what a plugin prints outside any job to the node's. */
 export function captureConsole(outlet: Outlet): void {

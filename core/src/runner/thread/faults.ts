@@ -1,10 +1,9 @@
 import type { JobError } from "@millrace/sdk/api";
+import { describeError } from "@millrace/sdk/executor/describe-error";
+import { owner } from "@millrace/sdk/executor/owner";
 import type { Culprit } from "../messages.ts";
 import { ON_DENO } from "../thread-link.ts";
-import { describeError } from "./describe-error.ts";
-import { RunningJob } from "./job.ts";
 import type { Outlet } from "./outlet.ts";
-import { owner } from "./owner.ts";
 
 /** Reports uncaught errors and calls of `process.exit`, each with whose code it was. The kernel decides what follows. */
 export function catchFaults(outlet: Outlet, thread: { hasHadJobs(): boolean; spoil(): void }): void {
@@ -13,7 +12,7 @@ export function catchFaults(outlet: Outlet, thread: { hasHadJobs(): boolean; spo
 
   function culpritOf({ message, stack = message }: JobError): Culprit {
     const owned = owner.getStore();
-    if (owned) return owned instanceof RunningJob ? { id: owned.number, attempt: owned.attempt } : owned;
+    if (owned) return "source" in owned ? owned : { id: owned.number, attempt: owned.attempt };
     if (thread.hasHadJobs()) return seenBeforeJobs.has(stack) ? { noJob: true } : null;
     if (seenBeforeJobs.size < 100) seenBeforeJobs.add(stack);
     return { noJob: true };

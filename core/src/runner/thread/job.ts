@@ -1,83 +1,42 @@
-import {
-  type EnqueueOptions,
-  type Job,
-  type JobLog,
-  type Occurrence,
-  PermanentError,
-  type PluginState,
-  type Run,
-} from "@millrace/sdk";
+import { type Job, PermanentError } from "@millrace/sdk";
+import { ExecutedJob } from "@millrace/sdk/executor/job";
+import type { Offers } from "@millrace/sdk/executor/offers";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
-import type { Batch, JobOrder, Question, Reach, ThreadTerms, ThrottleMode } from "../messages.ts";
+import type { Batch, JobOrder, Reach, ThreadTerms, ThrottleMode } from "../messages.ts";
 import { Brake, type PauseKind } from "./brake.ts";
-import { createJobLog } from "./job-log.ts";
+import { fillInput } from "./fill-input.ts";
 import type { Outlet } from "./outlet.ts";
 import type { OwnCode } from "./own-code.ts";
-import { owner } from "./owner.ts";
 import { jobFetch } from "./reach/job-fetch.ts";
 import { checkPath, type Project } from "./reach/path-check.ts";
-import { pluginOf, remember, withSecretsMarked } from "./secrets.ts";
-import { MAX_BYTES, storable } from "./storable.ts";
 
-const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
-const MOST_FLOWS = 1000;
-const LONGEST_NAME = 256;
-const PROGRESS_EVERY = 50;
 const NO_TERMS: ThreadTerms = {};
 
-/** One attempt's `job`. Most jobs use little of it, so its parts are made when they are first asked for. */
-export class RunningJob implements Job {
-  readonly number: number;
-  readonly activity: string;
-  readonly attempt: number;
-  readonly queue: string;
+/** The executor's job, with what only a node has: contexts, the throttle, and the features' own code. */
+export class RunningJob extends ExecutedJob<ThreadTerms> {
   readonly priority: number;
-  readonly children: string[] = [];
-  readonly terms: ThreadTerms;
-  effects: Record<string, string[]> | undefined;
-  /** Set by a feature's own code: a success leaves the job waiting for that feature to end it. */
-  waits: true | undefined;
-  readonly #order: JobOrder;
+  /** What a feature added to the claim. */
+  readonly cargo: string | undefined;
   readonly #outlet: Outlet;
   readonly #own: OwnCode;
   readonly #reach: Reach;
   readonly #project: Project;
   readonly #throttle: ThrottleMode;
   #brake: Brake | undefined;
-  #controller: AbortController | undefined;
-  #log: JobLog | undefined;
-  #stepNames: Set<string> | undefined;
-  #childCharacters = 0;
-  #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
-  #closed = false;
 
   constructor(order: JobOrder, { queue, reaches, throttle }: Batch, project: Project, outlet: Outlet, own: OwnCode) {
-    [this.number, this.activity, this.attempt] = order;
-    this.queue = queue;
-    this.terms = order[7] ? (parseJson(order[7]) as ThreadTerms) : NO_TERMS;
+    super(order, queue, order[7] ? (parseJson(order[7]) as ThreadTerms) : NO_TERMS, outlet);
     this.priority = order[6];
+    this.cargo = order[8];
     this.#throttle = this.terms.throttle ?? throttle;
     this.#reach = widened(reaches[order[5]] as Reach, this.terms);
     this.#project = project;
-    this.#order = order;
     this.#outlet = outlet;
     this.#own = own;
   }
 
-  get id(): string {
-    return String(this.number);
-  }
-
   get context(): string {
     return this.#reach.context;
-  }
-
-  get occurrence(): Occurrence | undefined {
-    return this.terms.occurrence;
-  }
-
-  get run(): Run | undefined {
-    return this.terms.run;
   }
 
   get fetch(): Job["fetch"] {
@@ -92,94 +51,11 @@ export class RunningJob implements Job {
     return async (host, port) => (await import("./reach/checked-addresses.ts")).addressFor(host, port, this.#reach);
   }
 
-  get signal(): AbortSignal {
-    this.#controller ??= new AbortController();
-    return this.#controller.signal;
-  }
-
-  get log(): JobLog {
-    this.#log ??= createJobLog(this.number, this.attempt, this.#outlet, this.terms.rollingLog);
-    return this.#log;
-  }
-
-  get state(): PluginState {
-    const set = async (key: string, value: string | null): Promise<void> => {
-      await this.#ask({ ask: "set-state", key: checkName(key, "a state key"), value });
-    };
-    return {
-      get: async <Value>(key: string) => {
-        const json = await this.#ask({ ask: "state", key: checkName(key, "a state key") });
-        return json === undefined ? undefined : (parseJson(json) as Value);
-      },
-      set: async (key, value) => set(key, storable(value, `the state "${key}"`, MAX_BYTES.state)),
-      delete: (key) => set(key, null),
-    };
-  }
-
-  // These three are fields, so that they still work when taken apart from the job: `run(input, { step })`.
-
-  readonly progress = (value: unknown): void => {
-    this.#progress ??= { sentAt: 0 };
-    this.#progress.unsent = storable(value, "the progress", MAX_BYTES.progress, this);
-    if (Date.now() - this.#progress.sentAt >= PROGRESS_EVERY) this.#sendProgress();
-    else this.#progress.timer ??= setTimeout(() => this.#sendProgress(), PROGRESS_EVERY);
-  };
-
-  readonly step = async <Result>(name: string, work: () => Result | Promise<Result>): Promise<Result> => {
-    this.#stepNames ??= new Set();
-    if (this.#stepNames.has(checkName(name, "a step's name"))) {
-      throw new PermanentError(
-        `the step "${name}" is used twice in one attempt. Give each its own name, such as "${name}-2".`,
-      );
-    }
-    this.#stepNames.add(name);
-    try {
-      let saved = this.#order[3] ? await this.#ask({ ask: "step", name }) : undefined;
-      if (saved === undefined) {
-        this.signal.throwIfAborted();
-        const result = await work();
-        saved = result === undefined ? "" : storable(result, `the result of the step "${name}"`, MAX_BYTES.step);
-        await this.#ask({ ask: "save-step", name, result: saved });
-      }
-      return (saved === "" ? undefined : parseJson(saved)) as Result;
-    } catch (error) {
-      // The activity may catch this and try the step again.
-      this.#stepNames.delete(name);
-      throw error;
-    }
-  };
-
-  readonly enqueue = (activity: string, input?: unknown, options?: EnqueueOptions): void => {
-    this.#checkOpen();
-    const child = storable({ ...options, activity, input }, `the job for ${activity}`, MAX_BYTES.child);
-    this.#childCharacters += child.length;
-    if (this.children.length >= MAX_CHILDREN.jobs || this.#childCharacters > MAX_CHILDREN.characters) {
-      throw new PermanentError(
-        `a job may enqueue ${MAX_CHILDREN.jobs} others, of 100 MB together. Split the work over several jobs.`,
-      );
-    }
-    this.children.push(child);
-  };
-
   get mail(): Job["mail"] {
     return (mail) => {
       if (!this.#own.mail) throw new PermanentError("this node was built without mail");
       this.#own.mail(this, mail);
     };
-  }
-
-  get startFlow(): Job["startFlow"] {
-    return (flow, input, options) => {
-      const start = storable({ ...options, flow, input }, `the start of the flow ${flow}`, MAX_BYTES.child, this);
-      this.#childCharacters += start.length;
-      if (this.effects?.startFlow?.length === MOST_FLOWS || this.#childCharacters > MAX_CHILDREN.characters)
-        throw new PermanentError(`a job may start ${MOST_FLOWS} runs, of 100 MB together. Use a forEach in one flow.`);
-      this.addEffect("startFlow", start);
-    };
-  }
-
-  get secret(): Job["secret"] {
-    return async (name) => (await this.#ask({ ask: "secret", name: checkName(name, "a secret's name") })) as string;
   }
 
   /** While the node is throttled, a promise to await before the next phase or record. */
@@ -194,62 +70,25 @@ export class RunningJob implements Job {
     return this.#brake?.held ?? 0;
   }
 
-  /** Leaves JSON for a feature, to be committed with the job's success. */
-  addEffect(name: string, json: string): void {
-    this.#checkOpen();
-    this.effects ??= {};
-    this.effects[name] ??= [];
-    this.effects[name].push(json);
-  }
-
   /** Asks a feature in the node. */
   async call<Result>(name: string, body?: unknown): Promise<Result> {
-    return parseJson((await this.#ask({ ask: "call", name, body: stringifyJson(body ?? null) })) as string) as Result;
+    return parseJson((await this.ask({ ask: "call", name, body: stringifyJson(body ?? null) })) as string) as Result;
   }
 
-  /** What a feature added to the claim. */
-  get cargo(): string | undefined {
-    return this.#order[8];
+  hold(): Promise<void> | undefined {
+    return this.terms.throttle ? undefined : this.pause("phase");
   }
 
-  /** The input's JSON, if it came with the job and can hold no secret. */
-  get plainInput(): string | undefined {
-    const json = this.#order[4];
-    return json === null || json.includes('"secret"') ? undefined : json;
+  get driver(): ExecutedJob["driver"] {
+    const { slots, driver } = this.terms;
+    if (!driver) return slots && (async (input, next) => next(await fillInput(input, this)));
+    const load = this.#own.drivers[driver.name] as OwnCode["drivers"][string];
+    return async (input, next) => (await load()).default(input, this, next);
   }
 
-  async fetchInput(): Promise<string> {
-    const json = this.#order[4] ?? ((await this.#ask({ ask: "input" })) as string);
-    return json.includes('"secret"') ? ((await this.#ask({ ask: "input-with-secrets" })) ?? json) : json;
-  }
-
-  abort(reason: string): void {
-    this.#controller ??= new AbortController();
-    // The signal's listeners are the job's own code.
-    owner.run(this, () => this.#controller?.abort(new DOMException(reason, "AbortError")));
-  }
-
-  close(): void {
-    this.#sendProgress();
-    this.#closed = true;
-  }
-
-  #sendProgress(): void {
-    if (this.#closed || this.#progress?.unsent === undefined) return;
-    clearTimeout(this.#progress.timer);
-    this.#outlet.say(["progress", this.number, this.#progress.unsent]);
-    this.#progress = { sentAt: Date.now() };
-  }
-
-  async #ask(question: Question): Promise<string | undefined> {
-    this.#checkOpen();
-    const { value, secrets } = await this.#outlet.ask(this.number, withSecretsMarked(this, question));
-    if (secrets) remember(secrets, pluginOf(this), this);
-    return value;
-  }
-
-  #checkOpen(): void {
-    if (this.#closed) throw new Error(`job ${this.id} has ended. Await all of its work before the activity returns.`);
+  async runOwn(input: unknown, offers: Offers, extensions: string[]): Promise<unknown> {
+    const load = this.#own.activities[this.activity] as OwnCode["activities"][string];
+    return (await load()).default(input, this, offers, extensions);
   }
 }
 
@@ -257,9 +96,4 @@ function widened(reach: Reach, { allow }: ThreadTerms): Reach {
   if (!allow) return reach;
   const { hosts = [], folders = [] } = allow;
   return { ...reach, hosts: [...reach.hosts, ...hosts], folders: [...reach.folders, ...folders] };
-}
-
-function checkName(name: string, what: string): string {
-  if (typeof name === "string" && name.length > 0 && name.length <= LONGEST_NAME) return name;
-  throw new PermanentError(`${what} must be a string of 1 to ${LONGEST_NAME} characters`);
 }

@@ -2,46 +2,29 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundled } from "@millrace/plugins";
-import type { Activity, Channel, Extension, Format, Plugin } from "@millrace/sdk";
+import type { Plugin } from "@millrace/sdk";
 import * as sdk from "@millrace/sdk";
+import { checkInput, Unfit } from "@millrace/sdk/executor/check-input";
+import { entered, receiving } from "@millrace/sdk/executor/entered";
+import { faultOf, manifestOf } from "@millrace/sdk/executor/manifest";
+import { addOffers, noOffers, type Offers } from "@millrace/sdk/executor/offers";
+import { owner } from "@millrace/sdk/executor/owner";
+import type { Setups } from "@millrace/sdk/executor/setups";
 import * as json from "@millrace/sdk/json";
 import type { Jiti } from "jiti";
 import type { Place, PluginSource, RunnerSettings } from "../messages.ts";
 import type { ThreadTask } from "../thread-link.ts";
-import { checkInput, Unfit } from "./check-input.ts";
-import { entered, receiving } from "./entered.ts";
 import { markLines, watchLines } from "./line-marks.ts";
 import { locate } from "./locate.ts";
-import { faultOf, manifestOf, namedParts } from "./manifest.ts";
 import type { Outlet } from "./outlet.ts";
-import type { OwnCode } from "./own-code.ts";
-import { owner } from "./owner.ts";
-import type { Setups } from "./setups.ts";
-
-export interface Offers {
-  activities: Map<string, Activity>;
-  extensions: Map<string, Extension>;
-  forAllJobs: string[];
-  formats: Map<string, Format>;
-  channels: Map<string, Channel>;
-  own: OwnCode;
-}
 
 /** Loads each plugin in turn, and says how far it has come, so that the node can tell where one hangs. */
 export async function loadPlugins(
   { sources, settings, purpose }: ThreadTask,
   outlet: Outlet,
-  own: OwnCode,
   setups: Setups,
 ): Promise<Offers> {
-  const offers: Offers = {
-    activities: new Map(),
-    extensions: new Map(),
-    forAllJobs: [],
-    formats: new Map(),
-    channels: new Map(),
-    own,
-  };
+  const offers = noOffers();
   const describe = purpose === "describe";
   let jiti: Jiti | undefined;
 
@@ -76,7 +59,7 @@ export async function loadPlugins(
           : null;
       outlet.say(["loaded", index, manifestOf(plugin, describe, source.kind === "bundled"), { file, line }]);
       const ready = plugin.setup ? entered(plugin, () => setups.enter(plugin, index)) : plugin;
-      add(
+      addOffers(
         offers,
         receiving(ready, () => tellOfReceiving(plugin, outlet)),
         source.kind === "bundled",
@@ -139,16 +122,6 @@ async function importPlugin(
   // jiti answers for a missing default export with the module itself.
   const exported = module.default ?? module;
   return { file, exported: "name" in Object(exported) || Object.hasOwn(module, "default") ? exported : undefined };
-}
-
-function add(offers: Offers, plugin: Plugin, isBundled: boolean): void {
-  for (const [name, activity] of namedParts(plugin, plugin.activities)) offers.activities.set(name, activity);
-  for (const [name, extension] of namedParts(plugin, plugin.extensions)) {
-    offers.extensions.set(name, extension);
-    if (extension.allJobs) offers.forAllJobs.push(name);
-  }
-  for (const [name, format] of namedParts(plugin, plugin.formats, isBundled)) offers.formats.set(name, format);
-  for (const [name, channel] of namedParts(plugin, plugin.channels, isBundled)) offers.channels.set(name, channel);
 }
 
 /** The first line that has one of the texts, tried in their order. */

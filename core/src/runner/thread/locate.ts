@@ -1,5 +1,5 @@
+import { describeError } from "@millrace/sdk/executor/describe-error";
 import type { LoadError, Place } from "../messages.ts";
-import { describeError } from "./describe-error.ts";
 
 /** A syntax error names its place at the end of its message; any other, in the first frame of a plugin's own code. */
 export function locate(thrown: unknown, reached: Place): LoadError {

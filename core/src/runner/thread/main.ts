@@ -1,17 +1,17 @@
 /** A job thread: loads the plugins, then runs the batches that come over its port until it is ended. */
 import { threadId } from "node:worker_threads";
+import { runAttempt } from "@millrace/sdk/executor/attempt";
+import { owner } from "@millrace/sdk/executor/owner";
+import { Setups } from "@millrace/sdk/executor/setups";
 import type { Batch } from "../messages.ts";
 import type { OverPort, ThreadTask } from "../thread-link.ts";
-import { runAttempt } from "./attempt.ts";
 import { captureConsole } from "./console.ts";
 import { catchFaults } from "./faults.ts";
 import { RunningJob } from "./job.ts";
 import { loadPlugins } from "./load-plugins.ts";
 import { Outlet } from "./outlet.ts";
 import type { OwnCode } from "./own-code.ts";
-import { owner } from "./owner.ts";
 import { reportPrograms } from "./programs.ts";
-import { Setups } from "./setups.ts";
 
 export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> {
   const outlet = new Outlet(task);
@@ -85,7 +85,7 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
       spent = true;
     },
   });
-  const offers = await loadPlugins(task, outlet, own, setups);
+  const offers = await loadPlugins(task, outlet, setups);
   outlet.say(["ready"]);
   outlet.finishedWork();
   return new Promise<never>(() => {});

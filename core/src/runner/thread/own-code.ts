@@ -1,8 +1,8 @@
 /** The features' code that runs in job threads. Each piece is imported when its first job comes. */
 
 import type { Mail } from "@millrace/sdk";
+import type { Offers } from "@millrace/sdk/executor/offers";
 import type { RunningJob } from "./job.ts";
-import type { Offers } from "./load-plugins.ts";
 
 /** An activity of the plugin `system`. No caller can enqueue it; a feature does, and offers it to the kernel. */
 export type OwnActivity = (input: unknown, job: RunningJob, offers: Offers, extensions: string[]) => unknown;

@@ -1,4 +1,4 @@
-import { retryDelay } from "../../../kernel/queues/retry-delay.ts";
+import { retryDelay } from "@millrace/sdk/executor/retry-delay";
 import { Mailboxes } from "../../mail/index.ts";
 import type { SystemCycle, SystemService } from "../../services/index.ts";
 import { addressesOf, hasRecipients, type OversightParts } from "./parts.ts";

@@ -1,7 +1,7 @@
 import { PermanentError } from "@millrace/sdk";
+import { MAX_BYTES, storable } from "@millrace/sdk/executor/storable";
 import { stringifyJson } from "@millrace/sdk/json";
 import type { OwnActivity } from "../../../runner/thread/own-code.ts";
-import { MAX_BYTES, storable } from "../../../runner/thread/storable.ts";
 import type { Begun, StepDriver } from "../terms.ts";
 
 /** Its input is the list. JSONata gives nothing for an empty one, and a lone item without its list. */

@@ -1,9 +1,9 @@
 import { PermanentError } from "@millrace/sdk";
+import { MAX_BYTES, storable } from "@millrace/sdk/executor/storable";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { isExpression } from "../../../expressions/template.ts";
 import { valueOfField } from "../../../runner/thread/fill-input.ts";
 import type { OwnActivity } from "../../../runner/thread/own-code.ts";
-import { MAX_BYTES, storable } from "../../../runner/thread/storable.ts";
 import { keyText, scopeOfKey } from "../batch-key.ts";
 import type { Checked, StartTerms } from "../terms.ts";
 

@@ -1,6 +1,6 @@
 import { PermanentError } from "@millrace/sdk";
+import { MAX_BYTES, storable } from "@millrace/sdk/executor/storable";
 import type { OwnActivity } from "../../../runner/thread/own-code.ts";
-import { MAX_BYTES, storable } from "../../../runner/thread/storable.ts";
 import { readParameters } from "../parameters.ts";
 import type { Begun, StepDriver } from "../terms.ts";
 

@@ -1,11 +1,11 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type Mail, PermanentError } from "@millrace/sdk";
-import { REDACTED } from "../../../redaction/redactor.ts";
+import { oneLine } from "@millrace/sdk/executor/mail/addresses";
+import { checkMail } from "@millrace/sdk/executor/mail/check-mail";
+import { REDACTED } from "@millrace/sdk/executor/redaction/redactor";
+import { knowsSecrets, redactFields, redactText } from "@millrace/sdk/executor/secrets";
 import type { RunningJob } from "../../../runner/thread/job.ts";
-import { knowsSecrets, redactFields, redactText } from "../../../runner/thread/secrets.ts";
-import { oneLine } from "../addresses.ts";
 import { type MailEffect, recipientsOf } from "../letter.ts";
-import { checkMail } from "./check-mail.ts";
 
 const MOST = { mails: 10_000, characters: 50_000_000 };
 const used = new WeakMap<RunningJob, typeof MOST>();

@@ -1,6 +1,6 @@
 /** From the names and options in a profile to the plugins' code. */
 import { type ChannelHandle, type InputSchema, PermanentError } from "@millrace/sdk";
-import { checkInput } from "../../../runner/thread/check-input.ts";
+import { checkInput } from "@millrace/sdk/executor/check-input";
 import type { RunningJob } from "../../../runner/thread/job.ts";
 import { optionsIn, type Section } from "../options.ts";
 import type { ProfileSpec } from "../spec.ts";

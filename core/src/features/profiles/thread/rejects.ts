@@ -1,8 +1,8 @@
 import type { Phase } from "@millrace/sdk/api";
+import { shorten } from "@millrace/sdk/executor/describe-error";
 import { stringifyJson } from "@millrace/sdk/json";
 import { readLines } from "../../../blobs/reader.ts";
 import type { BlobContent, Shelf } from "../../../blobs/shelf.ts";
-import { shorten } from "../../../runner/thread/describe-error.ts";
 import type { Rejection } from "../protocol.ts";
 import { type Entry, placeOf } from "./entry.ts";
 import { dataFault } from "./fault.ts";

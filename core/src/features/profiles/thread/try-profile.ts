@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { DataError } from "@millrace/sdk";
 import type { Trial } from "@millrace/sdk/api";
-import { describeError } from "../../../runner/thread/describe-error.ts";
+import { describeError } from "@millrace/sdk/executor/describe-error";
 import type { OwnActivity } from "../../../runner/thread/own-code.ts";
 import type { TrialOrder } from "../protocol.ts";
 import { callsOf } from "./calls.ts";

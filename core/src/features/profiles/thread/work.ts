@@ -1,6 +1,6 @@
 import type { Conversion, Extension } from "@millrace/sdk";
+import type { Offers } from "@millrace/sdk/executor/offers";
 import type { RunningJob } from "../../../runner/thread/job.ts";
-import type { Offers } from "../../../runner/thread/load-plugins.ts";
 import type { Calls, Source } from "../protocol.ts";
 import type { ProfileSpec } from "../spec.ts";
 import type { Meter } from "./meter.ts";

@@ -1,4 +1,4 @@
-import { checkInput } from "../../../../runner/thread/check-input.ts";
+import { checkInput } from "@millrace/sdk/executor/check-input";
 import { asExpression, objectTree } from "../../field-tree.ts";
 import type { ProfileSpec } from "../../spec.ts";
 import { loaded } from "../plan.ts";

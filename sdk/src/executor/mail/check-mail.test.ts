@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Letter, recipientsOf } from "../letter.ts";
 import { checkMail } from "./check-mail.ts";
+import { type Letter, recipientsOf } from "./letter.ts";
 
 const MAIL = { to: "ann@example.com", subject: "s" };
 const to = (given) => checkMail({ ...MAIL, to: given }).letter.to.map(({ name, address }) => `${name}|${address}`);

@@ -1,9 +1,9 @@
 /** The secret values that this thread's jobs were given. A plugin may keep one for as long as the thread lives. */
 import { inspect } from "node:util";
-import { Redactor, type Sought, seek } from "../../redaction/redactor.ts";
-import type { GivenSecret, HeldSecrets, Question } from "../messages.ts";
-import type { RunningJob } from "./job.ts";
+import type { ExecutedJob } from "./job.ts";
 import { owner } from "./owner.ts";
+import type { GivenSecret, HeldSecrets, Question } from "./protocol.ts";
+import { Redactor, type Sought, seek } from "./redaction/redactor.ts";
 
 interface Known extends Sought {
   named: boolean;
@@ -19,7 +19,7 @@ const SHORTEST = { inText: 4, inData: 6, anywhere: 12 };
 
 const known = new Map<string, Known>();
 
-export const pluginOf = ({ activity }: RunningJob): string => activity.slice(0, activity.indexOf("."));
+export const pluginOf = ({ activity }: ExecutedJob): string => activity.slice(0, activity.indexOf("."));
 
 export function remember(secrets: GivenSecret[], plugin: string, job?: object): void {
   if (secrets.length === 0) return;
@@ -40,25 +40,25 @@ const redactorOf = (job: object | undefined, ofOthers: (entry: Known) => boolean
 const forText = (): Redactor => redactorOf(owner.getStore(), ({ value }) => value.length >= SHORTEST.inText);
 
 /** Any caller chooses an inline value, and could have a common word cut out of others' data. So it counts only in its own job. */
-const forData = (job: RunningJob, shortest = SHORTEST.inData): Redactor =>
+const forData = (job: ExecutedJob, shortest = SHORTEST.inData): Redactor =>
   redactorOf(
     job,
     ({ value, named, plugins }) => named && value.length >= (plugins.has(pluginOf(job)) ? shortest : SHORTEST.anywhere),
   );
 
-const forNames = (job: RunningJob): Redactor => forData(job, SHORTEST.anywhere);
+const forNames = (job: ExecutedJob): Redactor => forData(job, SHORTEST.anywhere);
 
 export const knowsSecrets = (): boolean => known.size > 0;
 
 export const redactText = (text: string): string => (known.size === 0 ? text : forText().text(text));
 export const redactFields = (json: string): string => (known.size === 0 ? json : forText().json(json));
-export const redactData = (job: RunningJob, json: string): string =>
+export const redactData = (job: ExecutedJob, json: string): string =>
   known.size === 0 ? json : forData(job).json(json);
 
 const valuesIn = (redactor: Redactor, json: string): string[] => redactor.foundIn(json).map(({ value }) => value);
 
 /** Children leave as they are: only the node knows which of their fields are secret, and keep the value. */
-export function secretsInChildren(job: RunningJob): HeldSecrets | undefined {
+export function secretsInChildren(job: ExecutedJob): HeldSecrets | undefined {
   if (known.size === 0 || job.children.length === 0) return undefined;
   const all = job.children.join();
   const inData = valuesIn(forData(job), all);
@@ -66,7 +66,7 @@ export function secretsInChildren(job: RunningJob): HeldSecrets | undefined {
 }
 
 /** Tells the node what it must encrypt of a step or a state. */
-export function withSecretsMarked(job: RunningJob, question: Question): Question {
+export function withSecretsMarked(job: ExecutedJob, question: Question): Question {
   if (known.size === 0) return question;
   const marks = (name: string, json?: string | null) => ({
     secretName: forNames(job).holds(name),

@@ -1,6 +1,6 @@
-import { PermanentError } from "@millrace/sdk";
-import { checkNesting, MAX_INTEGER_DIGITS, parseJson, stringifyJson } from "@millrace/sdk/json";
-import type { RunningJob } from "./job.ts";
+import { PermanentError } from "../index.ts";
+import { checkNesting, MAX_INTEGER_DIGITS, parseJson, stringifyJson } from "../json.ts";
+import type { ExecutedJob } from "./job.ts";
 import { redactData } from "./secrets.ts";
 
 const MB = 2 ** 20;
@@ -10,7 +10,7 @@ export const MAX_BYTES = { output: 10 * MB, step: MB, state: MB / 4, progress: 4
  * A value as JSON that can be read back. One that cannot be stored breaks the job, as a retry would do no better. What is
  * `shownBy` a job has its secrets taken out.
  */
-export function storable(value: unknown, what: string, maxBytes: number, shownBy?: RunningJob): string {
+export function storable(value: unknown, what: string, maxBytes: number, shownBy?: ExecutedJob): string {
   try {
     const json = shownBy ? redactData(shownBy, stringifyJson(value)) : stringifyJson(value);
     if (json.length * 3 > maxBytes && Buffer.byteLength(json) > maxBytes) {

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import type { JobError } from "@millrace/sdk/api";
+import type { JobError } from "../api.ts";
 import { redactText } from "./secrets.ts";
 
 const LONGEST = { message: 8000, stack: 16_000 };

@@ -1,4 +1,4 @@
-import { parseJson, stringifyJson } from "@millrace/sdk/json";
+import { parseJson, stringifyJson } from "../../json.ts";
 import { formsOf, jsonEscaped } from "./forms.ts";
 
 export const REDACTED = "[redacted]";

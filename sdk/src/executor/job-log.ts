@@ -1,9 +1,8 @@
 import { inspect } from "node:util";
-import type { JobLog } from "@millrace/sdk";
-import { checkNesting, stringifyJson } from "@millrace/sdk/json";
-import type { LogLevel } from "../messages.ts";
+import type { JobLog } from "../index.ts";
+import { checkNesting, stringifyJson } from "../json.ts";
 import { describeError, shorten } from "./describe-error.ts";
-import type { Outlet } from "./outlet.ts";
+import type { JobLink, LogLevel } from "./protocol.ts";
 import { redactFields } from "./secrets.ts";
 
 /** Characters in a line's message and in its fields; lines and characters in an attempt. */
@@ -14,7 +13,7 @@ const REGAINED = 1 / 100_000;
 /** Once it has been full, it rests for this many milliseconds, so that its notes are few. */
 const REST = 1000;
 
-export function createJobLog(id: number, attempt: number, outlet: Outlet, rolling = false): JobLog {
+export function createJobLog(id: number, attempt: number, link: JobLink, rolling = false): JobLog {
   let lines = 0;
   let characters = 0;
   let full = false;
@@ -37,14 +36,14 @@ export function createJobLog(id: number, attempt: number, outlet: Outlet, rollin
       const note = rolling
         ? "Lines come too fast, and the rest of this second's are dropped."
         : `The log is full after ${lines} lines; the rest of this attempt's is dropped.`;
-      outlet.say(["log", id, attempt, Date.now(), "warn", note, null]);
+      link.say(["log", id, attempt, Date.now(), "warn", note, null]);
       return;
     }
     const text = shorten(typeof message === "string" ? message : inspect(message), LOG_LIMITS.message);
     const json = fields === undefined ? null : fieldsAsJson(fields);
     lines++;
     characters += text.length + (json?.length ?? 0);
-    outlet.say(["log", id, attempt, Date.now(), level, text, json]);
+    link.say(["log", id, attempt, Date.now(), level, text, json]);
   };
   return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
 }

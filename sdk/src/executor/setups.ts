@@ -1,10 +1,10 @@
-import { type InputSchema, PermanentError, type Plugin, type Setup } from "@millrace/sdk";
-import { parseJson } from "@millrace/sdk/json";
-import { PREPARED, type Prepared } from "@millrace/sdk/setup";
-import type { Answer, GivenSecret } from "../messages.ts";
+import { type InputSchema, PermanentError, type Plugin, type Setup } from "../index.ts";
+import { parseJson } from "../json.ts";
+import { PREPARED, type Prepared } from "../setup.ts";
 import { checkInput } from "./check-input.ts";
 import { describeError } from "./describe-error.ts";
 import { owner } from "./owner.ts";
+import type { Answer, GivenSecret } from "./protocol.ts";
 import { remember } from "./secrets.ts";
 
 interface Made extends Prepared {

@@ -1,4 +1,4 @@
-import { type REACH_KEYWORD, SECRET_KEYWORD } from "@millrace/sdk";
+import { type REACH_KEYWORD, SECRET_KEYWORD } from "../index.ts";
 
 export interface Schema {
   [SECRET_KEYWORD]?: unknown;

@@ -1,4 +1,4 @@
-import { type InputSchema, PermanentError } from "@millrace/sdk";
+import { type InputSchema, PermanentError } from "../index.ts";
 
 type Path = readonly (PropertyKey | { key: PropertyKey })[];
 /** `expected` and `errors` are zod's. */

@@ -1,7 +1,7 @@
-import { PermanentError } from "@millrace/sdk";
 import { z } from "zod";
-import { Mailboxes, oneLine } from "../addresses.ts";
-import { type Letter, recipientsOf } from "../letter.ts";
+import { PermanentError } from "../../index.ts";
+import { Mailboxes, oneLine } from "./addresses.ts";
+import { type Letter, recipientsOf } from "./letter.ts";
 
 const MOST_RECIPIENTS = 100;
 const MOST_BYTES = 10 * 2 ** 20;

@@ -1,4 +1,4 @@
-import { SECRET_KEYWORD } from "@millrace/sdk";
+import { SECRET_KEYWORD } from "../index.ts";
 
 type Schema = Record<string, unknown>;
 

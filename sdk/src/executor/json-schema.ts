@@ -1,4 +1,4 @@
-import { type InputSchema, REACH_KEYWORD, SECRET_KEYWORD } from "@millrace/sdk";
+import { type InputSchema, REACH_KEYWORD, SECRET_KEYWORD } from "../index.ts";
 import { marksSecrets, takingReferences } from "./secret-schema.ts";
 
 export function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {

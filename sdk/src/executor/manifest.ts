@@ -1,6 +1,6 @@
-import { type InputSchema, type Plugin, parseDuration, z } from "@millrace/sdk";
-import type { Manifest } from "../messages.ts";
+import { type InputSchema, type Plugin, parseDuration, z } from "../index.ts";
 import { jsonSchemaOf } from "./json-schema.ts";
+import type { Manifest } from "./protocol.ts";
 
 const NAME = /^[a-zA-Z][\w-]{0,63}$/;
 const name = z.string().regex(NAME, "must start with a letter, and have only letters, digits, - and _ (at most 64)");

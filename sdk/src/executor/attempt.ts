@@ -1,18 +1,19 @@
-import { type AttemptOutcome, type Extension, PermanentError, type RetryLater, type Snooze } from "@millrace/sdk";
-import { parseJson } from "@millrace/sdk/json";
-import type { ThreadOutcome } from "../messages.ts";
+import { type AttemptOutcome, type Extension, PermanentError, type RetryLater, type Snooze } from "../index.ts";
+import { parseJson } from "../json.ts";
 import { checkInput } from "./check-input.ts";
 import { describeError } from "./describe-error.ts";
-import { fillInput } from "./fill-input.ts";
-import type { RunningJob } from "./job.ts";
-import type { Offers } from "./load-plugins.ts";
-import type { OwnCode } from "./own-code.ts";
+import type { ExecutedJob } from "./job.ts";
+import type { Offers } from "./offers.ts";
+import type { ThreadOutcome } from "./protocol.ts";
 import { secretsInChildren } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 /** Runs one attempt through its extensions: those for all jobs outermost, then the queue's and its own, in their order. */
-export async function runAttempt(job: RunningJob, offers: Offers, ofQueue: string[]): Promise<ThreadOutcome> {
-  const { extensions: own, slots, driver } = job.terms;
+export async function runAttempt(job: ExecutedJob, offers: Offers, ofQueue: string[]): Promise<ThreadOutcome> {
+  const {
+    driver,
+    terms: { extensions: own },
+  } = job;
   const listed = own ? [...ofQueue, ...own] : ofQueue;
   const names = listed.length === 0 ? offers.forAllJobs : [...new Set([...offers.forAllJobs, ...listed])];
   const entered: { name: string; extension: Extension; input: unknown }[] = [];
@@ -20,22 +21,11 @@ export async function runAttempt(job: RunningJob, offers: Offers, ofQueue: strin
   // Following whose code is running makes each promise cost half a microsecond, so a plain job makes none it can spare.
   function run(given: unknown): unknown {
     const activity = offers.activities.get(job.activity);
-    if (!activity) return runOwn(given);
+    if (!activity) return job.runOwn(given, offers, names);
     const checked = activity.input ? checkInput(activity.input, given) : { value: given };
     return checked instanceof Promise
       ? checked.then(({ value }) => activity.run(value, job))
       : activity.run(checked.value, job);
-  }
-
-  async function runOwn(given: unknown): Promise<unknown> {
-    const load = offers.own.activities[job.activity] as OwnCode["activities"][string];
-    return (await load()).default(given, job, offers, names);
-  }
-
-  async function drive(given: unknown): Promise<unknown> {
-    if (!driver) return enter(0, await fillInput(given, job));
-    const load = offers.own.drivers[driver.name] as OwnCode["drivers"][string];
-    return (await load()).default(given, job, (input) => enter(0, input));
   }
 
   async function enter(depth: number, given: unknown): Promise<unknown> {
@@ -54,11 +44,15 @@ export async function runAttempt(job: RunningJob, offers: Offers, ofQueue: strin
   let outcome: ThreadOutcome;
   let seen: AttemptOutcome;
   try {
-    const pause = job.terms.throttle ? undefined : job.pause("phase");
+    const pause = job.hold();
     if (pause) await pause;
     const json = job.plainInput ?? (await job.fetchInput());
     const input = parseJson(json);
-    const output = await (slots || driver ? drive(input) : names.length === 0 ? run(input) : enter(0, input));
+    const output = await (driver
+      ? driver(input, (driven) => enter(0, driven))
+      : names.length === 0
+        ? run(input)
+        : enter(0, input));
     outcome = {
       kind: "succeeded",
       output: storable(output, "the output", MAX_BYTES.output, job),

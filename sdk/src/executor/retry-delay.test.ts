@@ -1,16 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { retryDelay } from "./retry-delay.ts";
-import { DEFAULT_QUEUE_SPEC } from "./spec.ts";
+import { QUEUE_DEFAULTS, retryDelay } from "./retry-delay.ts";
 
 test("the default delays double from a minute, and stop growing at a day", () => {
-  const policy = { ...DEFAULT_QUEUE_SPEC.retry, attempts: 14 };
+  const policy = { ...QUEUE_DEFAULTS.retry, attempts: 14 };
   const minutes = [1, 2, 3, 11, 12, 13].map((failures) => (retryDelay(policy, failures) as number) / 60_000);
   expect(minutes).toEqual([1, 2, 4, 1024, 1440, 1440]);
 });
 
 test("the last attempt has no retry, nor has one past a limit that was lowered", () => {
-  expect([2, 3, 9].map((failures) => retryDelay(DEFAULT_QUEUE_SPEC.retry, failures))).toEqual([120_000, null, null]);
+  expect([2, 3, 9].map((failures) => retryDelay(QUEUE_DEFAULTS.retry, failures))).toEqual([120_000, null, null]);
 });
 
 test("for any policy, delays are whole, never shrink and never pass maxDelay", () => {

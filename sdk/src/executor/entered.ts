@@ -1,4 +1,4 @@
-import type { Plugin } from "@millrace/sdk";
+import type { Plugin } from "../index.ts";
 
 /** Gives a promise if the part has to wait. */
 type Enter = () => Promise<void> | undefined;
