@@ -25,7 +25,13 @@ async function engineOn({ database, time, job }, { sections = [], effects = {} }
   const parts = { store, events, clock: new Clock(() => time.now), log: pino({ level: "silent" }) };
   const settings = new Definitions(parts, settingsKind(ruleSettings));
   await settings.load();
-  const kernel = { ...parts, settings, definitions: [], hold: new Hold(events), disk: () => "ok", identity: {} };
+  const node = {
+    identity: { types: ["universal"] },
+    membership: { ready: true },
+    queues: { find() {} },
+    disk: () => "ok",
+  };
+  const kernel = { ...parts, ...node, settings, definitions: [], hold: new Hold(events) };
   const raw = {
     field: "raw",
     schema: z.object({ raw: z.string() }),

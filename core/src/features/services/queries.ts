@@ -75,7 +75,12 @@ export async function forceCycle(write: Write, sid: string, unlessRunning: boole
   await write.db
     .update(seats)
     .set({ forced: 1, dueAt: write.now, version: sql`version + 1` })
-    .where(and(eq(seats.sid, sid), unlessRunning ? sql`(job_id is null or state in ('waiting-to-stop', 'not-responding'))` : undefined));
+    .where(
+      and(
+        eq(seats.sid, sid),
+        unlessRunning ? sql`(job_id is null or state in ('waiting-to-stop', 'not-responding'))` : undefined,
+      ),
+    );
   announce(write);
 }
 
