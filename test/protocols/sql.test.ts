@@ -1,9 +1,13 @@
+import { chownSync, readFileSync, writeFileSync } from "node:fs";
 import { DataError, PermanentError } from "@millrace/sdk";
 import { exactNumber } from "@millrace/sdk/json";
 import { channelConformance, sendWith, TestInbox } from "@millrace/sdk/testing";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import plugin from "../../plugins/sql/index.ts";
+import { makeAuthority } from "../support/certificate.ts";
 import { eventually } from "../support/client.ts";
+import { account, startPostgres } from "../support/postgres-server.js";
+import { makeProject } from "../support/project.ts";
 import { startDatabase } from "./servers/database.ts";
 import { tripwire } from "./tripwire.ts";
 
@@ -145,8 +149,35 @@ test("a row that is committed after a later one is not passed over", async () =>
   expect(batches(inbox)).toEqual([["first", "second"]]);
 });
 
-test("a server that has no TLS is refused where that is demanded", async () => {
-  await expect(sendWith(channel, [many[0]], { ...(await newTable()), tls: true })).rejects.toThrow(
-    "does not support SSL",
-  );
+test("TLS checks the authority and the name, and a server without it is refused", async () => {
+  const folder = makeProject();
+  const authority = makeAuthority(folder);
+  const { cert, key } = authority.issue("database", "DNS:localhost");
+  const { uid, gid } = account();
+  if (uid) for (const path of [folder, key]) chownSync(path, uid, gid);
+  const server = await startPostgres({ ssl: "on", ssl_cert_file: cert, ssl_key_file: key });
+  onTestFinished(server.remove);
+  const url = server.url.replace("127.0.0.1", "localhost");
+  const statement = "select 1 / ssl::int from pg_stat_ssl where pid = pg_backend_pid()";
+  const send = (more) => sendWith(channel, [{}], { url, statement, ca: readFileSync(authority.file, "utf8"), ...more });
+  expect(await send()).toEqual({ records: 1 });
+  await expect(send({ ca: undefined, tls: true })).rejects.toThrow("certificate");
+  await expect(send({ url: server.url })).rejects.toThrow("altnames");
+  await expect(send({ url: database.url })).rejects.toThrow("does not support SSL");
+});
+
+test("a password is the definition's, and never that of the node's own database", async () => {
+  const options = await newTable();
+  await sql("create role guarded superuser login password 'sesame'");
+  const [{ hba_file: file }] = await sql("show hba_file");
+  writeFileSync(file, `host all guarded 127.0.0.1/32 scram-sha-256\n${readFileSync(file, "utf8")}`);
+  await database.stop();
+  await database.start();
+  vi.stubEnv("PGPASSWORD", "sesame");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const send = (password) =>
+    sendWith(channel, [many[0]], { ...options, url: options.url.replace("millrace@", "guarded@"), password });
+  await expect(send(undefined)).rejects.toThrow("asks for a password");
+  await expect(send("wrong")).rejects.toThrow(PermanentError);
+  expect(await send("sesame")).toEqual({ records: 1 });
 });
