@@ -1,4 +1,4 @@
-import { reaches, secret, timespan, z } from "@millrace/sdk";
+import { PATTERN_ERRORS_KEYWORD, reaches, secret, timespan, z } from "@millrace/sdk";
 
 const name = z.string().min(1).max(200);
 const names = z.array(name).min(1).max(1600);
@@ -25,6 +25,15 @@ export type Database = z.infer<z.ZodObject<typeof database>>;
 
 /** Demands exactly one of each pair: in the JSON Schema too, so that the node refuses a definition that has not. */
 function oneOfEach<Schema extends z.ZodObject>(schema: Schema, ...pairs: [string, string][]): Schema {
+  const rules = pairs.map(([one, other]) => {
+    const nothing = `^(?!)${other}`;
+    const refused = { pattern: nothing, [PATTERN_ERRORS_KEYWORD]: { [nothing]: `cannot stand beside ${one}` } };
+    return {
+      if: { required: [other] },
+      else: { required: [one] },
+      dependentSchemas: { [one]: { properties: { [other]: refused } } },
+    };
+  });
   return schema
     .superRefine((given, context) => {
       for (const [one, other] of pairs) {
@@ -32,7 +41,7 @@ function oneOfEach<Schema extends z.ZodObject>(schema: Schema, ...pairs: [string
         context.addIssue({ code: "custom", path: [one], message: `give either ${one} or ${other}` });
       }
     })
-    .meta({ allOf: pairs.map((pair) => ({ oneOf: pair.map((field) => ({ required: [field] })) })) });
+    .meta({ allOf: rules });
 }
 
 export const sending = oneOfEach(

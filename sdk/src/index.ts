@@ -51,6 +51,7 @@ export type {
 } from "./job.ts";
 export { isLoopback } from "./loopback.ts";
 export type { Addresses, Attachment, Mail } from "./mail.ts";
+export { PATTERN_ERRORS_KEYWORD } from "./pattern-errors.ts";
 export { fillName, fillText, fillUrl, type Placeholders, template } from "./placeholders.ts";
 export { definePlugin, type Plugin } from "./plugin.ts";
 export { REACH_KEYWORD, type ReachKind, reaches } from "./reach.ts";

@@ -1,9 +1,13 @@
 import { type InputSchema, REACH_KEYWORD, SECRET_KEYWORD } from "../index.ts";
+import { PATTERN_ERRORS_KEYWORD } from "../pattern-errors.ts";
 import { marksSecrets, takingReferences } from "./secret-schema.ts";
 
 export function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {
   const { jsonSchema, vendor } = schema["~standard"];
-  const override = (part: Part): void => neverStricter(part, secretsWithin);
+  function override(part: Part): void {
+    neverStricter(part, secretsWithin);
+    explainPatterns(part);
+  }
   const secretsWithin =
     vendor === "zod" &&
     marksSecrets(jsonSchema.input({ target: "draft-2020-12", libraryOptions: { unrepresentable: "any" } }));
@@ -21,7 +25,7 @@ interface ZodDefinition {
   type: string;
   coerce?: boolean;
   pattern?: RegExp;
-  checks?: { _zod: { def: { check: string; pattern?: RegExp } } }[];
+  checks?: { _zod: { def: { check: string; pattern?: RegExp; error?(issue: object): unknown } } }[];
 }
 
 /** A pipe that begins with a transform is `z.preprocess`. */
@@ -46,4 +50,14 @@ function neverStricter({ zodSchema, jsonSchema }: Part, secretsWithin: boolean):
   else if (type === "bigint") jsonSchema.type = "integer";
   // `trim` and its like change the value before the other checks see it, and a pattern loses its flags.
   else if (rules.some((rule) => rule.check === "overwrite" || rule.pattern?.flags)) keepOnly("type");
+}
+
+/** A refusal by the node can then have the author's words, and not a regular expression. */
+function explainPatterns({ zodSchema, jsonSchema }: Part): void {
+  const words = (zodSchema._zod.def.checks ?? []).flatMap(({ _zod: { def } }) => {
+    // A message that is worked out from the value cannot be had here.
+    const message = def.pattern && def.error?.length === 0 ? def.error({}) : undefined;
+    return typeof message === "string" ? [[def.pattern?.source, message]] : [];
+  });
+  if (words.length > 0) jsonSchema[PATTERN_ERRORS_KEYWORD] = Object.fromEntries(words);
 }

@@ -10,14 +10,14 @@ const ending = z.string().regex(/^[^/\\]{1,50}$/, "must be the end of a file nam
 export const namePattern = (): z.ZodString =>
   z
     .string()
-    .regex(/^[^*]/, "must be a regular expression, such as .*\\.csv")
     .superRefine((pattern, context) => {
       try {
         compilePattern(pattern);
       } catch (error) {
         context.addIssue({ code: "custom", message: (error as Error).message });
       }
-    });
+    })
+    .meta({ format: "millrace-name-pattern" });
 
 export const arrivalOptions = {
   pattern: namePattern()

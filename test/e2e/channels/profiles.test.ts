@@ -117,17 +117,21 @@ test("rows go into SQLite all or none, and come out again by their cursor", asyn
 });
 
 test.for([
-  [{ channel: "http", url: "https://{name}.test/" }, "deliver.0.url"],
-  [{ channel: "folder", directory: "out", name: "{jobid}" }, "deliver.0.name"],
-  [{ channel: "sftp", host: "127.0.0.1", user: "a" }, "deliver.0.hostKey"],
-  [{ channel: "sql", url: "postgres://a:password@127.0.0.1/b", table: "t" }, "deliver.0.url"],
-])("the destination %j is refused on saving", async ([destination, field]) => {
-  const spec = {
-    receive: { channel: "http" },
-    parse: { format: "json" },
-    format: { format: "json" },
-    deliver: [destination],
-  };
-  const { status, body } = await node.request("PUT", "/profiles/wrong", spec);
-  expect([status, body.errors[0].field]).toEqual([422, field]);
+  [{ channel: "http", url: "https://{name}.test/" }, "url: must start with http:// or https:// and a fixed host"],
+  [{ channel: "folder", directory: "out", name: "{jobid}" }, "name: may have braces only around jobId"],
+  [{ channel: "sftp", host: "127.0.0.1", user: "a" }, "hostKey: is required"],
+  [{ channel: "sql", url: "postgres://a:password@127.0.0.1/b", table: "t" }, "url: must be postgres://user@host"],
+  [{ channel: "sql", file: "a.db" }, "table: is required"],
+  [{ channel: "sql", file: "a.db", table: "t", statement: "s" }, "statement: cannot stand beside table"],
+])("the destination %j is refused on saving", async ([destination, words]) => {
+  const spec = { receive: { channel: "http" }, parse: { format: "json" }, format: { format: "json" } };
+  const { status, body } = await node.request("PUT", "/profiles/wrong", { ...spec, deliver: [destination] });
+  expect([status, body.detail]).toEqual([422, expect.stringContaining(`deliver.0.${words}`)]);
+});
+
+test.for(["*.csv", "(a", "(?!tmp).*"])("the pattern %s is refused on saving", async (pattern) => {
+  const { body } = await node.request("PUT", "/profiles/wrong", {
+    receive: { channel: "folder", directory: "in", pattern },
+  });
+  expect(body.detail).toContain("receive.pattern: must be a regular expression");
 });

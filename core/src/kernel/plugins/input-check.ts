@@ -1,3 +1,5 @@
+import { PATTERN_ERRORS_KEYWORD } from "@millrace/sdk";
+import { compilePattern } from "@millrace/sdk/folder";
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import type { Path } from "../../expressions/template.ts";
 import { type FieldFault, Refusal } from "../refusal.ts";
@@ -13,6 +15,27 @@ export const NOT_A_FIELD = "is not a field of this activity's input";
 /** Checks a job's input, given both parsed and as JSON, and throws a Refusal that names the field. `open` paths pass. */
 export type InputCheck = (input: unknown, json: string, open?: Path[]) => void;
 
+const NAME_PATTERN = "millrace-name-pattern";
+
+function isNamePattern(text: string): boolean {
+  try {
+    return Boolean(compilePattern(text));
+  } catch {
+    return false;
+  }
+}
+
+/** Gives errors the words that the schema has for their patterns. */
+function explained(errors: ErrorObject[], schema: Record<string, unknown>): ErrorObject[] {
+  const words = new Map<string, string>();
+  JSON.stringify(schema, (key, part) => {
+    if (key === PATTERN_ERRORS_KEYWORD)
+      for (const [text, message] of Object.entries(part)) words.set(text, String(message));
+    return part;
+  });
+  return errors.map((error) => ({ ...error, message: words.get(error.params.pattern) ?? error.message }));
+}
+
 function compile(schema: Record<string, unknown>, allErrors: boolean): ValidateFunction {
   const ajv = new Ajv2020({
     allErrors,
@@ -23,7 +46,7 @@ function compile(schema: Record<string, unknown>, allErrors: boolean): ValidateF
     ownProperties: true,
     multipleOfPrecision: 6,
     // Other formats come with a pattern, or are left to the activity's own schema.
-    formats: { uri: (text: string) => URL.canParse(text) },
+    formats: { uri: (text: string) => URL.canParse(text), [NAME_PATTERN]: isNamePattern },
     code: { regExp },
   });
   return ajv.compile(chooseByTags(schema));
@@ -37,7 +60,7 @@ export function compileInputCheck(schema: Record<string, unknown>): InputCheck {
     const validate = (open.length > 0 && toTheEnd) || toFirstFault;
     // Ajv knows no bigints, so it gets a copy in which they are rounded.
     if (validate(/\d{16}/.test(json) ? JSON.parse(json) : input)) return;
-    const errors = certain(validate.errors ?? [], open);
+    const errors = certain(explained(validate.errors ?? [], schema), open);
     if (errors.length > 0) throw Refusal.invalid(...deepest(errors.map(faultOf)).slice(0, 10));
   };
 }
@@ -78,6 +101,12 @@ function faultOf({ instancePath, keyword, params, message = "is not valid" }: Er
       return { field: at(params.additionalProperty), message: NOT_A_FIELD };
     case "enum":
       return { field: at(), message: `must be one of ${JSON.stringify(params.allowedValues)}` };
+    case "format":
+      if (params.format !== NAME_PATTERN) return { field: at(), message };
+      return {
+        field: at(),
+        message: "must be a regular expression, such as .*\\.csv, with no look-around or back-reference",
+      };
     case "const":
       return { field: at(), message: `must be ${JSON.stringify(params.allowedValue)}` };
     default:
