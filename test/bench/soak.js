@@ -6,6 +6,8 @@ import { memoryOf } from "./memory.js";
 const BATCH = 1000;
 /** The load waits while so many jobs are unfinished, so that only retention decides how many rows there are. */
 const MOST_WAITING = 5000;
+/** What is kept follows the rate, so a machine that speeds up would look like a leak. */
+const BATCH_EVERY = 125;
 const BATCHES_A_READING = 5;
 
 const megabytes = (file) => (statSync(file, { throwIfNoEntry: false })?.size ?? 0) / 2 ** 20;
@@ -15,6 +17,7 @@ export async function soak(subject, { soak: jobs }) {
   await subject.configure({ keep: "1s" });
   const readings = { Database: [], Log: [], Memory: [] };
   for (let batch = 0; batch * BATCH < jobs; batch++) {
+    const paced = sleep(BATCH_EVERY);
     await subject.addBatch(
       Array.from({ length: Math.min(BATCH, jobs - batch * BATCH) }, (_, at) => input(batch * BATCH + at)),
     );
@@ -24,6 +27,7 @@ export async function soak(subject, { soak: jobs }) {
       if (all - succeeded < MOST_WAITING) break;
       await sleep(10);
     }
+    await paced;
     if (batch % BATCHES_A_READING > 0) continue;
     readings.Database.push(megabytes(subject.database));
     readings.Log.push(megabytes(`${subject.database}-wal`));
