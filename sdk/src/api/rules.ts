@@ -20,6 +20,7 @@ export const RuleStatus = z.object({
 export type RuleStatus = z.infer<typeof RuleStatus>;
 export type RuleView = Omit<DefinitionView, "spec" | "status"> & {
   spec: Record<string, unknown> & {
+    description?: string;
     group?: string;
     enabled: boolean;
     confirm: boolean;

@@ -1,11 +1,15 @@
+import { flowTrouble } from "./flows.ts";
 import type { Finder } from "./item.ts";
 import { nodeTrouble, pluginTrouble } from "./nodes.ts";
 import { queueTrouble } from "./queues.ts";
+import { ruleTrouble } from "./rules.ts";
 
 /** What the start page asks for things that need attention. Within a tone, items keep this order. */
 export const FINDERS: Finder[] = [
   // One a line.
   nodeTrouble,
   pluginTrouble,
+  ruleTrouble,
+  flowTrouble,
   queueTrouble,
 ];

@@ -9,7 +9,7 @@ import { blankOf, fit, type Variant } from "./shape.ts";
 import { TYPE_NAMES, t } from "./texts.ts";
 
 /** The new variant's blank, with those fields of the old value that suit it too. */
-function carriedOver(value: unknown, variant: Schema, root: Schema): unknown {
+export function carriedOver(value: unknown, variant: Schema, root: Schema): unknown {
   const blank = blankOf(variant, root);
   if (!isFields(value) || !isFields(blank)) return blank;
   const suits = ([key, kept]: [string, unknown]): boolean => {

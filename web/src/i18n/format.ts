@@ -9,6 +9,14 @@ export const formatCount = numbers({});
 /** `12K`, where room is short. */
 export const formatBrief = numbers({ notation: "compact", maximumSignificantDigits: 3 });
 
+const tenths = numbers({ maximumFractionDigits: 1 });
+
+/** 1 KB is 1,024 bytes, as in the limits. */
+export function formatSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 3);
+  return `${tenths(bytes / 1024 ** power)} ${["B", "KB", "MB", "GB"][power]}`;
+}
+
 type When = string | number;
 
 /** Makes the function that writes an instant this way, in the viewer's zone unless it is given another. */

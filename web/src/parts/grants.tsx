@@ -1,7 +1,10 @@
 import type { Role, UserView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
+import type { Api } from "../api/client.ts";
+import { namesAt } from "../forms/suggesting-input.tsx";
 import { texts } from "../i18n/texts.ts";
 import { words } from "../i18n/words.ts";
+import { useLive } from "../live/use-live.ts";
 
 export const ROLE_MEANINGS: Record<Role, string> = texts({
   viewer: ["sees states and counts, and no data", "vidí stavy a počty, ne data", "vidí stavy a počty, nie údaje"],
@@ -16,6 +19,11 @@ export const ROLE_MEANINGS: Record<Role, string> = texts({
 
 const t = texts({
   activities: ["Activities that it may start", "Aktivity, které smí spouštět", "Aktivity, ktoré smie spúšťať"],
+  addGrant: [
+    "Add an activity, a flow or a profile",
+    "Přidat aktivitu, tok nebo profil",
+    "Pridať aktivitu, tok alebo profil",
+  ],
   contexts: ["Contexts that it may name", "Kontexty, které smí použít", "Kontexty, ktoré smie použiť"],
   byProvider: ["by the provider's rules", "podle pravidel poskytovatele", "podľa pravidiel poskytovateľa"],
   ofActivities: (names: string) => [`of ${names}`, `pro ${names}`, `pre ${names}`],
@@ -42,6 +50,39 @@ export function grantsFrom({ role, activities, contexts }: TypedGrants): Granted
     activities: role === "trigger" ? namesIn(activities) : [],
     contexts: namesContexts(role) ? namesIn(contexts) : [],
   };
+}
+
+/** Each list of what a trigger can start, with what stands before its names in a grant. */
+const GRANTABLE = { activities: "", flows: "flow:", profiles: "profile:" };
+
+function GrantMenu({ given, onGrant }: { given: string[]; onGrant(name: string): void }): VNode {
+  const load = (api: Api) =>
+    Promise.all(
+      Object.entries(GRANTABLE).map(async ([list, prefix]) => ({
+        list: list as keyof typeof GRANTABLE,
+        names: (await namesAt(`/${list}`)(api)).map((name) => prefix + name),
+      })),
+    );
+  const lists = useLive({ key: "grantable", load, held: true }).value ?? [];
+  return (
+    <select aria-label={t.addGrant} value="" onChange={(event) => onGrant(event.currentTarget.value)}>
+      <option value="">{t.addGrant}…</option>
+      {lists.map(
+        ({ list, names }) =>
+          names.length > 0 && (
+            <optgroup key={list} label={words[list]}>
+              {names
+                .filter((name) => !given.includes(name))
+                .map((name) => (
+                  <option key={name} value={name}>
+                    {name}
+                  </option>
+                ))}
+            </optgroup>
+          ),
+      )}
+    </select>
+  );
 }
 
 interface Props {
@@ -76,6 +117,12 @@ export function GrantFields({ value, none, onChange }: Props): VNode {
             onInput={set("activities")}
           />
         </label>
+      )}
+      {value.role === "trigger" && (
+        <GrantMenu
+          given={namesIn(value.activities)}
+          onGrant={(name) => onChange({ ...value, activities: [...namesIn(value.activities), name].join(", ") })}
+        />
       )}
       {namesContexts(value.role) && (
         <label class="field">

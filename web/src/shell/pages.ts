@@ -1,4 +1,14 @@
-import { Gauge, type IconNode, Layers, ListChecks, Settings } from "lucide";
+import {
+  AlarmClock,
+  CalendarDays,
+  ChartNoAxesGantt,
+  Gauge,
+  type IconNode,
+  Layers,
+  ListChecks,
+  Settings,
+  Workflow,
+} from "lucide";
 import type { FunctionComponent } from "preact";
 import type { words } from "../i18n/words.ts";
 import { lazy } from "../parts/lazy.tsx";
@@ -27,6 +37,10 @@ export const PAGES = [
   page("start", () => import("../pages/start/start-page.tsx"), Gauge, "watch"),
   page("jobs", () => import("../pages/jobs/index.tsx"), ListChecks),
   page("queues", () => import("../pages/queues/index.tsx"), Layers, "watch"),
+  page("rules", () => import("../pages/rules/index.tsx"), AlarmClock, "watch"),
+  page("schedule", () => import("../pages/schedule/schedule-page.tsx"), ChartNoAxesGantt, "watch"),
+  page("calendars", () => import("../pages/calendars/calendars-page.tsx"), CalendarDays, "watch"),
+  page("flows", () => import("../pages/flows/index.tsx"), Workflow, "watch"),
   page("admin", () => import("./admin.tsx"), Settings, "administer"),
 ];
 

@@ -15,7 +15,10 @@ export function Details({ job }: { job: JobView }): VNode {
   const watches = useMay("watch");
   const named = (page: string, name?: string): ComponentChildren =>
     name && watches ? <a href={link(page, name)}>{name}</a> : name;
-  const { rule, flow, run, step, profile, service } = job.origin;
+  const { rule, flow, step, profile, service } = job.origin;
+  // A run has the id of its own job.
+  const run = job.activity === "system.flow" ? job.id : job.origin.run;
+  const runHref = flow && run && watches ? link("flows", flow, "runs", run) : link("jobs", { run });
   return (
     <Card title={t.details}>
       <Facts
@@ -24,7 +27,7 @@ export function Details({ job }: { job: JobView }): VNode {
           [words.queue, named("queues", job.queue)],
           [words.rule, named("rules", rule)],
           [words.flow, named("flows", flow)],
-          [t.run, run && <a href={link("jobs", { run })}>{run}</a>],
+          [t.run, run && <a href={runHref}>{run}</a>],
           [t.step, step],
           [words.profile, named("profiles", profile)],
           [words.service, named("services", service)],

@@ -5,6 +5,7 @@ import { namesAt, SuggestingInput } from "../../forms/suggesting-input.tsx";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
+import { NameFilter } from "../../parts/name-filter.tsx";
 import { t } from "./texts.ts";
 
 const ORIGINS = ["rule", "flow", "run", "profile", "service"] as const;
@@ -25,21 +26,13 @@ function Choice({
   filter,
   onChange,
 }: Props & { name: "queue" | "activity"; choices?: { name: string }[] }): VNode {
-  const value = String(filter[name] ?? "");
-  // A link may name a queue or an activity that is gone, while its jobs are still kept.
-  const offered = [...new Set([...choices.map((choice) => choice.name), value])].filter(Boolean).sort();
   return (
-    <label class="field">
-      {words[name]}
-      <select value={value} onChange={(event) => onChange({ [name]: event.currentTarget.value })}>
-        <option value="">{words.all}</option>
-        {offered.map((choice) => (
-          <option key={choice} value={choice}>
-            {choice}
-          </option>
-        ))}
-      </select>
-    </label>
+    <NameFilter
+      label={words[name]}
+      names={choices.map((choice) => choice.name)}
+      value={String(filter[name] ?? "")}
+      onChoice={(to) => onChange({ [name]: to })}
+    />
   );
 }
 

@@ -16,6 +16,7 @@ export default function SettingsPage(): VNode {
         hints={hints}
         panels={[
           { title: t.general, fields: ["language", "timeZone", "keepOccurrences"] },
+          { title: t.forFiles, fields: ["variables"] },
           { title: t.mail, fields: ["smtp"] },
           { title: t.callers, fields: ["keepIdempotencyKeys", "requestRate"] },
         ]}

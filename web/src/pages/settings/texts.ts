@@ -2,6 +2,7 @@ import { texts } from "../../i18n/texts.ts";
 
 export const t = texts({
   general: ["General", "Obecné", "Všeobecné"],
+  forFiles: ["Files of rules", "Soubory pravidel", "Súbory pravidiel"],
   mail: ["Mail", "Pošta", "Pošta"],
   callers: ["Callers of the API", "Klienti API", "Klienti API"],
 });
@@ -12,6 +13,7 @@ export const labels = texts({
   "language=cs": ["Czech", "Čeština", "Čeština"],
   "language=sk": ["Slovak", "Slovenština", "Slovenčina"],
   keepOccurrences: ["Keep the rules' history", "Uchovávat historii pravidel", "Uchovávať históriu pravidiel"],
+  variables: ["Variables", "Proměnné", "Premenné"],
   smtp: ["SMTP server", "Server SMTP", "Server SMTP"],
   "smtp.host": ["Host", "Adresa serveru", "Adresa servera"],
   "smtp.port": ["Port", "Port", "Port"],
@@ -36,6 +38,11 @@ export const hints = texts({
     "Their runs, and their skips with the reasons",
     "Jejich spuštění a vynechání i s důvody",
     "Ich spustenia a vynechania aj s dôvodmi",
+  ],
+  variables: [
+    "A rule's folders, names and patterns can use each by its name",
+    "Složky, názvy a vzory v pravidlech je mohou použít podle názvu",
+    "Priečinky, názvy a vzory v pravidlách ich môžu použiť podľa názvu",
   ],
   smtp: ["Without one, mail waits", "Bez něj pošta čeká", "Bez neho pošta čaká"],
   "smtp.port": [
