@@ -109,6 +109,9 @@ export interface Dialect {
   pack(values: SQL): SQL;
   /** The same for all the rows of a select, as the text of one array of arrays. It may be null if there are none. */
   packAll(values: SQL): SQL;
+  /** Bytes as hexadecimal text and back, for `pack` and `given`. */
+  toHex(bytes: SQL): SQL;
+  fromHex(text: SQL): SQL;
   /** Selects the first ids of all the lanes together, reading no more than `limit` entries of each. */
   scan(scan: LaneScan): SQL;
   /**

@@ -6,7 +6,7 @@ import type { Batch, JobOrder, Reach, ThreadTerms, ThrottleMode } from "../messa
 import { Brake, type PauseKind } from "./brake.ts";
 import { fillInput } from "./fill-input.ts";
 import type { Outlet } from "./outlet.ts";
-import type { OwnCode } from "./own-code.ts";
+import { imported, type OwnCode } from "./own-code.ts";
 import { jobFetch } from "./reach/job-fetch.ts";
 import { checkPath, type Project } from "./reach/path-check.ts";
 
@@ -83,12 +83,12 @@ export class RunningJob extends ExecutedJob<ThreadTerms> {
     const { slots, driver } = this.terms;
     if (!driver) return slots && (async (input, next) => next(await fillInput(input, this)));
     const load = this.#own.drivers[driver.name] as OwnCode["drivers"][string];
-    return async (input, next) => (await load()).default(input, this, next);
+    return async (input, next) => (await imported(load)).default(input, this, next);
   }
 
   async runOwn(input: unknown, offers: Offers, extensions: string[]): Promise<unknown> {
     const load = this.#own.activities[this.activity] as OwnCode["activities"][string];
-    return (await load()).default(input, this, offers, extensions);
+    return (await imported(load)).default(input, this, offers, extensions);
   }
 }
 

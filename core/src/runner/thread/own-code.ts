@@ -18,3 +18,11 @@ export interface OwnCode {
   /** `job.mail`, which does not wait and so cannot be imported late. */
   mail?(job: RunningJob, mail: Mail): void;
 }
+
+const imports = new Map<Lazy<unknown>, ReturnType<Lazy<unknown>>>();
+
+/** `import()` resolves its module anew each time, which costs more than a small job. */
+export function imported<Piece>(load: Lazy<Piece>): ReturnType<Lazy<Piece>> {
+  if (!imports.has(load)) imports.set(load, load());
+  return imports.get(load) as ReturnType<Lazy<Piece>>;
+}

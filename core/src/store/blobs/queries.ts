@@ -1,12 +1,11 @@
 /** A blob stays while it has uses, and then until `expires_at`. A draft has no size yet. */
-import { type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { BlobContent } from "../../blobs/shelf.ts";
-import type { Session } from "../database.ts";
+import type { Cell, Session } from "../database.ts";
 import type { Write } from "../write.ts";
 
 /** From its last chunk. Only the drafts of a node that died last so long. */
 const DRAFT_LASTS = 86_400_000;
-const ROWS_IN_A_STATEMENT = 500;
 const CHUNKS_IN_A_SWEEP = 64;
 
 /** libSQL gives an ArrayBuffer, and PostgreSQL a Buffer. */
@@ -44,7 +43,7 @@ export async function keepBlobs(write: Write, blobs: BlobContent[]): Promise<num
   const { db, dialect, now } = write;
   const small = blobs.filter((blob) => "content" in blob).length;
   const fresh = small > 0 ? await dialect.reserveIds(db, small) : [];
-  const rows: SQL[] = [];
+  const rows: Cell[][] = [];
   const stored = new Map<number, [id: number, size: number, uses: number]>();
   const ids = blobs.map((blob) => {
     if ("id" in blob) {
@@ -52,11 +51,13 @@ export async function keepBlobs(write: Write, blobs: BlobContent[]): Promise<num
       return blob.id;
     }
     const id = fresh[rows.length] as number;
-    rows.push(sql`(${id}, ${blob.size}, 1, 0, ${bytesOf(blob.content)})`);
+    rows.push([id, blob.size, Buffer.from(blob.content, "base64").toString("hex")]);
     return id;
   });
-  for (let at = 0; at < rows.length; at += ROWS_IN_A_STATEMENT)
-    await db.run(sql`insert into blobs values ${sql.join(rows.slice(at, at + ROWS_IN_A_STATEMENT), sql`,`)}`);
+  if (rows.length > 0) {
+    const given = dialect.given({ id: "integer", size: "integer", hex: "text" }, rows);
+    await db.run(sql`insert into blobs select id, size, 1, 0, ${dialect.fromHex(sql`hex`)} from ${given}`);
+  }
   if (stored.size === 0) return ids;
 
   const { changed } = await db.run(sql`

@@ -54,6 +54,8 @@ export const libsqlDialect: Omit<Dialect, "reserveIds"> = {
   skipLocked: sql``,
   given,
   among,
+  toHex: (bytes) => sql`hex(${bytes})`,
+  fromHex: (text) => sql`unhex(${text})`,
   pack: (values) => sql`json_array(${values})`,
   packAll: (values) => sql`json_group_array(json_array(${values}))`,
   scan,

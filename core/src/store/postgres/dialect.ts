@@ -68,6 +68,8 @@ export function postgresDialect(origin: string): Dialect {
     skipLocked: sql`for update skip locked`,
     given,
     among: (column, ids) => sql`${column} = any(${Array.isArray(ids) ? array(ids, "integer") : sql`array(${ids})`})`,
+    toHex: (bytes) => sql`encode(${bytes}, 'hex')`,
+    fromHex: (text) => sql`decode(${text}, 'hex')`,
     pack: (values) => sql`cast(json_build_array(${values}) as text)`,
     packAll: (values) => sql`cast(json_agg(json_build_array(${values})) as text)`,
     scan,

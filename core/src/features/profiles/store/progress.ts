@@ -1,29 +1,39 @@
 /** What a job needs to run, and what it saves so that a retry can go on. */
 import { eq, sql } from "drizzle-orm";
 import type { BlobContent } from "../../../blobs/shelf.ts";
-import { base64Of, keepBlobs } from "../../../store/blobs/queries.ts";
+import { keepBlobs } from "../../../store/blobs/queries.ts";
 import type { ClaimedJob } from "../../../store/jobs/claim.ts";
 import { stillHeld } from "../../../store/jobs/saved-values.ts";
 import type { Fenced } from "../../../store/records.ts";
 import type { Write } from "../../../store/write.ts";
 import { type Cargo, type Converted, type SavedBlob, SPOOLS } from "../protocol.ts";
+import { packedRows } from "./packed.ts";
 import { profileJobs } from "./schema.ts";
 
 /** An input of up to this size comes with its claim. */
 const WITH_THE_CLAIM = 16 * 1024;
 
-export async function loadInputs({ db, dialect }: Write, claimed: ClaimedJob[]): Promise<void> {
+type Text = string | null;
+// biome-ignore format: the columns below, in their order
+type Row = [
+  jobId: number, id: number | null, size: number, indexed: number, encoding: Text, picksId: number | null,
+  picksSize: number, conversion: Text, delivered: Text, hex: Text,
+];
+
+export async function loadInputs(write: Write, claimed: ClaimedJob[]): Promise<void> {
+  const { dialect } = write;
   const byId = new Map(claimed.map((job) => [job.id, job]));
-  const facts = dialect.pack(sql`job_id, input_id, p.size, is_indexed, encoding, picks_id,
-    (select size from blobs where id = picks_id), conversion, delivered`);
-  const rows = await db.values<[string, unknown]>(sql`
-    select ${facts}, case when p.size <= ${WITH_THE_CLAIM} then (select content from blobs where id = input_id) end
-    from profile_jobs as p where ${dialect.among(sql`job_id`, [...byId.keys()])}`);
-  for (const [packed, content] of rows) {
-    const [jobId, id, size, indexed, encoding, picksId, picksSize, conversion, delivered] = JSON.parse(packed);
+  const content = sql`(select ${dialect.toHex(sql`content`)} from blobs where id = input_id)`;
+  const rows = await packedRows<Row>(
+    write,
+    sql`job_id, input_id, p.size, is_indexed, encoding, picks_id, (select size from blobs where id = picks_id),
+      conversion, delivered, case when p.size <= ${WITH_THE_CLAIM} then ${content} end`,
+    sql`profile_jobs as p where ${dialect.among(sql`job_id`, [...byId.keys()])}`,
+  );
+  for (const [jobId, id, size, indexed, encoding, picksId, picksSize, conversion, delivered, hex] of rows) {
     const cargo: Cargo = {};
     if (id !== null) cargo.input = { id, size };
-    if (content !== null) cargo.content = base64Of(content);
+    if (hex !== null) cargo.content = Buffer.from(hex, "hex").toString("base64");
     if (indexed) cargo.indexedAs = encoding ?? "utf-8";
     if (picksId !== null) cargo.picks = { id: picksId, size: picksSize };
     if (conversion !== null) cargo.converted = JSON.parse(conversion);

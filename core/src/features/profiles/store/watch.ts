@@ -4,6 +4,7 @@ import { releaseBlobs } from "../../../store/blobs/queries.ts";
 import type { Change, JobEvent } from "../../../store/jobs/watch.ts";
 import type { Write } from "../../../store/write.ts";
 import { dropBackups, sweepSoon } from "./drop.ts";
+import { packedRows } from "./packed.ts";
 import { endWarnings } from "./slow.ts";
 import { settleStarters } from "./starters.ts";
 
@@ -24,12 +25,11 @@ type Row = [
 export async function watchProfileJobs(write: Write, changes: Change[]): Promise<void> {
   const { db, dialect, now } = write;
   const ended = changes.flatMap(({ id, event }) => (event === "reopened" ? [] : [id]));
-  const columns = dialect.pack(
+  const rows = await packedRows<Row>(
+    write,
     sql`job_id, case when days = 0 and failed = 0 then 1 else 0 end, result_id, records_id, starter_id, warned, awaited`,
+    sql`profile_jobs where ${dialect.among(sql`job_id`, ended)}`,
   );
-  const packed = await db.values<[string]>(sql`
-    select ${columns} from profile_jobs where ${dialect.among(sql`job_id`, ended)}`);
-  const rows = packed.map(([text]) => JSON.parse(text) as Row);
 
   // No write tells of one job twice in ways whose order matters.
   const on = async (wanted: JobEvent, act: (ids: number[]) => Promise<unknown>): Promise<void> => {

@@ -10,6 +10,8 @@ import { loaded, optionsOf } from "./plan.ts";
 import { Rejects } from "./rejects.ts";
 import type { Work } from "./work.ts";
 
+const JSON_FORMAT = { format: "json" };
+
 /** What a conversion makes, and where that goes. What has no place to go is not made. */
 export interface Outlets {
   /** The one document of all the records. */
@@ -37,7 +39,7 @@ export async function convert(
 ): Promise<Written> {
   const { job, offers, spec, meter } = work;
   const { counts } = meter;
-  const { format = { format: "json" } } = spec;
+  const { format = JSON_FORMAT } = spec;
   const writer = loaded(offers.formats.get(format.format)?.writer, "format", format.format);
   const options = await optionsOf(job, writer, "format", format);
   const rejects = new Rejects(work);

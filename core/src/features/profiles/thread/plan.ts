@@ -37,6 +37,8 @@ async function withSecrets(job: RunningJob, names: string[], value: unknown): Pr
   return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
 }
 
+const checked = new WeakMap<object, unknown>();
+
 /** With their secrets and defaults. `field` is where the part stands in the profile. */
 export async function optionsOf(
   job: RunningJob,
@@ -46,9 +48,13 @@ export async function optionsOf(
   field: string = section,
 ): Promise<unknown> {
   const names = job.terms.allow?.secrets;
+  if (checked.has(part)) return checked.get(part);
   const given = names?.length ? await withSecrets(job, names, optionsIn(section, part)) : optionsIn(section, part);
   try {
-    return schema ? (await checkInput(schema, given)).value : given;
+    const options = schema ? (await checkInput(schema, given)).value : given;
+    // A secret may change while the profile does not.
+    if (!names?.length) checked.set(part, options);
+    return options;
   } catch (error) {
     const faults = (error as Error).message.replace(/(^|; )input/g, `$1${field}`);
     throw new PermanentError(`the profile cannot work: ${faults}`);

@@ -36,7 +36,4 @@ export function hooked(
 }
 
 /** Where the throttle holds a job between two phases. */
-export async function betweenPhases({ job }: Work): Promise<void> {
-  const pause = job.pause("phase");
-  if (pause) await pause;
-}
+export const betweenPhases = ({ job }: Work): Promise<void> | undefined => job.pause("phase");
