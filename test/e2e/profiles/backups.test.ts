@@ -107,13 +107,18 @@ test("a bulk restart shows the count first, and restarts each input once", async
   expect(await node.post("/jobs/restart", { q: "bulky", confirm })).toEqual({ count: 2 });
   expect(await node.post("/jobs/restart", { q: "bulky", confirm })).toEqual({ count: 0 });
 
-  const change = await node.post("/deferred", { action: "restart", filter: { profile: name, state: "broken" } });
+  const change = await node.post("/deferred", {
+    action: "restart",
+    filter: { profile: name, state: "broken", cancelBroken: true },
+  });
   await eventually(async () =>
     expect(await node.get(`/deferred/${change.id}`)).toMatchObject({ state: "succeeded", done: 2 }),
   );
   await eventually(async () =>
     expect((await node.get(`/backups?profile=${name}&state=succeeded`)).items).toHaveLength(4),
   );
+  const states = await Promise.all(ids.map(async (id) => (await node.get(`/jobs/${id}`)).state));
+  expect(states).toEqual(["cancelled", "cancelled", "broken", "broken"]);
 });
 
 test("the command line tries, compares and restores a profile, and finds, saves and restarts its backups", async () => {

@@ -4,7 +4,7 @@ import { Client, pathOf } from "../client/client.ts";
 import { confirm } from "../confirm.ts";
 import { note, print, printJson } from "../output/terminal.ts";
 
-type RestartOptions = { original?: boolean; yes?: boolean; search?: string };
+type RestartOptions = { original?: boolean; cancelBroken?: boolean; yes?: boolean; search?: string };
 
 export const addBackupFilter = (command: Command): Command =>
   command
@@ -20,8 +20,8 @@ export function registerRestart(jobs: Command): void {
   const versionOf = (original?: boolean) => ({ version: original ? "original" : "current" });
   const ORIGINAL = ["--original", "use the version of the profile that the job had, not the current one"] as const;
 
-  async function rerun(verb: "restart" | "replay", id: string, original?: boolean): Promise<void> {
-    const made = await new Client(jobs.opts()).post<Accepted>(`${pathOf("jobs", id)}/${verb}`, versionOf(original));
+  async function rerun(verb: "restart" | "replay", id: string, choice: object): Promise<void> {
+    const made = await new Client(jobs.opts()).post<Accepted>(`${pathOf("jobs", id)}/${verb}`, choice);
     report(made, `Job ${made.id} ${verb}s job ${id}.`);
   }
 
@@ -29,13 +29,15 @@ export function registerRestart(jobs: Command): void {
     .description("run the backup of a profile's job as a new job, or all that match a filter or a search")
     .option("--search <text>", "only those whose backup holds this text")
     .option(...ORIGINAL)
+    .option("--cancel-broken", "cancel a broken job as it is restarted")
     .option("--yes", "do not ask after showing the count")
-    .action(async (id: string | undefined, { original, yes, search, ...rest }: RestartOptions) => {
+    .action(async (id: string | undefined, { original, cancelBroken, yes, search, ...rest }: RestartOptions) => {
       const filtered = search !== undefined || Object.keys(rest).length > 0;
       if (filtered === (id !== undefined)) throw new Error("give either a job's id, or a filter such as --profile.");
-      if (id !== undefined) return rerun("restart", id, original);
+      const choice = { ...versionOf(original), cancelBroken };
+      if (id !== undefined) return rerun("restart", id, choice);
       const client = new Client(jobs.opts());
-      const filter = { ...rest, q: search, ...versionOf(original) };
+      const filter = { ...rest, q: search, ...choice };
       const found = await client.post<BulkRestart>("/jobs/restart", filter);
       if (found.count === 0) return report({ count: 0 }, "No job matches that has ended and was not restarted yet.");
       if (yes) note(`Restarting ${jobsWord(found.count)}…`);
@@ -48,5 +50,5 @@ export function registerRestart(jobs: Command): void {
     .command("replay <id>")
     .description("run the records that a profile's job has rejected as a new job")
     .option(...ORIGINAL)
-    .action((id: string, { original }: RestartOptions) => rerun("replay", id, original));
+    .action((id: string, { original }: RestartOptions) => rerun("replay", id, versionOf(original)));
 }

@@ -9,7 +9,10 @@ import type { Rerun } from "./store/restart.ts";
 
 const BATCH = 500;
 
-export type Version = "current" | "original";
+export interface Choice {
+  version: "current" | "original";
+  cancelBroken?: boolean;
+}
 
 export const backupGone = (id: number): Refusal =>
   new Refusal("not-found", `job ${id} has no backup any more. Its profile's backup.days says how long one stays.`);
@@ -22,13 +25,14 @@ export class Restarts {
     this.#parts = parts;
   }
 
-  async restart(record: ProfileJobRecord, version: Version): Promise<Enqueued> {
+  async restart(record: ProfileJobRecord, choice: Choice): Promise<Enqueued> {
     this.#checkEnded(record, "restarted");
-    return this.#run(await this.#rerunOf(record, "restart", await this.#profileFor(record, version)));
+    const rerun = await this.#rerunOf(record, "restart", await this.#profileFor(record, choice));
+    return this.#run({ ...rerun, cancelBroken: choice.cancelBroken });
   }
 
   /** Takes only the records that the job has set aside. */
-  async replay(record: ProfileJobRecord, version: Version): Promise<Enqueued> {
+  async replay(record: ProfileJobRecord, choice: Choice): Promise<Enqueued> {
     const { jobId, rejectsId, replayedBy, stage } = record;
     this.#checkEnded(record, "replayed");
     const refuse = (why: string): Refusal => new Refusal("conflict", `job ${jobId} ${why}`);
@@ -36,24 +40,24 @@ export class Restarts {
     if (stage !== "succeeded") throw refuse(`is ${stage}, so not only its rejected records are missing. Restart it.`);
     if (replayedBy !== null && (await this.#parts.store.getBriefJob(replayedBy))?.stage !== "cancelled")
       throw refuse(`has been replayed by job ${replayedBy}. Replay or restart that one.`);
-    return this.#run(await this.#rerunOf(record, "replay", await this.#profileFor(record, version)));
+    return this.#run(await this.#rerunOf(record, "replay", await this.#profileFor(record, choice)));
   }
 
   /** How many jobs a bulk restart would make. Throws the Refusal that would stop it halfway. */
-  async count(filter: BackupFilter, version: Version, upTo: number): Promise<number> {
+  async count(filter: BackupFilter, choice: Choice, upTo: number): Promise<number> {
     let count = 0;
     for (let after: number | undefined = 0; after !== undefined; ) {
-      const batch: Awaited<ReturnType<Restarts["batch"]>> = await this.batch(filter, version, after, upTo);
+      const batch: Awaited<ReturnType<Restarts["batch"]>> = await this.batch(filter, choice, after, upTo);
       count += batch.reruns.length;
       after = batch.last;
     }
     return count;
   }
 
-  async restartAll(filter: BackupFilter, version: Version, upTo: number): Promise<number> {
+  async restartAll(filter: BackupFilter, choice: Choice, upTo: number): Promise<number> {
     let count = 0;
     for (let after: number | undefined = 0; after !== undefined; ) {
-      const batch: Awaited<ReturnType<Restarts["batch"]>> = await this.batch(filter, version, after, upTo);
+      const batch: Awaited<ReturnType<Restarts["batch"]>> = await this.batch(filter, choice, after, upTo);
       if (batch.reruns.length > 0) count += (await this.#parts.store.rerunInputs(batch.reruns)).length;
       after = batch.last;
     }
@@ -63,7 +67,7 @@ export class Restarts {
   /** The next restarts of a filter, oldest first. Without `last`, none follow. */
   async batch(
     filter: BackupFilter,
-    version: Version,
+    choice: Choice,
     after: number,
     upTo: number,
   ): Promise<{ reruns: Rerun[]; last?: number }> {
@@ -76,8 +80,9 @@ export class Restarts {
     for (const record of records.sort((a, b) => a.jobId - b.jobId)) {
       if (record.restartedBy !== null || record.inputId === null) continue;
       const key = `${record.profile} ${(JSON.parse(record.order) as Order).version}`;
-      if (!known.has(key)) known.set(key, await this.#profileFor(record, version));
-      reruns.push(await this.#rerunOf(record, "restart", known.get(key) as Profile));
+      if (!known.has(key)) known.set(key, await this.#profileFor(record, choice));
+      const rerun = await this.#rerunOf(record, "restart", known.get(key) as Profile);
+      reruns.push({ ...rerun, cancelBroken: choice.cancelBroken });
     }
     return { reruns, last: next !== undefined && next < upTo ? next : undefined };
   }
@@ -90,7 +95,7 @@ export class Restarts {
     }
   }
 
-  async #profileFor({ profile, order }: ProfileJobRecord, version: Version): Promise<Profile> {
+  async #profileFor({ profile, order }: ProfileJobRecord, { version }: Choice): Promise<Profile> {
     if (version === "original") return versionOf(this.#parts, profile, (JSON.parse(order) as Order).version);
     const current = this.#parts.profiles.find(profile);
     if (current) return current;

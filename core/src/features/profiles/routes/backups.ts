@@ -14,7 +14,7 @@ import type { ProfileParts } from "../parts.ts";
 import type { Order } from "../protocol.ts";
 import type { Restarts } from "../restarts.ts";
 import type { BackupFilter, Found } from "../store/find.ts";
-import { VersionChoice } from "./jobs.ts";
+import { RestartChoice } from "./jobs.ts";
 
 const Filter = z.strictObject({
   q: z
@@ -31,7 +31,7 @@ const Filter = z.strictObject({
 
 const RestartFilter = Filter.extend({
   state: z.enum(["succeeded", "broken", "cancelled"]).optional(),
-  ...VersionChoice.shape,
+  ...RestartChoice.shape,
 });
 const Confirmable = RestartFilter.extend({
   confirm: z
@@ -58,10 +58,9 @@ function narrowFilterOf(parts: ProfileParts, given: z.output<typeof Filter>): Ba
 export function restartAction(parts: ProfileParts, restarts: Restarts): ChangeAction<z.output<typeof RestartFilter>> {
   return {
     filter: RestartFilter,
-    count: async (given) =>
-      restarts.count(narrowFilterOf(parts, given), given.version, await parts.store.newestJobId()),
+    count: async (given) => restarts.count(narrowFilterOf(parts, given), given, await parts.store.newestJobId()),
     async advance(turn, given) {
-      const { reruns, last } = await restarts.batch(filterOf(parts, given), given.version, turn.after, turn.upTo);
+      const { reruns, last } = await restarts.batch(filterOf(parts, given), given, turn.after, turn.upTo);
       await parts.store.rerunInTurn(reruns, turn, last);
     },
   };
@@ -123,9 +122,9 @@ export function backupRoutes(parts: ProfileParts, restarts: Restarts): Route[] {
         const { confirm, ...given } = parseOrRefuse(Confirmable, body ?? {});
         const filter = narrowFilterOf(parts, given);
         const upTo = Math.min(await store.newestJobId(), Number(confirm ?? Infinity));
-        const counted = await restarts.count(filter, given.version, upTo);
+        const counted = await restarts.count(filter, given, upTo);
         if (confirm === undefined) return json({ count: counted, confirm: String(upTo) });
-        const count = await restarts.restartAll(filter, given.version, upTo);
+        const count = await restarts.restartAll(filter, given, upTo);
         audit({ before: given, after: { count } });
         return json({ count });
       },

@@ -19,13 +19,19 @@ import { convertedOf, resultAnswer, resultOf } from "./result.ts";
 
 const MOST_BYTES_IN_A_PAGE = 4 * 2 ** 20;
 
-export const VersionChoice = z.strictObject({
+const VersionChoice = z.strictObject({
   version: z
     .enum(["current", "original"])
     .default("current")
     .describe("Of the profile. `original` is the one that the job had"),
 });
-const Choice = VersionChoice.prefault({});
+export const RestartChoice = VersionChoice.extend({
+  cancelBroken: z
+    .boolean()
+    .optional()
+    .describe("Cancel a broken job as it is restarted, so that no bulk retry runs it again"),
+});
+const CHOICES = { restart: RestartChoice.prefault({}), replay: VersionChoice.prefault({}) };
 const bytes = (description: string) => ({ 200: { description, schema: z.string(), mediaType: "*/*" } });
 const idOrNull = (id: number | null): string | null => (id === null ? null : String(id));
 
@@ -95,12 +101,12 @@ export function profileJobRoutes(parts: ProfileParts, restarts: Restarts): Route
       id: `${action}Job`,
       roles: OPERATORS,
       summary,
-      body: Choice,
+      body: CHOICES[action],
       answers: { 202: { description: "The new job is on disk", schema: Accepted } },
       async handle(request) {
-        const { version } = parseOrRefuse(Choice, request.body);
-        const made = await restarts[action]((await find(request)).record, version);
-        request.audit({ after: { id: String(made.id), version } });
+        const choice = parseOrRefuse(CHOICES[action], request.body);
+        const made = await restarts[action]((await find(request)).record, choice);
+        request.audit({ after: { id: String(made.id), ...choice } });
         return json({ id: String(made.id), state: stateOf(made) }, 202);
       },
     });

@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { cancel } from "../../../store/jobs/cancel.ts";
 import type { Enqueued } from "../../../store/jobs/enqueue.ts";
 import { hold } from "../../../store/jobs/move.ts";
 import { ENDED } from "../../../store/records.ts";
@@ -14,6 +15,7 @@ export interface Rerun {
   /** The other's `restartedBy` or `replayedBy`. */
   after: number | null;
   arrival: Arrival;
+  cancelBroken?: boolean;
 }
 
 /** Answers with the new jobs. */
@@ -46,6 +48,8 @@ export async function rerunInputs(write: Write, reruns: Rerun[]): Promise<Enqueu
     update profile_jobs set restarted_by = coalesce(given.restart, restarted_by),
       replayed_by = coalesce(given.replay, replayed_by), settled_at = coalesce(given.settled, settled_at)
     from ${given} where job_id = given.id`);
+  const replaced = due.filter(({ of, cancelBroken }) => cancelBroken && originals.get(of)?.stage === "broken");
+  if (replaced.length > 0) await cancel(write, { ids: replaced.map(({ of }) => of) });
   return made;
 }
 
