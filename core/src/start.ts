@@ -28,6 +28,7 @@ import { createRules } from "./features/rules/index.ts";
 import { createServices } from "./features/services/index.ts";
 import { featureSettings } from "./features/settings.ts";
 import { createThrottle } from "./features/throttle/index.ts";
+import { createTracing } from "./features/tracing/index.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
 import { type ListenOptions, listen } from "./http/listen.ts";
@@ -122,6 +123,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       },
       featureSettings,
     );
+    const tracing = await createTracing(kernel);
     const token = options.token ?? adminToken(data);
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
     const alerts = createAlerts(kernel);
@@ -183,6 +185,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
         withdrawUrl();
         await http.close();
         await closeStore();
+        await tracing?.flush();
       },
     };
   } catch (error) {

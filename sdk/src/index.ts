@@ -48,6 +48,7 @@ export type {
   Priority,
   Run,
   StartOptions,
+  Trace,
 } from "./job.ts";
 export { isLoopback } from "./loopback.ts";
 export type { Addresses, Attachment, Mail } from "./mail.ts";

@@ -56,6 +56,12 @@ export interface Run {
   readonly revisionId: number;
 }
 
+/** A place in a distributed trace, as the headers of W3C Trace Context spell it. */
+export interface Trace {
+  readonly traceparent: string;
+  readonly tracestate?: string;
+}
+
 /** What an activity knows of the job that it runs, and can do for it. */
 export interface Job {
   readonly id: string;
@@ -69,6 +75,8 @@ export interface Job {
   readonly occurrence?: Occurrence;
   /** Set for the steps of a flow, and for every job that descends from one. */
   readonly run?: Run;
+  /** Set if the job is part of a trace. `fetch` and `enqueue` pass it on by themselves; this is for other protocols. */
+  readonly trace?: Trace;
   /** Aborted on cancel, timeout and shutdown. A job that ignores it loses its thread 1.5 s later. */
   readonly signal: AbortSignal;
   readonly log: JobLog;

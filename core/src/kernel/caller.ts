@@ -1,3 +1,4 @@
+import type { Trace } from "@millrace/sdk";
 import type { Role } from "@millrace/sdk/api";
 import { pluginOf } from "./plugins/names.ts";
 
@@ -13,6 +14,8 @@ export interface Caller {
   contexts: string[];
   /** It came by a session: a person is at work, and not a program. */
   signedIn?: true;
+  /** That of its request, which the jobs that it starts become part of. */
+  trace?: Trace;
 }
 
 export const ADMIN_TOKEN: Caller = { id: null, name: "admin-token", role: "admin", activities: [], contexts: [] };

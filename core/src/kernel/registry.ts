@@ -1,4 +1,5 @@
 import type { BuiltInActivity } from "./dispatch/built-in.ts";
+import type { Tracer } from "./jobs/trace.ts";
 import type { HeldJob } from "./runners/held-job.ts";
 
 /** What the features add to the running of jobs. They fill it before the kernel starts. */
@@ -12,4 +13,5 @@ export class Registry {
    * the job. An effect that has no entry here reaches its writer as it is.
    */
   readonly effects = new Map<string, (job: HeldJob, value: never) => unknown>();
+  tracer: Tracer | undefined;
 }

@@ -1,5 +1,6 @@
 /** All that the kernel and a runner know of each other. Users' values travel as JSON text. */
 
+import type { Trace } from "@millrace/sdk";
 import type { JobError } from "@millrace/sdk/api";
 import type { JobTerms } from "@millrace/sdk/executor/job";
 import type { Answer, JobSaid, LogLevel, Manifest, Question, ThreadOutcome } from "@millrace/sdk/executor/protocol";
@@ -61,6 +62,8 @@ export interface Pace {
 
 /** What a feature has set for one job, as far as its thread is concerned. */
 export interface ThreadTerms extends JobTerms {
+  /** The span that asked for the job. */
+  trace?: Trace;
   /** For a job that pauses by itself as it goes. Any other goes by its queue, and pauses once before it starts. */
   throttle?: ThrottleMode;
   /** The expressions in its input. Unless a driver fills them, they see `occurrence`'s fields and `scope`. */
@@ -74,7 +77,8 @@ export interface ThreadTerms extends JobTerms {
 
 /**
  * `input` is null when it is large, and the thread asks for it. `resumed` says that it may have saved steps. `reach` is
- * a place in the batch's `reaches`. `terms` is JSON. `cargo` is what a feature added to the claim.
+ * a place in the batch's `reaches`. `terms` is JSON. `cargo` is what a feature added to the claim. `span` is this
+ * attempt's own, on a node that exports spans.
  */
 export type JobOrder = [
   id: number,
@@ -86,6 +90,7 @@ export type JobOrder = [
   priority: number,
   terms?: string,
   cargo?: string,
+  span?: Trace,
 ];
 
 export interface Batch {

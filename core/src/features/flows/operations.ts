@@ -2,7 +2,7 @@ import type { NewJob } from "../../store/jobs/enqueue.ts";
 import type { Calls, Store } from "../../store/store.ts";
 import { flowStandings, getRun, listBatches, listRuns } from "./queries/find.ts";
 import { followJobs } from "./queries/follow.ts";
-import { stepBegun, stepSkipped } from "./queries/hold.ts";
+import { runTraced, stepBegun, stepSkipped } from "./queries/hold.ts";
 import { activeJobOfRun, inspectRun, listParts } from "./queries/inspect.ts";
 import { runBegun, runNumbers, startFlow, startRun } from "./queries/open.ts";
 import { resumeRun } from "./queries/resume.ts";
@@ -26,7 +26,7 @@ export const flowOperations = {
   writes: { startRun, resumeRun, sweepRuns },
   weights: { startRun: ({ input }: NewJob) => 2 * Buffer.byteLength(input) + 1000 },
   watchers: { [RUN_WATCHER]: followJobs },
-  effects: { startFlow, runBegun, stepBegun, stepSkipped },
+  effects: { startFlow, runBegun, runTraced, stepBegun, stepSkipped },
 };
 
 export type FlowStore = Store & Calls<typeof flowOperations.reads & typeof flowOperations.writes>;

@@ -52,7 +52,7 @@ export async function startByCaller(
   if (batch === undefined && caller.role !== "admin") throw notPlain(`"${caller.name}" is no admin, and`);
   batch ??= await computedBatch(kernel, flow.spec, (task.batch as { key: string }).key, parameters);
 
-  const job = { ...starts.jobOf(flow, task), trusted, owner: caller.id ?? undefined };
+  const job = { ...starts.jobOf(flow, task, { trace: caller.trace }), trusted, owner: caller.id ?? undefined };
   if (idempotencyKey !== undefined) {
     const lasts = milliseconds(currentSettings(kernel.settings).keepIdempotencyKeys);
     job.idempotency = { key: `${name} ${idempotencyKey}`, inputHash: fingerprint(task), lasts };

@@ -2,6 +2,7 @@ import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import type { Definition } from "../../kernel/definitions/kind.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import { type JobWithTerms, type Terms, termsOf } from "../../kernel/jobs/terms.ts";
+import { traceOf } from "../../kernel/jobs/trace.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import type { HeldJob } from "../../kernel/runners/held-job.ts";
@@ -105,7 +106,7 @@ export class Starts {
     if (batch === undefined) throw notPlain("an activity");
     const trusted = this.trust(flow, task.input, parent.trusted === 1);
     return {
-      job: { ...this.jobOf(flow, task), trusted, place: termsOf(parent).lineage?.place },
+      job: { ...this.jobOf(flow, task, { trace: traceOf(parent) }), trusted, place: termsOf(parent).lineage?.place },
       opening: this.opening(flow, task, parameters, batch),
     };
   }
@@ -121,6 +122,6 @@ export class Starts {
     const start = startOf(job);
     const batch = typeof start.batch === "object" ? batchOfKey(begun.key) : start.batch;
     const parameters = this.parametersOfJob(job, parseJson(begun.input));
-    return this.opening(namedFlow(this.#flows, start.flow), start, parameters, batch);
+    return { ...this.opening(namedFlow(this.#flows, start.flow), start, parameters, batch), trace: traceOf(job) };
   }
 }

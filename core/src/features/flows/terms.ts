@@ -1,4 +1,5 @@
 /** What the jobs of a run carry, and what their threads and the node say to each other. */
+import type { Trace } from "@millrace/sdk";
 import type { Declared, Parameters } from "./parameters.ts";
 
 export const RUN = "system.flow";
@@ -70,7 +71,7 @@ export interface Values {
 }
 
 /** The effect with which a sub-flow or a forEach begins to wait. The values are JSON. */
-export type Begun = { parameters: string } | { items: string[] };
+export type Begun = ({ parameters: string } | { items: string[] }) & { trace?: Trace };
 
 /** The node's word on the input of a run that a rule has started. */
 export type Checked = { parameters: Parameters } | { fault: string };

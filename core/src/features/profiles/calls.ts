@@ -1,4 +1,5 @@
 import { termsOf } from "../../kernel/jobs/terms.ts";
+import { inTrace, traceOf } from "../../kernel/jobs/trace.ts";
 import type { HeldJob } from "../../kernel/runners/held-job.ts";
 import { StoreFull } from "../../store/records.ts";
 import { type ProfileParts, versionOf } from "./parts.ts";
@@ -46,6 +47,7 @@ export function answerCalls(parts: ProfileParts): void {
         const { terms } = arrival.job;
         arrival.starterId = arrival.job.parentId = job.id;
         arrival.job.terms = { ...terms, origin: { ...termsOf(job).origin, ...terms?.origin } };
+        inTrace(arrival.job, traceOf(job));
       }
       const { id: jobId, duplicate } = await intake.receive(arrival, { key: id });
       if ("id" in blob) await answers.discard(job, blob.id);

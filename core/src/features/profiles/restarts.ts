@@ -1,3 +1,5 @@
+import type { Trace } from "@millrace/sdk";
+import { inTrace } from "../../kernel/jobs/trace.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import type { Enqueued } from "../../store/jobs/enqueue.ts";
 import { ENDED, stateOf } from "../../store/records.ts";
@@ -25,14 +27,14 @@ export class Restarts {
     this.#parts = parts;
   }
 
-  async restart(record: ProfileJobRecord, choice: Choice): Promise<Enqueued> {
+  async restart(record: ProfileJobRecord, choice: Choice, trace?: Trace): Promise<Enqueued> {
     this.#checkEnded(record, "restarted");
     const rerun = await this.#rerunOf(record, "restart", await this.#profileFor(record, choice));
-    return this.#run({ ...rerun, cancelBroken: choice.cancelBroken });
+    return this.#run({ ...rerun, cancelBroken: choice.cancelBroken }, trace);
   }
 
   /** Takes only the records that the job has set aside. */
-  async replay(record: ProfileJobRecord, choice: Choice): Promise<Enqueued> {
+  async replay(record: ProfileJobRecord, choice: Choice, trace?: Trace): Promise<Enqueued> {
     const { jobId, rejectsId, replayedBy, stage } = record;
     this.#checkEnded(record, "replayed");
     const refuse = (why: string): Refusal => new Refusal("conflict", `job ${jobId} ${why}`);
@@ -40,7 +42,7 @@ export class Restarts {
     if (stage !== "succeeded") throw refuse(`is ${stage}, so not only its rejected records are missing. Restart it.`);
     if (replayedBy !== null && (await this.#parts.store.getBriefJob(replayedBy))?.stage !== "cancelled")
       throw refuse(`has been replayed by job ${replayedBy}. Replay or restart that one.`);
-    return this.#run(await this.#rerunOf(record, "replay", await this.#profileFor(record, choice)));
+    return this.#run(await this.#rerunOf(record, "replay", await this.#profileFor(record, choice)), trace);
   }
 
   /** How many jobs a bulk restart would make. Throws the Refusal that would stop it halfway. */
@@ -130,7 +132,8 @@ export class Restarts {
     return { of: jobId, as, after: as === "restart" ? restartedBy : replayedBy, arrival };
   }
 
-  async #run(rerun: Rerun): Promise<Enqueued> {
+  async #run(rerun: Rerun, trace: Trace | undefined): Promise<Enqueued> {
+    inTrace(rerun.arrival.job, trace);
     const [made] = await this.#parts.store.rerunInputs([rerun]);
     if (made) return made;
     throw new Refusal("conflict", `job ${rerun.of} has been changed by someone else just now. Look at it again.`);

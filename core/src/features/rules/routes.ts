@@ -7,6 +7,7 @@ import { definitionRoutes } from "../../routing/definitions.ts";
 import { Paging, pageSchema } from "../../routing/paging.ts";
 import { integerParameter, json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
 import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "../../routing/served.ts";
+import { TRACE_HEADERS, traceInHeaders } from "../../routing/starting.ts";
 import type { Engine } from "./engine/engine.ts";
 import { runByHand } from "./engine/unscheduled.ts";
 import { type RuleParts, situationNamed } from "./parts.ts";
@@ -79,6 +80,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
       id: "runRule",
       roles: OPERATORS,
       summary: "Run the rule's task now, whatever its schedule and policies say",
+      headers: TRACE_HEADERS,
       body: RunRequest,
       answers: { 202: { description: "Its jobs are on disk", schema: RuleRun } },
       async handle({ c, body, caller, audit }) {
@@ -95,7 +97,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
             field: "confirmed",
             message: `the rule "${name}" asks for confirmation. Send {"confirmed": true}.`,
           });
-        const jobIds = (await runByHand(parts, name, input)).map(String);
+        const jobIds = (await runByHand(parts, name, input, traceInHeaders(c))).map(String);
         audit({ after: { jobIds } });
         return json({ id: jobIds[0] as string, jobIds } satisfies RuleRun, 202);
       },

@@ -6,7 +6,15 @@ import { jobView } from "../../kernel/jobs/views.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { integerParameter, json, type Route, type RouteRequest, route, STARTERS } from "../../routing/route.ts";
-import { IDEMPOTENCY_KEY, isObject, keyInHeader, Wait, withKeyOf } from "../../routing/starting.ts";
+import {
+  IDEMPOTENCY_KEY,
+  isObject,
+  keyInHeader,
+  TRACE_HEADERS,
+  Wait,
+  withKeyOf,
+  withTraceOf,
+} from "../../routing/starting.ts";
 import { ENDED, stateOf } from "../../store/records.ts";
 
 export const MAX_BATCH = 10_000;
@@ -24,7 +32,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
     request: unknown,
     wait: string | undefined,
   ): Promise<Response> {
-    const accepted = await jobs.enqueue(withKeyOf(c, request), caller);
+    const accepted = await jobs.enqueue(withKeyOf(c, request), withTraceOf(c, caller));
     if (caller.signedIn) audit({ target: `/jobs/${accepted.id}`, after: { activity: activityOf(request) } });
     if (wait === undefined) return json(accepted, 202);
     await jobs.ends.until(Number(accepted.id), milliseconds(wait), c.req.raw.signal);
@@ -45,7 +53,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
       audited: false,
       summary: "Enqueue a job",
       query: Wait,
-      headers: IDEMPOTENCY_KEY,
+      headers: { ...IDEMPOTENCY_KEY, ...TRACE_HEADERS },
       body: JobRequest,
       answers,
       handle: (request) => enqueue(request, request.body ?? {}, request.query.wait),
@@ -61,7 +69,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
         ...JobOptions.shape,
         priority: integerParameter(JobOptions.shape.priority.unwrap()).optional(),
       }),
-      headers: IDEMPOTENCY_KEY,
+      headers: { ...IDEMPOTENCY_KEY, ...TRACE_HEADERS },
       body: z.unknown(),
       answers,
       handle(request) {
@@ -76,7 +84,10 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
       roles: STARTERS,
       audited: false,
       summary: "Enqueue many jobs, all or none",
-      headers: { "Idempotency-Key": "Gives each job that has no key of its own the key `<this>:<index>`" },
+      headers: {
+        "Idempotency-Key": "Gives each job that has no key of its own the key `<this>:<index>`",
+        ...TRACE_HEADERS,
+      },
       body: z.strictObject({ jobs: z.array(JobRequest).max(MAX_BATCH) }),
       answers: { 202: { description: "The jobs are on disk", schema: z.object({ ids: z.array(z.string()) }) } },
       async handle({ c, caller, body, audit }) {
@@ -90,7 +101,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
           key === undefined
             ? requests
             : requests.map((job, index) => (isObject(job) ? { idempotencyKey: `${key}:${index}`, ...job } : job));
-        const ids = await jobs.enqueueAll(keyed, caller);
+        const ids = await jobs.enqueueAll(keyed, withTraceOf(c, caller));
         if (caller.signedIn) audit({ after: { activities: [...new Set(requests.map(activityOf))], ids } });
         return json({ ids }, 202);
       },

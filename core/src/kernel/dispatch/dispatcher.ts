@@ -70,6 +70,9 @@ export class Dispatcher {
       asked: (job, question) => this.recorder.asked(job, question, setup.secretAnswers),
       configOf: (plugin) => this.recorder.configOf(plugin, setup.plugins),
       reachOf: (context) => setup.contexts.reachOf(context),
+      sending(job) {
+        if (setup.registry.tracer) job.span = setup.registry.tracer.begin(job);
+      },
       changed: () => this.#wake(),
       leaseLeft: () => lease.left(),
       pace: () => setup.pacing.pace,

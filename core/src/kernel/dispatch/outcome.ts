@@ -6,6 +6,7 @@ import type { Definitions } from "../definitions/definitions.ts";
 import { LONGEST_WAIT } from "../duration.ts";
 import type { Admission } from "../jobs/admission.ts";
 import { inherit, termsOf } from "../jobs/terms.ts";
+import { inTrace, traceOf } from "../jobs/trace.ts";
 import { DEFAULT_QUEUE_SPEC, type QueueSpec } from "../queues/spec.ts";
 import { Refusal } from "../refusal.ts";
 import type { Registry } from "../registry.ts";
@@ -51,6 +52,7 @@ function successOf(
     try {
       const child = { ...parts.admission.admit(parseJson(request), job, redactors), parentId: job.id };
       inherit(child, termsOf(job));
+      inTrace(child, traceOf(job));
       success.children ??= [];
       success.children.push(child);
     } catch (error) {

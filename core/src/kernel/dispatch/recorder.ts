@@ -183,6 +183,10 @@ export class Recorder {
       "attempts",
       refused.length === 0 ? endings : endings.filter(({ id }) => !refusedIds.has(id)),
     );
+    const { tracer } = this.#parts.registry;
+    if (tracer)
+      for (const [at, { job }] of ended.entries())
+        if (!refusedIds.has(job.id)) tracer.ended(job, endings[at] as Ending);
     if (refused.length === 0) return;
     // A child's key is held by an application's open transaction. The success stands, and is sent until that has ended.
     if (refused.some(({ conflict }) => conflict.busy)) {

@@ -19,6 +19,7 @@ import { type FieldFault, parseOrRefuse, quote, Refusal, unknownName } from "../
 import { type Guarded, InputGuard, type ParentRedactors } from "../secrets/input-guard.ts";
 import { Deadline, deadlineOf } from "./deadline.ts";
 import { termsOf } from "./terms.ts";
+import { inTrace } from "./trace.ts";
 
 const key = z.string().min(1).max(256);
 
@@ -112,6 +113,7 @@ export class Admission {
     if (delay !== undefined) job.delay = milliseconds(delay);
     if (runAt !== undefined) job.runAt = Date.parse(runAt);
     if (deadline !== undefined) job.terms = { deadline: deadlineOf(deadline, job, this.#clock.now()) };
+    inTrace(job, caller?.trace);
     if (lockKey !== undefined) job.lockKey = lockKey;
     if (idempotencyKey !== undefined) {
       const lasts = milliseconds(this.#settings.get("settings").spec.keepIdempotencyKeys);

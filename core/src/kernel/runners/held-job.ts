@@ -1,3 +1,4 @@
+import type { Trace } from "@millrace/sdk";
 import type { JobError } from "@millrace/sdk/api";
 import type { ThreadOutcome } from "../../runner/messages.ts";
 import type { ClaimedJob } from "../../store/jobs/claim.ts";
@@ -16,6 +17,8 @@ export interface HeldJob extends ClaimedJob {
   paused?: { total: number; recorded: number; since?: number };
   /** The plugin through whose channel it receives. */
   receivesBy?: string;
+  /** That of this attempt, on a node that exports spans. */
+  span?: Trace;
   stop?: StopCause;
   aborted?: { at: number; seen: number; heard?: boolean };
   /** Decided already, and given out once the job's thread is really gone. */

@@ -31,6 +31,8 @@ export interface ThreadListener {
   asked(job: HeldJob, question: Question): Promise<Answer>;
   configOf(plugin: string): Promise<Answer>;
   reachOf(context: string): Reach;
+  /** The job is about to go to its thread. */
+  sending?(job: HeldJob): void;
 }
 
 export interface Assignment {
@@ -249,7 +251,9 @@ export class Thread {
   #send(jobs: HeldJob[]): void {
     const { queue, extensions, throttle, sharing } = this.assignment as Assignment;
     const contexts: string[] = [];
-    const orders = jobs.map(({ id, activity, context, attempts, fence, input, priority, terms, cargo }): JobOrder => {
+    const orders = jobs.map((job): JobOrder => {
+      this.#listener.sending?.(job);
+      const { id, activity, context, attempts, fence, input, priority, terms, cargo, span } = job;
       if (!contexts.includes(context)) contexts.push(context);
       const order: JobOrder = [
         id,
@@ -262,6 +266,7 @@ export class Thread {
       ];
       if (terms) order[7] = terms;
       if (cargo) order[8] = cargo;
+      if (span) order[9] = span;
       return order;
     });
     const reaches = contexts.map((context) => this.#listener.reachOf(context));

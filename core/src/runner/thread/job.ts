@@ -1,4 +1,4 @@
-import { type Job, PermanentError } from "@millrace/sdk";
+import { type Job, PermanentError, type Trace } from "@millrace/sdk";
 import { ExecutedJob } from "@millrace/sdk/executor/job";
 import type { Offers } from "@millrace/sdk/executor/offers";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
@@ -17,6 +17,7 @@ export class RunningJob extends ExecutedJob<ThreadTerms> {
   readonly priority: number;
   /** What a feature added to the claim. */
   readonly cargo: string | undefined;
+  readonly trace: Trace | undefined;
   readonly #outlet: Outlet;
   readonly #own: OwnCode;
   readonly #reach: Reach;
@@ -27,7 +28,8 @@ export class RunningJob extends ExecutedJob<ThreadTerms> {
   constructor(order: JobOrder, { queue, reaches, throttle }: Batch, project: Project, outlet: Outlet, own: OwnCode) {
     super(order, queue, order[7] ? (parseJson(order[7]) as ThreadTerms) : NO_TERMS, outlet);
     this.priority = order[6];
-    this.cargo = order[8];
+    this.cargo = order[8] ?? undefined;
+    this.trace = order[9] ?? this.terms.trace;
     this.#throttle = this.terms.throttle ?? throttle;
     this.#reach = widened(reaches[order[5]] as Reach, this.terms);
     this.#project = project;
@@ -40,7 +42,7 @@ export class RunningJob extends ExecutedJob<ThreadTerms> {
   }
 
   get fetch(): Job["fetch"] {
-    return jobFetch(this.#reach, this.signal);
+    return jobFetch(this.#reach, this.signal, this.trace);
   }
 
   get path(): Job["path"] {

@@ -23,7 +23,8 @@ export const flows: Migration = ({ ownId, key }) => [
   `create table run_holders (
     id ${ownId}, run_id bigint not null, flow text not null, step bigint, scope bigint not null, phase text not null,
     first_part bigint not null, total bigint not null, active bigint not null default 0,
-    succeeded bigint not null default 0, broken bigint not null default 0, cancelled bigint not null default 0)`,
+    succeeded bigint not null default 0, broken bigint not null default 0, cancelled bigint not null default 0,
+    trace text)`,
   "create index run_holders_run on run_holders (run_id)",
   `create table run_parameters (holder_id ${ownId}, parameters text not null)`,
 

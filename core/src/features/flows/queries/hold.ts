@@ -1,4 +1,5 @@
 /** How a part gets others below it. */
+import type { Trace } from "@millrace/sdk";
 import { sql } from "drizzle-orm";
 import type { Cell } from "../../../store/database.ts";
 import type { Write } from "../../../store/write.ts";
@@ -8,7 +9,7 @@ import { planOf } from "./plans.ts";
 import { parts } from "./schema.ts";
 import { loadHolders, partsOfJobs, type Run, stepAt } from "./tree.ts";
 
-export type NewHolder = { id: number; run: Pick<Run, "id" | "plan">; flow: string } & (
+export type NewHolder = { id: number; run: Pick<Run, "id" | "plan">; flow: string; trace?: Trace } & (
   | { parameters: string }
   | { items: string[]; step: number; scope: number }
 );
@@ -22,6 +23,7 @@ const HOLDER = {
   phase: "text",
   first_part: "integer",
   total: "integer",
+  trace: "text",
 } as const;
 const PART = {
   id: "integer",
@@ -48,10 +50,20 @@ export async function addHolders(write: Write, added: NewHolder[]): Promise<void
   let next = await takeNumbers(write, "parts", below.flat().length);
   const rows: Record<"holders" | "parts" | "parameters", Cell[][]> = { holders: [], parts: [], parameters: [] };
   for (const [index, holder] of added.entries()) {
-    const { id, run, flow } = holder;
+    const { id, run, flow, trace } = holder;
     const own = below[index] ?? [];
     const [step, scope] = "items" in holder ? [holder.step, holder.scope] : [null, id];
-    rows.holders.push([id, run.id, flow, step, scope, "waking", next, own.length]);
+    rows.holders.push([
+      id,
+      run.id,
+      flow,
+      step,
+      scope,
+      "waking",
+      next,
+      own.length,
+      trace ? JSON.stringify(trace) : null,
+    ]);
     if ("parameters" in holder) rows.parameters.push([id, holder.parameters]);
     for (const [position, { awaits, item }] of own.entries())
       rows.parts.push([next++, id, position, awaits === 0 ? "ready" : "pending", awaits, item]);
@@ -84,11 +96,24 @@ export async function stepBegun(write: Write, effects: { jobId: number; value: B
     if (!above || known.has(part.id)) return [];
     const { id, position } = part;
     const { run, flow, scope } = above;
+    const { trace } = value;
     return "items" in value
-      ? [{ id, run, flow, items: value.items, step: position, scope }]
-      : [{ id, run, flow: stepAt(above, position).flow as string, parameters: value.parameters }];
+      ? [{ id, run, flow, trace, items: value.items, step: position, scope }]
+      : [{ id, run, trace, flow: stepAt(above, position).flow as string, parameters: value.parameters }];
   });
   await addHolders(write, added);
+}
+
+/** The jobs of runs that were open already have begun to wait, in a trace. */
+export async function runTraced(write: Write, effects: { jobId: number; value: Trace }[]): Promise<void> {
+  await lockRuns(write);
+  const given = write.dialect.given(
+    { id: "integer", trace: "text" },
+    effects.map(({ jobId, value }) => [jobId, JSON.stringify(value)]),
+  );
+  await write.db.run(sql`
+    update run_holders set trace = given.trace from ${given} join runs on runs.id = given.id
+    where run_holders.id = runs.root`);
 }
 
 export async function stepSkipped(write: Write, effects: { jobId: number }[]): Promise<void> {

@@ -96,6 +96,7 @@ function jobFor({ id, position, item }: Ready, holder: Holder): JobWithTerms {
       ...job.terms,
       ...inherited,
       occurrence: run.occurrence === null ? undefined : JSON.parse(run.occurrence),
+      trace: holder.trace === null ? undefined : JSON.parse(holder.trace),
       driver: driven,
       allow: allow ? { ...job.terms?.allow, ...allow } : job.terms?.allow,
       lineage: { ...inherited, allow, place: run.place || undefined },

@@ -1,4 +1,5 @@
 /** How a run comes to be: with its job, or when the job that a rule made for it has worked out its parameters. */
+import type { Trace } from "@millrace/sdk";
 import type { StartedRun } from "@millrace/sdk/api";
 import { eq } from "drizzle-orm";
 import type { Terms } from "../../../kernel/jobs/terms.ts";
@@ -25,6 +26,8 @@ export interface Opening {
   revision: "next" | number;
   /** Milliseconds. */
   keep: number;
+  /** That of its own job, if that has run already. */
+  trace?: Trace;
 }
 
 export async function runNumbers({ db }: Session, id: number): Promise<StartedRun | undefined> {
@@ -37,7 +40,7 @@ const lacksBatch = async (write: Write, { batch }: Opening): Promise<boolean> =>
 
 async function open(write: Write, id: number, opening: Opening): Promise<StartedRun> {
   const { db, now } = write;
-  const { flow, version, plan, parameters, batch, keep } = opening;
+  const { flow, version, plan, parameters, batch, keep, trace } = opening;
   const batchId = (await existingBatch(write, batch)) ?? (await openBatch(write, batch));
   const revision = await takeRevision(write, batchId, flow, opening.revision);
   const root = await takeNumbers(write, "parts", 1);
@@ -61,7 +64,7 @@ async function open(write: Write, id: number, opening: Opening): Promise<Started
     deadlineAt: deadline,
   });
   await db.insert(parts).values({ id: root, holderId: NO_HOLDER, position: 0, state: "active", awaits: 0, jobId: id });
-  await addHolders(write, [{ id: root, run: { id, plan: plan.hash }, flow, parameters }]);
+  await addHolders(write, [{ id: root, run: { id, plan: plan.hash }, flow, parameters, trace }]);
   write.notify({ type: "changed", what: "runs" });
   return { id: String(id), batchId, revisionId: revision };
 }

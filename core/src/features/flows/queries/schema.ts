@@ -78,6 +78,8 @@ export const holders = table("run_holders", {
   succeeded: integer("succeeded").notNull(),
   broken: integer("broken").notNull(),
   cancelled: integer("cancelled").notNull(),
+  /** JSON: what its job hands on to those of its parts. */
+  trace: text("trace"),
 });
 
 /** Apart from the holders, whose rows are written again at each step's end. */

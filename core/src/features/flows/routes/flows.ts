@@ -2,7 +2,7 @@ import { FlowStatus, RunView, StartedRun } from "@millrace/sdk/api";
 import { milliseconds } from "../../../kernel/duration.ts";
 import { definitionRoutes } from "../../../routing/definitions.ts";
 import { json, type Route, route, STARTERS, VIEWERS } from "../../../routing/route.ts";
-import { IDEMPOTENCY_KEY, Wait, withKeyOf } from "../../../routing/starting.ts";
+import { IDEMPOTENCY_KEY, TRACE_HEADERS, Wait, withKeyOf, withTraceOf } from "../../../routing/starting.ts";
 import type { Runs } from "../runs.ts";
 import { StartRequest } from "../spec.ts";
 import { type FlowParts, startByCaller } from "../start-by-caller.ts";
@@ -30,14 +30,19 @@ export function flowRoutes(parts: FlowParts, runs: Runs): Route[] {
       audited: false,
       summary: "Start a flow",
       query: Wait,
-      headers: IDEMPOTENCY_KEY,
+      headers: { ...IDEMPOTENCY_KEY, ...TRACE_HEADERS },
       body: StartRequest,
       answers: {
         200: { description: "With `wait`: the run has ended", schema: RunView },
         202: { description: "The run is on disk", schema: StartedRun },
       },
       async handle({ c, caller, body, query: { wait }, audit, readmit }) {
-        const started = await startByCaller(parts, c.req.param("name") as string, withKeyOf(c, body ?? {}), caller);
+        const started = await startByCaller(
+          parts,
+          c.req.param("name") as string,
+          withKeyOf(c, body ?? {}),
+          withTraceOf(c, caller),
+        );
         if (caller.signedIn) audit({ after: started });
         if (wait === undefined) return json(started, 202);
         await kernel.jobs.ends.until(Number(started.id), milliseconds(wait), c.req.raw.signal);

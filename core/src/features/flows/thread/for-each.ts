@@ -14,7 +14,8 @@ const forEach: OwnActivity = (list, job) => {
     );
   }
   storable(items, "the list of forEach", MAX_BYTES.output);
-  job.addEffect("stepBegun", JSON.stringify({ items: items.map((item) => stringifyJson(item)) } satisfies Begun));
+  const begun: Begun = { items: items.map((item) => stringifyJson(item)), trace: job.trace };
+  job.addEffect("stepBegun", JSON.stringify(begun));
   job.waits = true;
 };
 

@@ -23,7 +23,7 @@ const run: OwnActivity = async (given, job) => {
       key = read.key;
     }
     job.addEffect("runBegun", stringifyJson({ input, key }));
-  }
+  } else if (job.trace) job.addEffect("runTraced", JSON.stringify(job.trace));
   job.waits = true;
 };
 

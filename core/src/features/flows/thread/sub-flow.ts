@@ -9,7 +9,7 @@ const subFlow: OwnActivity = (input, job) => {
   const { parameters, faults } = readParameters(declared, input);
   if (faults.length > 0)
     throw new PermanentError(faults.map(({ field, message }) => `${field}: ${message}`).join("; "));
-  const begun: Begun = { parameters: storable(parameters, "the flow's input", MAX_BYTES.child, job) };
+  const begun: Begun = { parameters: storable(parameters, "the flow's input", MAX_BYTES.child, job), trace: job.trace };
   job.addEffect("stepBegun", JSON.stringify(begun));
   job.waits = true;
 };

@@ -6,9 +6,10 @@ import { z } from "zod";
 import { BlobWriter } from "../../../blobs/writer.ts";
 import { type Caller, PROFILE_GRANT } from "../../../kernel/caller.ts";
 import { milliseconds } from "../../../kernel/duration.ts";
+import { inTrace } from "../../../kernel/jobs/trace.ts";
 import { quote, Refusal } from "../../../kernel/refusal.ts";
 import { json, type Route, type RouteRequest, route, STARTERS } from "../../../routing/route.ts";
-import { keyInHeader, Wait } from "../../../routing/starting.ts";
+import { keyInHeader, traceInHeaders, Wait } from "../../../routing/starting.ts";
 import { StoreFull, StoreUnavailable, stateOf } from "../../../store/records.ts";
 import type { Profile } from "../intake.ts";
 import type { ProfileParts } from "../parts.ts";
@@ -96,6 +97,7 @@ export function hookRoute(parts: ProfileParts): Route {
         query.wait ? { awaited: true } : undefined,
       );
       if (caller.id && !check) arrival.job.owner = caller.id;
+      inTrace(arrival.job, traceInHeaders(c));
       const repeat = key ? { key: `${hash ? "key" : "id"} ${key}`, inputHash: hash?.digest("base64url") } : undefined;
       return await intake.receive(arrival, repeat);
     } catch (error) {

@@ -7,6 +7,7 @@ import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
 import { jobIdOf } from "../../../routing/job-id.ts";
 import { Paging, pageSchema } from "../../../routing/paging.ts";
 import { EVERY_ROLE, json, OPERATORS, type Route, type RouteRequest, route, STARTERS } from "../../../routing/route.ts";
+import { traceInHeaders } from "../../../routing/starting.ts";
 import type { JobRecord } from "../../../store/jobs/find.ts";
 import { stateOf } from "../../../store/records.ts";
 import type { ProfileParts } from "../parts.ts";
@@ -105,7 +106,7 @@ export function profileJobRoutes(parts: ProfileParts, restarts: Restarts): Route
       answers: { 202: { description: "The new job is on disk", schema: Accepted } },
       async handle(request) {
         const choice = parseOrRefuse(CHOICES[action], request.body);
-        const made = await restarts[action]((await find(request)).record, choice);
+        const made = await restarts[action]((await find(request)).record, choice, traceInHeaders(request.c));
         request.audit({ after: { id: String(made.id), ...choice } });
         return json({ id: String(made.id), state: stateOf(made) }, 202);
       },

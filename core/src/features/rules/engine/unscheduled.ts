@@ -1,7 +1,9 @@
 /** The runs that no timetable foresees: by hand, at a node's start, and beside another node's. They leave the rule's plan as it is. */
 
 import { randomInt } from "node:crypto";
+import type { Trace } from "@millrace/sdk";
 import { takes } from "../../../kernel/cluster/nodes.ts";
+import { inTrace } from "../../../kernel/jobs/trace.ts";
 import { Refusal } from "../../../kernel/refusal.ts";
 import { StoreFull, StoreUnavailable } from "../../../store/records.ts";
 import { type RuleParts, type Situation, situationNamed } from "../parts.ts";
@@ -15,7 +17,12 @@ import { Turn } from "./turn.ts";
 const newSerial = (): number => randomInt(1, 2 ** 47);
 
 /** Starts a rule's task now, whatever its policies say, and gives the ids of the jobs. */
-export async function runByHand(parts: RuleParts, name: string, input?: Record<string, unknown>): Promise<number[]> {
+export async function runByHand(
+  parts: RuleParts,
+  name: string,
+  input?: Record<string, unknown>,
+  trace?: Trace,
+): Promise<number[]> {
   if (parts.kernel.disk() !== "ok") throw new StoreFull("the database's disk has too little room left for new jobs");
   for (;;) {
     const situation = await situationNamed(parts, name);
@@ -27,6 +34,7 @@ export async function runByHand(parts: RuleParts, name: string, input?: Record<s
       if (input && skipped.reason === "error") throw new Refusal("invalid", cause);
       throw new Refusal("conflict", `the rule "${name}" cannot run now: ${cause}`);
     }
+    for (const { starts } of turn.runs) for (const { job } of starts) inTrace(job, trace);
     const [ids] = await parts.store.recordRuleTurns([decisionOf(situation.standing, turn)]);
     if (ids) return ids;
   }
