@@ -71,6 +71,7 @@ test("a header in another case maps as the clean one does, and a missing column 
   expect(refusal(await convert(converting, ORDERS.replace("OrderNo", "Ref")), 422)).toContain(
     'map.fields.id names the column "OrderNo", which the input does not have. Its columns are: "Ref", "Qty", "Price"',
   );
+  expect(refusal(await convert(converting, "OrderNo,Qty\n1,2\n"), 422)).toContain('total names the column "Price"');
 });
 
 test.each([

@@ -33,12 +33,12 @@ function treeOf(given: unknown, field: string): FieldTree {
   return { field, kind: "each", of: treeOf(each, `${field}.each`), item: objectTree(fields, `${field}.fields`) };
 }
 
-/** The tree and all below it; without `inItems`, only what is evaluated on the same value. */
-export function partsOf(tree: FieldTree, inItems = true): FieldTree[] {
-  const below = (inner: FieldTree[]): FieldTree[] => [tree, ...inner.flatMap((each) => partsOf(each, inItems))];
+/** The tree and all below it. */
+export function partsOf(tree: FieldTree): FieldTree[] {
+  const below = (inner: FieldTree[]): FieldTree[] => [tree, ...inner.flatMap(partsOf)];
   if (tree.kind === "object") return below(tree.entries.map(([, inner]) => inner));
   if (tree.kind === "list") return below(tree.items);
-  return below(tree.kind !== "each" ? [] : inItems ? [tree.of, tree.item] : [tree.of]);
+  return below(tree.kind === "each" ? [tree.of, tree.item] : []);
 }
 
 /** `map.expression` may leave out the `=`. */

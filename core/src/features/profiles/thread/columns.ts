@@ -1,6 +1,6 @@
 /** People retype a header in another case, or leave a column out. Neither may quietly change what a mapping gives. */
 import { compile } from "../../../expressions/expression.ts";
-import { asExpression, type FieldTree, nodesOf, objectTree, partsOf } from "../field-tree.ts";
+import { asExpression, type FieldTree, nodesOf, objectTree, partsOf, type Syntax } from "../field-tree.ts";
 import type { ProfileSpec } from "../spec.ts";
 import { type Entry, isFields } from "./entry.ts";
 import { dataFault } from "./fault.ts";
@@ -19,6 +19,19 @@ export interface Columns {
 const namesIn = (text: string): string[] =>
   nodesOf(compile(text).ast()).flatMap(({ type, value }) => (type === "name" ? [value as string] : []));
 
+const ARITHMETIC: unknown[] = ["+", "-", "*", "/"];
+
+/** The columns of a plain calculation, which would quietly give nothing without one. */
+function operandsIn(node: Syntax | undefined, calculated = false): string[] {
+  const within = (inner: (Syntax | undefined)[] = []): string[] => inner.flatMap((each) => operandsIn(each, true));
+  if (node?.type === "binary" && ARITHMETIC.includes(node.value)) return within([node.lhs, node.rhs]);
+  if (node?.type === "function" && ["number", "round"].includes(node.procedure?.value as string))
+    return within(node.arguments);
+  if (node?.type === "block" && node.expressions?.length === 1) return operandsIn(node.expressions[0], calculated);
+  const [step, further] = node?.steps ?? [];
+  return calculated && step?.type === "name" && !further ? [step.value as string] : [];
+}
+
 /** Nothing unless the profile reads a table. */
 export function columnsOf({ parse, map = {} }: ProfileSpec): Columns | undefined {
   if (!parse || !TABLES.includes(parse.format) || parse.recordTypes) return undefined;
@@ -29,6 +42,8 @@ export function columnsOf({ parse, map = {} }: ProfileSpec): Columns | undefined
   const parts: FieldTree[] = map.fields ? partsOf(objectTree(map.fields)) : [];
   for (const part of parts) {
     if (part.kind === "expression") for (const name of namesIn(part.text)) named.add(name);
+    if (part.kind === "expression")
+      for (const name of operandsIn(compile(part.text).ast() as Syntax)) needed.set(name, part.field);
     if (part.kind === "name" && part.name.split(".")[0] !== grouping?.into) needed.set(part.name, part.field);
   }
   for (const name of needed.keys()) named.add(name);
