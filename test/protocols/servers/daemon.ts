@@ -35,8 +35,11 @@ export async function startDaemon(name, args, { folder, port }) {
   let child: ChildProcess;
   let ended: Promise<unknown>;
   let log = "";
+  let removed = false;
 
   async function start() {
+    // A test that has timed out may get here after its file has ended.
+    if (removed) throw new Error(`${name} has been removed`);
     child = spawn(program, args, { ...owner, cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
     ended = once(child, "exit");
     child.stderr.on("data", (text) => {
@@ -59,6 +62,7 @@ export async function startDaemon(name, args, { folder, port }) {
     kill,
     log: () => log,
     async remove() {
+      removed = true;
       await kill();
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     },
