@@ -4,6 +4,7 @@ export default defineConfig({
   entry: [
     "src/index.ts",
     "src/api.ts",
+    "src/client.ts",
     "src/duration.ts",
     "src/folder.ts",
     "src/json.ts",

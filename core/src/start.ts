@@ -37,6 +37,7 @@ import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
 import { createKernel, type Kernel } from "./kernel/kernel.ts";
+import { watchPlugins } from "./kernel/plugins/watch.ts";
 import { KeyFile, keyFolderOf } from "./kernel/secrets/key-file.ts";
 import type { KeysInVariables } from "./kernel/secrets/outside-key.ts";
 import { Secrets } from "./kernel/secrets/secrets.ts";
@@ -60,6 +61,8 @@ export interface NodeOptions extends AccessOptions, ListenOptions, TlsFiles {
   /** Megabytes, for one input of a profile. */
   maxInput: number;
   logLevel: string;
+  /** Reload the plugins whenever their files change. */
+  watch?: boolean;
 }
 
 export interface RunningNode {
@@ -159,6 +162,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     for (const feature of features) await feature.start?.();
     if (tls) advertiseCertificate(data, tls.certificate.fingerprint256);
     const withdrawUrl = advertiseUrl(data, http.url);
+    const stopWatching = options.watch ? watchPlugins(kernel.plugins, folder, log) : undefined;
     log.info({ url: http.url, version: root.version }, "the node is ready");
 
     return {
@@ -180,7 +184,11 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
         }
       },
       async stop(graceOver) {
-        await Promise.all([...features.map((feature) => feature.stop?.(graceOver)), kernel.stop(graceOver)]);
+        await Promise.all([
+          ...features.map((feature) => feature.stop?.(graceOver)),
+          kernel.stop(graceOver),
+          stopWatching?.(),
+        ]);
         closing.abort();
         withdrawUrl();
         await http.close();

@@ -2,12 +2,14 @@ import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/sp
 import type { Job } from "./job.ts";
 
 /** Any Standard Schema that can give a JSON Schema, such as one of zod's. */
-export type InputSchema<Input = unknown> = StandardSchemaV1<unknown, Input> & StandardJSONSchemaV1<unknown, Input>;
+export type InputSchema<Input = unknown, Given = unknown> = StandardSchemaV1<Given, Input> &
+  StandardJSONSchemaV1<Given, Input>;
 
-export interface Activity<Input = unknown, Output = unknown> {
+/** `Given` is the input as callers write it, before the defaults and transforms of its schema. */
+export interface Activity<Input = unknown, Output = unknown, Given = unknown> {
   description?: string;
   /** Checked at enqueue as a JSON Schema, and in full before each attempt. */
-  input?: InputSchema<Input>;
+  input?: InputSchema<Input, Given>;
   /** For work that mostly waits: how many of its jobs may share a thread. The default is 1. */
   jobsPerThread?: number;
   /** For risky native code: each job runs in a process that holds no other. */
@@ -30,8 +32,8 @@ export interface Activity<Input = unknown, Output = unknown> {
  *   run: ({ name }) => ({ greeting: `Hello, ${name}` }),
  * });
  */
-export function defineActivity<Input = unknown, Output = unknown>(
-  activity: Activity<Input, Output>,
-): Activity<Input, Output> {
+export function defineActivity<Input = unknown, Output = unknown, Given = unknown>(
+  activity: Activity<Input, Output, Given>,
+): Activity<Input, Output, Given> {
   return activity;
 }

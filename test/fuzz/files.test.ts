@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toYaml } from "../../core/src/cli/output/yaml.ts";
 import { parseDefinitions } from "../../core/src/kernel/definitions/yaml-documents.ts";
-import { locate } from "../../core/src/runner/thread/locate.ts";
+import { locate } from "../../core/src/runner/thread/code/locate.ts";
 import { decodeRow, type Heading, readDump, writeDump } from "../../core/src/store/dump/format.ts";
 import { fuzz, longTexts, seeded, textsNear } from "./texts.ts";
 

@@ -15,17 +15,17 @@ export function registerPlugins(program: Command): void {
     .action(async () => {
       const page = await client().all<PluginView>("/plugins");
       if (plugins.opts().json) return printJson(page);
-      printTable(page.items, {
-        name: (plugin) => plugin.name,
-        state: ({ state, background }) => (background ? state : `${state}, excluded`),
-        version: (plugin) => plugin.version,
-        extensions: (plugin) => plugin.extensions.join(", ") || null,
-        activities: (plugin) => plugin.activities.join(", ") || null,
-      });
-      for (const { error } of page.items) {
-        if (error)
-          print(`\n${hanging(`${error.file}${error.line === null ? "" : `:${error.line}`}: ${error.message}`)}`);
-      }
+      printPlugins(page.items);
+    });
+
+  plugins
+    .command("reload")
+    .description("make the node load its plugins again, without a restart; it fails if one does not load")
+    .action(async () => {
+      const page = await client().post<{ items: PluginView[] }>("/plugins/reload");
+      if (plugins.opts().json) printJson(page);
+      else printPlugins(page.items);
+      if (page.items.some(({ error }) => error)) process.exitCode = 1;
     });
 
   plugins
@@ -58,4 +58,19 @@ export function registerPlugins(program: Command): void {
         else print(`Plugin ${name} is ${background ? "included in" : "excluded from"} background processing.`);
       });
   }
+}
+
+export const placedError = ({ file, line, message }: NonNullable<PluginView["error"]>): string =>
+  hanging(`${file}${line === null ? "" : `:${line}`}: ${message}`);
+
+function printPlugins(plugins: PluginView[]): void {
+  printTable(plugins, {
+    name: (plugin) => plugin.name,
+    state: ({ state, background, error }) =>
+      [state, state === "loaded" && error && "earlier version", !background && "excluded"].filter(Boolean).join(", "),
+    version: (plugin) => plugin.version,
+    extensions: (plugin) => plugin.extensions.join(", ") || null,
+    activities: (plugin) => plugin.activities.join(", ") || null,
+  });
+  for (const { error } of plugins) if (error) print(`\n${placedError(error)}`);
 }

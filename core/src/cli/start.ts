@@ -109,6 +109,7 @@ export function registerStart(program: Command): void {
         .choices(["debug", "info", "warn", "error", "silent"])
         .default("info"),
     )
+    .addOption(flag("--watch", "reload the plugins whenever their files change"))
     .action(start);
 }
 

@@ -83,7 +83,9 @@ export async function createKernel(
   const catalogue = new Catalogue(parts);
   const plugins: LocalPlugins = new LocalPlugins(
     parts,
+    name,
     runners,
+    catalogue,
     (plugin) => contexts.switches.find(plugin)?.spec.config,
   );
   const contexts = new Contexts(
@@ -96,8 +98,7 @@ export async function createKernel(
   const queues: Definitions<QueueSpec> = new Definitions(parts, queueKind(parts.store, catalogue, contexts));
   const settings = new Definitions(parts, settingsKind(moreSettings));
   const definitions = [settings, contexts.switches, contexts.definitions, queues] as Definitions[];
-  await Promise.all([plugins.load(name), ...definitions.map((kind) => kind.load())]);
-  await catalogue.load();
+  await Promise.all([plugins.load(), ...definitions.map((kind) => kind.load())]);
 
   const lease = new Lease(name);
   const admission = new Admission(parts, catalogue, queues, settings, contexts);
@@ -162,7 +163,7 @@ export async function createKernel(
     disk,
     async start() {
       await membership.join();
-      keepPublished(parts, name, plugins, catalogue);
+      keepPublished(parts, plugins, catalogue);
       // For a sweep that an earlier release enqueued.
       registry.builtIns.set(SWEEP, () => sweepSome({ store: parts.store, queues, settings }));
       stops.push(startPromoter(parts), startBuiltIns(parts, queues, dispatcher, registry.builtIns, identity));

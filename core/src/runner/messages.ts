@@ -19,10 +19,26 @@ export interface RunnerSettings {
   calm?: boolean;
 }
 
+export interface CompiledFile {
+  code: string;
+  async: boolean;
+  /** The files that its specifiers stand for, where those are the plugin's own. */
+  imports: Record<string, string>;
+}
+
+export interface PluginCode {
+  entry: string;
+  files: Record<string, CompiledFile>;
+  /** The same for those that were read together. */
+  round: string;
+}
+
 export interface PluginSource {
   kind: "bundled" | "path" | "package";
   /** A bundled plugin's name, an absolute path, or an npm package's name. */
   specifier: string;
+  /** As it was inspected. Absent: it is read from its files. */
+  code?: PluginCode;
   /** JSON. For a thread that describes the plugin: it does not load unless its own schema takes this. */
   trialConfig?: string;
 }
@@ -131,6 +147,9 @@ export type Culprit = { id: number; attempt: number } | { source: number } | { n
 /** One line in a thread's pipe. */
 export type Said =
   | ["loading", source: number, at: Place | null]
+  | ["compiling", source: number]
+  /** With a stamp for each file that was read or looked for. */
+  | ["compiled", source: number, stamps: Record<string, string>, code: PluginCode | null]
   | ["loaded", source: number, manifest: Manifest, at: Place]
   | ["not-loaded", source: number, error: LoadError]
   | ["ready"]

@@ -21,7 +21,7 @@ export const PluginView = z.object({
   error: z
     .object({ message: z.string(), file: z.string(), line: z.int().nullable() })
     .nullable()
-    .describe("Always null for a viewer"),
+    .describe("Of one that is `loaded`: why a newer version does not serve. Always null for a viewer"),
 });
 export type PluginView = z.infer<typeof PluginView>;
 

@@ -40,7 +40,7 @@ const TABLE = {
     getSettings saveSettings listSettingsVersions restoreSettings
     listContexts getContext saveContext deleteContext listContextVersions restoreContext
     listProviders getProvider saveProvider deleteProvider listProviderVersions restoreProvider
-    exportDefinitions applyDefinitions getPlugin switchPlugin streamDump
+    exportDefinitions applyDefinitions getPlugin reloadPlugins switchPlugin streamDump
     listSecrets getSecret saveSecret deleteSecret rotateSecretKey
     listUsers createUser getUser changeUser deleteUser
     listTokens createToken rotateToken revokeToken

@@ -148,6 +148,7 @@ test("every operation takes and answers what the document says, and every change
     saveContext: [{}, { plugins: ["core"], hosts: ["*"] }],
     deleteContext: [{ name: "spare" }],
     getPlugin: [{ name: "trial" }],
+    reloadPlugins: [],
     switchPlugin: [{ name: "trial" }, { background: true }],
     signIn: [{}, { name: admin, password: PASSWORD }],
     signInByToken: [{ by: withToken }],

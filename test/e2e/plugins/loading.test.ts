@@ -24,6 +24,13 @@ const node = await shareNode(afterAll, {
     "plugins/relative.ts": `import { a } from "./_part";\nimport b from "../data.json";\nexport default ${offer("relative", "a + b.text")};`,
     "plugins/_part.ts": 'export const a = "rela";',
     "data.json": '{"text": "tive"}',
+    "plugins/circle/index.ts": `import { back } from "./round.ts";\nexport const word = "circle";\nexport default ${offer("circle", "back()")};`,
+    "plugins/circle/round.ts": 'import { word } from "./index.ts";\nexport const back = () => word;',
+    "plugins/required.cjs": `const { word } = require("./_required.ts");\nmodule.exports = ${offer("required", "word")};`,
+    "plugins/_required.ts":
+      'import { compilePattern } from "@millrace/sdk/folder";\nexport const word = compilePattern && "required";',
+    "plugins/ahead/package.json": '{\n"peerDependencies": {"@millrace/sdk": "^99.0.0"}}',
+    "plugins/ahead/index.ts": plugin("ahead"),
     "plugins/ts.test.ts": 'throw new Error("a test is no plugin");',
     "package.json": JSON.stringify({ millrace: { plugins: ["@acme/packaged", "absent"] } }),
     "node_modules/@acme/packaged/package.json": '{"type": "module", "exports": {"import": "./index.js"}}',
@@ -68,7 +75,7 @@ const node = await shareNode(afterAll, {
 const pluginsOf = async (node) => (await node.get("/plugins")).items;
 const plugins = await pluginsOf(node);
 
-test.each(["ts", "js", "mjs", "cjs", "bare", "folder", "main", "relative", "packaged"])(
+test.each(["ts", "js", "mjs", "cjs", "bare", "folder", "main", "relative", "packaged", "circle", "required"])(
   "the plugin %s loads with no build step and no SDK installed",
   async (name) => {
     expect(plugins.find((each) => each.name === name)).toMatchObject({ state: "loaded", activities: [`${name}.run`] });
@@ -94,6 +101,7 @@ test.each([
   ["misspelt.ts", 3, /activites/],
   ["twin.ts", 3, /"ts" clashes with that of plugins\/ts\.ts/],
   ["usurper.ts", 2, /"core" clashes with that of a bundled plugin/],
+  ["ahead/package.json", 2, /needs @millrace\/sdk \^99\.0\.0, and this Millrace has \d/],
   ["empty", null, /no index\.ts/],
 ])("the fault in plugins/%s is reported at line %s", (name, line, message) => {
   const file = `plugins/${name}`;

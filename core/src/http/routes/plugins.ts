@@ -1,4 +1,4 @@
-import { PluginSettingsView } from "@millrace/sdk/api";
+import { PluginSettingsView, PluginView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
 import type { Kernel } from "../../kernel/kernel.ts";
@@ -14,7 +14,8 @@ const Change = z.strictObject({
   config: PluginSpec.shape.config.nullable().describe("Replaces the whole of it. Null removes it. Absent: as it is"),
 });
 
-export function pluginRoutes({ contexts: { switches }, catalogue }: Kernel): Route[] {
+export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] {
+  const { switches } = contexts;
   const answers = { 200: { description: "The plugin's settings", schema: PluginSettingsView } };
   const specOf = (name: string): PluginSpec => switches.find(name)?.spec ?? PluginSpec.parse({});
 
@@ -34,6 +35,25 @@ export function pluginRoutes({ contexts: { switches }, catalogue }: Kernel): Rou
   }
 
   return [
+    route({
+      method: "post",
+      path: "/plugins/reload",
+      id: "reloadPlugins",
+      roles: ADMINS,
+      summary: "Load this node's plugins again; it answers once the new code serves",
+      answers: {
+        200: {
+          description: "All the plugins. One that is `loaded` and has an error goes on in its earlier version",
+          schema: z.object({ items: z.array(PluginView) }),
+        },
+      },
+      async handle() {
+        await plugins.reload();
+        return json({
+          items: plugins.views().map((view) => ({ ...view, background: contexts.inBackground(view.name) })),
+        });
+      },
+    }),
     route({
       method: "get",
       path: "/plugins/{name}",

@@ -2,19 +2,33 @@ import type { LoadError, Manifest, Place, PluginSource, Said } from "../../runne
 import { RunnerProcess, type RunnerSetup } from "../runners/runner-process.ts";
 
 const LOAD_SECONDS = 5;
+const COMPILE_SECONDS = 60;
 
 export type Loaded = { source: PluginSource; manifest: Manifest; at: Place };
 export type Inspected = Loaded | { source: PluginSource; error: LoadError };
 
-/** Learns what each plugin offers by loading it in a runner that is thrown away, and replaced if a plugin ends it. */
-export async function inspectPlugins(setup: RunnerSetup, sources: PluginSource[]): Promise<Inspected[]> {
+/**
+ * Learns what each plugin offers by loading it in a runner that is thrown away, and replaced if a plugin ends it.
+ * `stamps` gets those of the files that were read.
+ */
+export async function inspectPlugins(
+  setup: RunnerSetup,
+  given: PluginSource[],
+  stamps: Record<string, string> = {},
+): Promise<Inspected[]> {
+  // Each is given its code as that is read.
+  const sources = given.map((source) => ({ ...source }));
   const inspected: Inspected[] = [];
   while (inspected.length < sources.length)
-    inspected.push(...(await inspectUntilFault(setup, sources.slice(inspected.length))));
+    inspected.push(...(await inspectUntilFault(setup, sources.slice(inspected.length), stamps)));
   return inspected;
 }
 
-function inspectUntilFault(setup: RunnerSetup, sources: PluginSource[]): Promise<Inspected[]> {
+function inspectUntilFault(
+  setup: RunnerSetup,
+  sources: PluginSource[],
+  stamps: Record<string, string>,
+): Promise<Inspected[]> {
   const inspected: Inspected[] = [];
   let loading: { source: PluginSource; at: Place } | undefined;
   let fault: string | undefined;
@@ -43,18 +57,29 @@ function inspectUntilFault(setup: RunnerSetup, sources: PluginSource[]): Promise
       runner.kill();
     }
 
+    function allow(seconds: number): void {
+      clearTimeout(timer);
+      timer = setTimeout(giveUp, seconds * 1000, `did not finish loading within ${seconds} s`);
+    }
+
     function hear(said: Said): void {
       switch (said[0]) {
         case "loading": {
           const source = sources[said[1]] as PluginSource;
           // The time starts anew at the plugin's first statement: compiling it is not its own doing.
-          if (!loading?.at.line) {
-            clearTimeout(timer);
-            timer = setTimeout(giveUp, LOAD_SECONDS * 1000, `did not finish loading within ${LOAD_SECONDS} s`);
-          }
+          if (!loading?.at.line) allow(LOAD_SECONDS);
           loading = { source, at: said[2] ?? { file: source.specifier, line: null } };
           break;
         }
+        case "compiling":
+          allow(COMPILE_SECONDS);
+          break;
+        case "compiled":
+          // Of a file that two plugins import, the earlier stamp shows a change that came between.
+          Object.assign(stamps, { ...said[2], ...stamps });
+          (sources[said[1]] as PluginSource).code = said[3] ?? undefined;
+          allow(LOAD_SECONDS);
+          break;
         case "loaded":
         case "not-loaded": {
           const source = sources[said[1]] as PluginSource;

@@ -1,15 +1,19 @@
-import { basename, isAbsolute, relative } from "node:path";
-import type { PluginView } from "@millrace/sdk/api";
+import { isAbsolute, join, relative } from "node:path";
 import { withSecrets } from "@millrace/sdk/executor/with-secrets";
+import { fileStamp } from "../../file-stamp.ts";
 import type { ActivityManifest, Answer, LoadError, PluginSource } from "../../runner/messages.ts";
 import type { Outdated } from "../events.ts";
 import { fingerprint } from "../fingerprint.ts";
+import { oneAtATime } from "../one-at-a-time.ts";
 import type { Parts } from "../parts.ts";
 import type { FieldFault } from "../refusal.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
+import type { Catalogue } from "./catalogue.ts";
 import { type Config, configFault, secretFieldsOf } from "./config.ts";
 import { type Inspected, inspectPlugins, type Loaded } from "./inspect.ts";
+import { hasLoaded, type LinedUp, lineUp } from "./line-up.ts";
 import { findPluginSources } from "./sources.ts";
+import { type LocalView, viewOf } from "./view.ts";
 
 /** A single death may have had another cause, such as a kill from outside. */
 const CRASHES_ALLOWED = 2;
@@ -21,7 +25,14 @@ export class LocalPlugins {
   readonly #configs = new Map<string, string>();
   readonly #crashes = new Map<PluginSource, number>();
   readonly configOf: (plugin: string) => Config | undefined;
-  #plugins: Inspected[] = [];
+  readonly #node: string;
+  readonly #catalogue: Catalogue;
+  readonly #inTurn = oneAtATime();
+  #bundled: Inspected[] = [];
+  #plugins: LinedUp[] = [];
+  #versions = new Map<string, string>();
+  /** What the last load found: the plugins' places, and a stamp for each of their files. */
+  read: { specifiers: string[]; stamps: Record<string, string> } = { specifiers: [], stamps: {} };
   /** Those that have loaded, and whose configuration fits. */
   serving: Loaded[] = [];
   activities: ReadonlyMap<string, ActivityManifest> = new Map();
@@ -30,26 +41,48 @@ export class LocalPlugins {
   runnable: ReadonlyMap<string, ActivityManifest> = new Map();
   readonly #own = new Map<string, ActivityManifest>();
 
-  constructor(parts: Parts, setup: RunnerSetup, configOf: LocalPlugins["configOf"]) {
+  constructor(
+    parts: Parts,
+    node: string,
+    setup: RunnerSetup,
+    catalogue: Catalogue,
+    configOf: LocalPlugins["configOf"],
+  ) {
     this.#parts = parts;
+    this.#node = node;
     this.#setup = setup;
+    this.#catalogue = catalogue;
     this.configOf = configOf;
     parts.events.on("definition-live", ({ kind, name }) => kind === "plugin" && this.#reconfigure(name));
     parts.events.on("secret", ({ name }) => this.#secretChanged((secret) => secret === name));
     parts.events.on("connection", ({ up }) => up && this.#secretChanged(() => true));
   }
 
-  /** Inspects the project's plugins, and publishes what they offer to the catalogue. */
-  async load(node: string): Promise<void> {
-    const sources = await findPluginSources(this.#setup.settings.folder);
-    this.#plugins = [];
-    for (const plugin of await inspectPlugins(this.#setup, sources)) {
-      const checked = this.#unlessClashing(plugin);
-      this.#plugins.push(checked);
-      if ("error" in checked) this.#report(checked.error);
-    }
-    this.#changed();
-    await this.publish(node);
+  /** Inspects the project's plugins, publishes what they offer, and puts them in service. */
+  async load(): Promise<void> {
+    const { folder } = this.#setup.settings;
+    const installed = join(folder, "node_modules/.package-lock.json");
+    const stamps = { [installed]: fileStamp(installed) };
+    const sources = await findPluginSources(folder);
+    const unread = sources.filter(({ kind }) => kind !== "bundled" || this.#bundled.length === 0);
+    const inspected = [...this.#bundled, ...(await inspectPlugins(this.#setup, unread, stamps))];
+    const plugins = lineUp(inspected, this.#plugins, this.#shortPath);
+    await this.publish(plugins);
+    await this.#catalogue.load();
+
+    this.#bundled = inspected.filter(({ source }) => source.kind === "bundled");
+    this.read = { specifiers: sources.map(({ specifier }) => specifier), stamps };
+    this.#plugins = plugins;
+    this.#reportOn(plugins);
+    this.#changed({ plugins: this.#noteVersions(stamps[installed] as string), everywhere: true });
+  }
+
+  /** Every job that starts once this has resolved runs the new code. Those that are running end on the old. */
+  reload(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.load();
+      this.#parts.log.info("the plugins were reloaded");
+    });
   }
 
   /** Lets the node run one of the activities that `job-thread.ts` lists. */
@@ -58,15 +91,15 @@ export class LocalPlugins {
     this.#changed();
   }
 
-  async publish(node: string): Promise<void> {
+  async publish(plugins = this.#plugins): Promise<void> {
     await this.#parts.store.publishPlugins(
-      node,
-      this.loaded.map(({ manifest }) => ({ plugin: manifest.name, manifest: JSON.stringify(manifest) })),
+      this.#node,
+      plugins.filter(hasLoaded).map(({ manifest }) => ({ plugin: manifest.name, manifest: JSON.stringify(manifest) })),
     );
   }
 
   get loaded(): Loaded[] {
-    return this.#plugins.filter((plugin) => "manifest" in plugin);
+    return this.#plugins.filter(hasLoaded);
   }
 
   filledConfig(name: string): Promise<Answer> {
@@ -98,49 +131,17 @@ export class LocalPlugins {
     if (crashes > CRASHES_ALLOWED) this.disable(source, { message: `it ${how} while loading in a job thread` });
   }
 
-  views(): Omit<PluginView, "background">[] {
-    return this.#plugins.map((plugin): Omit<PluginView, "background"> => {
-      const file = this.#shortPath("at" in plugin ? plugin.at.file : plugin.source.specifier);
-      if ("error" in plugin) {
-        const name = plugin.source.kind === "path" ? basename(file).replace(/\.\w+$/, "") : plugin.source.specifier;
-        const { message, line } = plugin.error;
-        const error = { message, line, file: this.#shortPath(plugin.error.file) };
-        return { name, file, state: "failed", activities: [], extensions: [], error };
-      }
-      const { name, description, version, activities, extensions } = plugin.manifest;
-      const offers = { activities: Object.keys(activities), extensions: Object.keys(extensions) };
-      const isBundled = plugin.source.kind === "bundled";
-      const fault = this.#configFault(plugin);
-      // Nobody has asked for a bundled plugin until it is given a configuration.
-      const shown = fault !== undefined && !(isBundled && !this.configOf(name));
-      return {
-        name,
-        file: isBundled ? "(bundled)" : file,
-        state: fault === undefined ? "loaded" : "unconfigured",
-        configurable: plugin.manifest.config && true,
-        description,
-        version,
-        ...offers,
-        error: shown ? { file, line: plugin.at.line, message: fault } : null,
-      };
-    });
+  views(): LocalView[] {
+    return this.#plugins.map((plugin) => viewOf(plugin, this.configOf, this.#shortPath));
   }
 
-  #unlessClashing(plugin: Inspected): Inspected {
-    if ("error" in plugin) return plugin;
-    const first = this.loaded.find(({ manifest }) => manifest.name === plugin.manifest.name);
-    if (!first) return plugin;
-    // A release that bundles a new plugin must not put a project's own out of service.
-    if (first.source.kind === "bundled" && first.manifest.name !== "core") {
-      this.#parts.log.info({ plugin: first.manifest.name }, "a plugin of the project takes the place of a bundled one");
-      this.#plugins = this.#plugins.filter((each) => each !== first);
-      return plugin;
-    }
-    const other = first.source.kind === "bundled" ? "a bundled plugin" : this.#shortPath(first.at.file);
-    return {
-      source: plugin.source,
-      error: { ...plugin.at, message: `its name "${plugin.manifest.name}" clashes with that of ${other}. Rename one.` },
-    };
+  /** Answers with the plugins whose code, or whose packages, are no longer what they were. */
+  #noteVersions(installed: string): string[] {
+    const before = this.#versions;
+    const versionOf = ({ source: { code }, manifest }: Loaded): string =>
+      fingerprint(code ? [code.files, manifest, installed] : "bundled");
+    this.#versions = new Map(this.loaded.map((plugin) => [plugin.manifest.name, versionOf(plugin)]));
+    return [...before].flatMap(([name, version]) => (this.#versions.get(name) === version ? [] : [name]));
   }
 
   #find(name: string): Loaded | undefined {
@@ -178,11 +179,22 @@ export class LocalPlugins {
     this.#parts.events.emit("plugins-changed");
   }
 
-  #report({ message, file, line }: LoadError): void {
-    this.#parts.log.error({ file: this.#shortPath(file), line }, `a plugin did not load: ${message}`);
+  #reportOn(plugins: LinedUp[]): void {
+    for (const plugin of plugins) {
+      if ("error" in plugin) this.#report(plugin.error);
+      else if (plugin.setback) this.#report(plugin.setback, ", so its earlier version goes on serving");
+    }
+    for (const plugin of this.#bundled.filter(hasLoaded).filter((each) => !plugins.includes(each)))
+      this.#parts.log.info(
+        { plugin: plugin.manifest.name },
+        "a plugin of the project takes the place of a bundled one",
+      );
   }
 
-  #shortPath(file: string): string {
-    return isAbsolute(file) ? relative(this.#setup.settings.folder, file) : file;
+  #report({ message, file, line }: LoadError, so = ""): void {
+    this.#parts.log.error({ file: this.#shortPath(file), line }, `a plugin did not load${so}: ${message}`);
   }
+
+  readonly #shortPath = (file: string): string =>
+    isAbsolute(file) ? relative(this.#setup.settings.folder, file) : file;
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { BUNDLED_NAMES } from "@millrace/plugins/names";
 import { z } from "zod";
 import type { PluginSource } from "../../runner/messages.ts";
-import { parseOrRefuse } from "../refusal.ts";
+import { parseOrRefuse, Refusal } from "../refusal.ts";
 
 const MODULE = /\.[cm]?[jt]s$/i;
 const NOT_A_PLUGIN = /^[._]|^node_modules$|\.(d|test|spec)\.[cm]?[jt]s$/i;
@@ -29,7 +29,7 @@ async function packagesOf(file: string): Promise<string[]> {
   try {
     return parseOrRefuse(PackageJson, JSON.parse(new TextDecoder().decode(await readFile(file)))).millrace.plugins;
   } catch (error) {
-    throw new Error(`${file}: ${(error as Error).message}`);
+    throw new Refusal("conflict", `${file}: ${(error as Error).message}`);
   }
 }
 

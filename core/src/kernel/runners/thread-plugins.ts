@@ -27,7 +27,7 @@ export class ThreadPlugins {
         this.#loading = undefined;
         const missing = namesIn(this.#manifests[said[1]] as Manifest).find((name) => !namesIn(said[2]).includes(name));
         if (!missing) return false;
-        const message = `it has changed since the node started, and no longer offers ${missing}. Restart the node.`;
+        const message = `it no longer offers ${missing}, as it did when it was first loaded. Reload the plugins.`;
         return this.#disable(said[1], { message });
       }
       case "not-loaded":

@@ -1,5 +1,6 @@
+import { existsSync, readFileSync } from "node:fs";
 import { describeError } from "@millrace/sdk/executor/describe-error";
-import type { LoadError, Place } from "../messages.ts";
+import type { LoadError, Place } from "../../messages.ts";
 
 /** A syntax error names its place at the end of its message; any other, in the first frame of a plugin's own code. */
 export function locate(thrown: unknown, reached: Place): LoadError {
@@ -10,4 +11,10 @@ export function locate(thrown: unknown, reached: Place): LoadError {
   const inFrame = stack.split(`${reached.file}:`)[1];
   const line = inFrame === undefined ? Number.NaN : Number.parseInt(inFrame, 10);
   return { message: message.replace(/\nRequire stack:[\s\S]*/, ""), file: reached.file, line: line || reached.line };
+}
+
+/** The first line that has one of the texts, tried in their order. */
+export function lineOf(file: string, ...texts: string[]): number {
+  const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
+  return texts.map((text) => lines.findIndex((line) => line.includes(text)) + 1).find((line) => line > 0) ?? 1;
 }

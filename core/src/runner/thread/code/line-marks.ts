@@ -1,5 +1,5 @@
 /** A plugin that hangs or exits while loading leaves no stack, so its compiled code says which statement it is at. */
-import type { Place } from "../messages.ts";
+import type { Place } from "../../messages.ts";
 
 const HOOK = "__millraceAtLine";
 const hooks = globalThis as { [HOOK]?: (file: string, line: number) => void };
