@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
 import { listLogs } from "../../store/jobs/attempt-trail.ts";
 import { cancel } from "../../store/jobs/cancel.ts";
@@ -71,7 +71,9 @@ export async function startCycle(
   const [[{ id }]] = (await enqueue(write, [[job]])) as [[Enqueued]];
   await move(write, await hold(write, eq(jobs.id, id)), "claimed", { ...holder, fence: 1 });
   await write.db.update(seats).set({ jobId: id }).where(isSeat(change.after));
-  return (await write.db.select().from(jobs).where(eq(jobs.id, id)))[0];
+  // The node adds `startedAt` once the job has started, so the row's own null must not come along.
+  const { startedAt: _startedAt, ...claimed } = getTableColumns(jobs);
+  return (await write.db.select(claimed).from(jobs).where(eq(jobs.id, id)))[0];
 }
 
 /** With `wholly`, the service is gone, and its switches and cycles go too. */
