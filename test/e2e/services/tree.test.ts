@@ -33,10 +33,27 @@ test("a continuous service is one running job, in a runner apart, and uses none 
   const status = await shows(node, "trunk", { state: "running", text: "on duty ", title: "Trunk" });
   expect(status).toMatchObject({ node: expect.any(String), thread: expect.any(Number), nextRun: null });
   expect(status.actions).toEqual(["stop", "disable", "edit"]);
-  expect(await node.reach(status.job, "running")).toMatchObject({ queue: "system", origin: { service: "trunk" } });
+  const job = await node.reach(status.job, "running");
+  expect(job).toMatchObject({ queue: "system", origin: { service: "trunk" } });
+  expect(Date.parse(job.startedAt)).toBeGreaterThan(Date.parse(job.createdAt) - 1000);
   expect((await node.get("/nodes")).items).toMatchObject([{ busyThreads: 0 }]);
   expect([node.pid, null]).not.toContain(status.pid);
   expect((await node.get("/jobs?queue=standard")).items).toEqual([]);
+});
+
+test("lists, counts and bulk changes can leave out the services' cycles", async () => {
+  const id = await node.enqueue("core.echo", {}, { delay: "1d" });
+  const except = { exceptQueue: "system" };
+  expect((await node.get("/jobs?exceptQueue=system")).items).toMatchObject([{ id }]);
+  expect((await node.get("/jobs?exceptQueue=system&service=trunk")).items).toEqual([]);
+  expect((await node.get("/job-counts?exceptQueue=system")).counts).toMatchObject({ scheduled: 1, running: 0 });
+  expect((await node.get("/job-counts")).counts.running).toBeGreaterThan(0);
+  expect(await node.post("/deferred/count", { action: "cancel", filter: { state: "running", ...except } })).toEqual({
+    count: 0,
+  });
+  expect(await node.post("/jobs/cancel", { state: "running", ...except })).toEqual({ count: 0 });
+  expect(await node.post("/jobs/cancel", { state: "scheduled", ...except })).toEqual({ count: 1 });
+  await node.request("DELETE", `/jobs/${id}`);
 });
 
 test("stopping a parent stops its subtree, and resuming it gives each child its own state back", async () => {

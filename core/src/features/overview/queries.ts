@@ -1,5 +1,5 @@
 import type { JobCounts } from "@millrace/sdk/api";
-import { and, desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, ne, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
 import { countLanes } from "../../store/jobs/counts.ts";
 import { type JobFilter, matching } from "../../store/jobs/find.ts";
@@ -34,7 +34,7 @@ const MOST_OF_AN_ORIGIN = 10_000;
 
 export async function countByState(session: Session, filter: Omit<JobFilter, "state">): Promise<JobCounts> {
   const { db, dialect } = session;
-  const { queue, activity } = filter;
+  const { queue, exceptQueue, activity } = filter;
   const counts = { scheduled: 0, queued: 0, running: 0, succeeded: 0, broken: 0, cancelled: 0 };
   const count = sql<number>`count(*)`;
   const origin = searchable(filter);
@@ -47,15 +47,20 @@ export async function countByState(session: Session, filter: Omit<JobFilter, "st
       .where(newest)
       .groupBy(...Object.values(kind));
     for (const row of rows)
-      if ((queue ?? row.queue) === row.queue && (activity ?? row.activity) === row.activity)
+      if (
+        (queue ?? row.queue) === row.queue &&
+        row.queue !== exceptQueue &&
+        (activity ?? row.activity) === row.activity
+      )
         counts[stateOf(row)] += row.count;
     return { counts, partial: rows.reduce((sum, row) => sum + row.count, 0) === MOST_OF_AN_ORIGIN };
   }
 
-  for (const { stage, jobs } of await countLanes(session, { queue, activity }))
+  for (const { stage, jobs } of await countLanes(session, { queue, exceptQueue, activity }))
     counts[stateOf({ stage, running: 0 })] += jobs;
   const ofFilter = and(
     queue === undefined ? undefined : eq(jobs.queue, queue),
+    exceptQueue === undefined ? undefined : ne(jobs.queue, exceptQueue),
     activity === undefined ? undefined : eq(jobs.activity, activity),
   );
   const [running] = await db.select({ count }).from(jobs).where(and(sql`running = 1`, ofFilter));

@@ -7,6 +7,7 @@ const nameOf = (kind: string) => z.string().regex(DEFINITION_NAME, `is not the n
 export const JobFilter = z.strictObject({
   state: JobState.optional(),
   queue: nameOf("queue"),
+  exceptQueue: z.enum(["system"]).optional().describe("Leaves out the cycles of services"),
   activity: z
     .string()
     .regex(/^[\w.-]{1,129}$/, "is not the name of an activity")

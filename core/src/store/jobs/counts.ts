@@ -1,5 +1,5 @@
 import type { JobState } from "@millrace/sdk/api";
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, ne, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
 import { type Lane, type Stage, stateOf } from "../records.ts";
 import { jobCounts, jobs } from "../schema.ts";
@@ -7,6 +7,7 @@ import { jobCounts, jobs } from "../schema.ts";
 export interface LaneFilter {
   stages?: readonly Stage[];
   queue?: string;
+  exceptQueue?: string;
   activity?: string;
   context?: string;
 }
@@ -22,6 +23,7 @@ export function countLanes({ db }: Session, filter: LaneFilter): Promise<(Lane &
       and(
         filter.stages && inArray(stage, [...filter.stages]),
         filter.queue === undefined ? undefined : eq(queue, filter.queue),
+        filter.exceptQueue === undefined ? undefined : ne(queue, filter.exceptQueue),
         filter.activity === undefined ? undefined : eq(activity, filter.activity),
         filter.context === undefined ? undefined : eq(context, filter.context),
       ),

@@ -14,6 +14,7 @@ export type JobRecord = Omit<typeof jobs.$inferSelect, "input"> & { input: strin
 export interface JobFilter extends Omit<Origin, "step"> {
   state?: JobState;
   queue?: string;
+  exceptQueue?: string;
   activity?: string;
   /** Only for lists. */
   owner?: string;
@@ -87,11 +88,12 @@ function ofOwner({ dialect }: Session, filter: JobFilter, limit: number, before 
 }
 
 /** For jobs that another index has found. `|| ''` keeps the planner to that one. */
-function rowByRow({ state, queue, activity }: JobFilter): SQL | undefined {
+function rowByRow({ state, queue, exceptQueue, activity }: JobFilter): SQL | undefined {
   return and(
     state && inArray(sql`stage || ''`, stagesOf(state)),
     runningIn(state),
     queue === undefined ? undefined : sql`queue || '' = ${queue}`,
+    exceptQueue === undefined ? undefined : sql`queue <> ${exceptQueue}`,
     activity === undefined ? undefined : sql`activity || '' = ${activity}`,
   );
 }
@@ -109,13 +111,13 @@ export async function matching(
   filter: JobFilter,
   range: Pick<LaneScan, "order" | "limit" | "past">,
 ): Promise<SQL> {
-  const { state, queue, activity } = filter;
+  const { state, queue, exceptQueue, activity } = filter;
   const origin = searchable(filter);
   if (origin.length > 0)
     return session.dialect.among(jobs.id, scanOrigin(origin, { ...range, where: rowByRow(filter) }));
 
   const stages = state ? stagesOf(state) : STAGES;
-  const counted = await countLanes(session, { stages, queue, activity });
+  const counted = await countLanes(session, { stages, queue, exceptQueue, activity });
   if (counted.length === 0) return sql`false`;
   // Before the scan, another commit may move a job to a lane that was empty when it was counted.
   const lanes = groupBy(counted, kindKey).flatMap(([kind]) => stages.map((stage) => ({ ...kind, stage })));
