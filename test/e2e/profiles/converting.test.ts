@@ -180,6 +180,16 @@ test("try gives the result or the error, and leaves no job, backup or delivery",
   expect(existsSync(join(node.folder, "tried"))).toBe(false);
 });
 
+test("a draft's sample is read in the charset of its content type", async () => {
+  const { parsed } = await node.post("/profiles/unsaved/try-draft", {
+    spec: { receive: { channel: "http" }, parse: { format: "csv" } },
+    sample: Buffer.from("city\nPlze\xf2", "latin1").toString("base64"),
+    base64: true,
+    contentType: "text/csv; charset=windows-1250",
+  });
+  expect(parsed).toEqual([{ city: "Plzeň" }]);
+});
+
 test.each([
   ["receive.channel", 'Did you mean "folder"', { receive: { channel: "foldr" } }],
   ["receive.directory", "is required", { receive: { channel: "folder" } }],

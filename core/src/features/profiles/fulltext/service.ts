@@ -69,7 +69,7 @@ export function fulltextService(store: ProfileStore, shelf: Shelf): SystemServic
         large = undefined;
         backups++;
       }
-      progress(`${backups} backups brought up to date`);
+      progress(`Backups brought up to date: ${backups}`);
     }
     return { backups };
   }

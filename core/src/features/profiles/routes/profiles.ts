@@ -40,7 +40,11 @@ export function profileRoutes(parts: ProfileParts): Route[] {
 
   function channels(): ChannelView[] {
     const all = new Map(kernel.catalogue.channels);
-    all.set(HTTP, { ...all.get(HTTP), receiver: { options: z.toJSONSchema(HookOptions, { io: "input" }) } });
+    all.set(HTTP, {
+      ...all.get(HTTP),
+      description: "Takes requests at /hooks/{profile}, and delivers in the body of one",
+      receiver: { options: z.toJSONSchema(HookOptions, { io: "input" }) },
+    });
     return [...all].map(([name, ways]) => ({ name, ...ways }));
   }
 

@@ -18,6 +18,7 @@ const Draft = z.strictObject({
   spec: z.unknown().describe("A profile's spec, saved or not"),
   sample: z.string(),
   base64: z.boolean().default(false).describe("Whether the sample is in base64. Otherwise it is text, read as UTF-8"),
+  contentType: z.string().max(1000).optional().describe("As a sender would give it. Its charset counts with `base64`"),
 });
 
 export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfileParts): Route[] {
@@ -106,7 +107,7 @@ export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfilePar
       answers: { 200: { description: "Each phase's records, and the result or the error", schema: Trial } },
       async handle({ c, body }) {
         const name = c.req.param("name") as string;
-        const { spec, sample, base64 } = parseOrRefuse(Draft, body ?? {});
+        const { spec, sample, base64, contentType } = parseOrRefuse(Draft, body ?? {});
         const bytes = Buffer.from(sample, base64 ? "base64" : "utf8");
         if (bytes.length > SAMPLE.bytes)
           throw new Refusal("too-large", `the sample is larger than 1 MB. ${SAMPLE.mend}`);
@@ -116,7 +117,9 @@ export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfilePar
         } catch (error) {
           throw error instanceof Refusal ? error.within("spec") : error;
         }
-        return json(await run(name, checked, bytes, base64 ? {} : { charset: "utf-8" }));
+        return json(
+          await run(name, checked, bytes, { contentType, charset: base64 ? charsetOf(contentType) : "utf-8" }),
+        );
       },
     }),
   ];

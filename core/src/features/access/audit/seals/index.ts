@@ -49,7 +49,7 @@ export function createTransactionLog(kernel: Kernel, services: Services): Featur
       const result = { entries, seal: last?.number, head: last && hashOf([last.line]), key: key.name };
       // A log that is shipped elsewhere then shows whether the end of the chain was cut off.
       if (entries > 0) log.info(result, "the audit was sealed");
-      progress(`${entries} entries were sealed`);
+      progress(`Entries sealed: ${entries}`);
       return result;
     },
   });
