@@ -10,7 +10,9 @@ const MOST_FILES_WAITING = 30;
 function rowsOf(number: number): string[] {
   return Array.from({ length: 1 + (number % 3) }, (_, line) => {
     const quantity = number % 20 === 5 && line === 0 ? "1O" : 1 + ((number * (line + 3)) % 12);
-    return [`SO-${number}`, BRANCHES[number % BRANCHES.length], GOODS[(number + line) % GOODS.length], quantity].join(";");
+    return [`SO-${number}`, BRANCHES[number % BRANCHES.length], GOODS[(number + line) % GOODS.length], quantity].join(
+      ";",
+    );
   });
 }
 
@@ -20,7 +22,8 @@ const order = defineActivity({
     const folders = ["exchange/in", "exchange/out"].map((folder) => job.path(folder, { write: true }));
     for (const folder of folders) await mkdir(folder, { recursive: true });
     const waiting = (await Promise.all(folders.map((folder) => readdir(folder)))).flat();
-    if (waiting.length >= MOST_FILES_WAITING) return job.progress(`Waiting: ${waiting.length} files are not dispatched`);
+    if (waiting.length >= MOST_FILES_WAITING)
+      return job.progress(`Waiting: ${waiting.length} files are not dispatched`);
 
     const first = Number((await job.state.get("next")) ?? FIRST_NUMBER);
     const numbers = Array.from({ length: 2 + Math.floor(Math.random() * 7) }, (_, step) => first + step);
@@ -31,4 +34,8 @@ const order = defineActivity({
   },
 });
 
-export default definePlugin({ name: "bakery", description: "Stands in for a partner who orders", activities: { order } });
+export default definePlugin({
+  name: "bakery",
+  description: "Stands in for a partner who orders",
+  activities: { order },
+});

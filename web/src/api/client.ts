@@ -42,6 +42,8 @@ export interface Api {
     body?: unknown,
     basedOn?: number,
   ): Promise<Answer>;
+  /** Posts bytes as they are. */
+  upload<Answer>(path: string, bytes: Blob): Promise<Answer>;
   /** An answer to be read as it arrives. */
   open(path: string, signal: AbortSignal): Promise<Response>;
 }
@@ -54,6 +56,9 @@ export function queryString(query: Query): string {
 
 /** `/queues/a%20b/pause` from `"/queues", "a b", "pause"`. */
 export const pathOf = (base: string, ...names: string[]): string => [base, ...names.map(encodeURIComponent)].join("/");
+
+/** Relative to the page. Only the profiles' hooks stand outside the API's own path. */
+export const addressOf = (path: string): string => (path.startsWith("/hooks/") ? `.${path}` : `api/v1${path}`);
 
 function preconditionOf(version?: number): Record<string, string> {
   if (version === undefined) return {};
@@ -72,7 +77,7 @@ export function createApi({ token, onRefused }: { token?: string; onRefused?(): 
       "content-type": "application/json",
       ...init.headers,
     };
-    const response = await fetch(`api/v1${path}`, { ...init, headers, cache: "no-store" }).catch(unreachable);
+    const response = await fetch(addressOf(path), { ...init, headers, cache: "no-store" }).catch(unreachable);
     if (response.ok) return response;
     if (response.status === 401 || response.status === 403) onRefused?.();
     if (!response.headers.get("content-type")?.includes("json")) unreachable(response.status);
@@ -93,6 +98,8 @@ export function createApi({ token, onRefused }: { token?: string; onRefused?(): 
         headers: preconditionOf(basedOn),
         body: body === undefined ? undefined : stringifyJson(body),
       }),
+    upload: (path, body) =>
+      call(path, { method: "POST", headers: { "content-type": body.type || "application/octet-stream" }, body }),
     open: (path, signal) => request(path, { signal }),
     async all<Item>(path: string, query?: Query): Promise<Item[]> {
       const items: Item[] = [];

@@ -16,6 +16,9 @@ export const JOB_STATES = Object.keys(STATE_LABELS) as JobState[];
 /** Each state lends its colour, as a class, to whatever means the same: waiting, well, wrong. */
 export type Tone = JobState;
 
+/** Every poll and sweep of a service is a job in this queue, and they would bury the others. */
+export const CYCLES = "system";
+
 export function hasEnded(state: JobState): boolean {
   return state === "succeeded" || state === "broken" || state === "cancelled";
 }

@@ -22,6 +22,11 @@ const t = texts({
     "Byl odstaven. Po údržbě jej vraťte do provozu.",
     "Bol odstavený. Po údržbe ho vráťte do prevádzky.",
   ],
+  unconfigured: (name: string) => [
+    `The plugin ${name} needs its configuration`,
+    `Plugin ${name} potřebuje konfiguraci`,
+    `Plugin ${name} potrebuje konfiguráciu`,
+  ],
   failed: (name: string) => [
     `The plugin ${name} failed to load`,
     `Plugin ${name} se nepodařilo načíst`,
@@ -41,10 +46,14 @@ export const nodeTrouble: Finder = async (api) =>
 
 export const pluginTrouble: Finder = async (api, me) =>
   (await sources.plugins.load(api))
+    // A bundled plugin that nobody has configured is merely unused, and has no error.
     .filter(({ state, error }) => state === "failed" || error)
-    .map(({ name, error }) => ({
+    .map(({ name, state, error }) => ({
       tone: "broken",
-      title: t.failed(name),
-      detail: error ? `${error.file}${error.line === null ? "" : `:${error.line}`}: ${error.message}` : undefined,
+      title: state === "failed" ? t.failed(name) : t.unconfigured(name),
+      detail:
+        error && state === "failed"
+          ? `${error.file}${error.line === null ? "" : `:${error.line}`}: ${error.message}`
+          : error?.message,
       href: may(me, "administer") ? link("admin", "plugins") : undefined,
     }));

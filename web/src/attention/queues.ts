@@ -1,3 +1,4 @@
+import { CYCLES } from "../api/job-states.ts";
 import { formatDuration } from "../i18n/format.ts";
 import { plural, texts } from "../i18n/texts.ts";
 import * as sources from "../live/sources.ts";
@@ -35,7 +36,9 @@ export const queueTrouble: Finder = async (api) => {
     const items: AttentionItem[] = [];
     const href = link("queues", name);
     const oldest = waiting.find(({ queue }) => queue === name);
-    if (counts.broken > 0) items.push({ tone: "broken", title: t.broken(counts.broken, name), href });
+    // A service tells of its own failed cycles, and starts again by itself.
+    if (counts.broken > 0 && name !== CYCLES)
+      items.push({ tone: "broken", title: t.broken(counts.broken, name), href });
     if (counts.queued === 0) return items;
     const detail = t.waiting(counts.queued);
     if (spec.enabled === false) items.push({ tone: "queued", title: t.paused(name), detail, href });

@@ -1,5 +1,5 @@
 import type { DefinitionView } from "@millrace/sdk/api";
-import type { VNode } from "preact";
+import type { ComponentType, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { type Api, refusedWith } from "../api/client.ts";
 import { bodySchema } from "../api/openapi.ts";
@@ -41,6 +41,10 @@ export interface EditorProps extends FormOptions {
   initial?: Fields;
   /** Built in: there is no offer to delete it. */
   permanent?: boolean;
+  /** Fields that the form leaves as they are, and does not show. */
+  omit?: string[];
+  /** Stays in view beside the whole form or its YAML, and works for those who cannot edit too. */
+  Beside?: ComponentType<{ name: string; spec: unknown }>;
 }
 
 /** The one editor for every kind of definition. Others than admins see the definition, and cannot change it. */
@@ -71,6 +75,8 @@ function Editor({
   panels = [],
   initial,
   permanent,
+  omit = [],
+  Beside,
   schema,
   stored,
   gone,
@@ -86,7 +92,8 @@ function Editor({
   // The answer to a save is ahead of the next load.
   const current = answer && answer.version >= (stored?.version ?? 0) ? answer : stored;
   const draft = edit ?? { base: current, name: current?.name ?? "", spec: current?.spec ?? blank };
-  const unsaved = !current || !same(draft.spec, draft.base?.spec);
+  // Version 0 is on offer, and has never been saved.
+  const unsaved = !current?.version || !same(draft.spec, draft.base?.spec);
   const overtaken = current && draft.base && current.version > draft.base.version && !saving.busy;
   const path = sources.definitionPath(kind, draft.name);
   const setSpec = (spec: unknown): void => setEdit({ ...draft, spec });
@@ -112,7 +119,11 @@ function Editor({
     });
   }
 
-  const views = { form: t.form, yaml: "YAML", ...(current && administers && { versions: t.versions }) };
+  const views = {
+    form: t.form,
+    yaml: "YAML",
+    ...(Boolean(current?.version) && administers && { versions: t.versions }),
+  };
   const faults = faultsOf(saving.error);
   return (
     <form ref={form} class="editor stack" onSubmit={submit}>
@@ -147,33 +158,36 @@ function Editor({
       {view === "versions" && current ? (
         <Versions path={path} current={current} />
       ) : (
-        <fieldset disabled={!administers || saving.busy}>
-          <SchemaForm
-            {...withUsualFields(options)}
-            schema={schema}
-            value={draft.spec}
-            onChange={setSpec}
-            faults={faults}
-          >
-            {!current && (
-              <div class="card padded fields">
-                <TextInput
-                  schema={{}}
-                  path={["name"]}
-                  label={words.name}
-                  required
-                  value={draft.name}
-                  onChange={(typed) => setEdit({ ...draft, name: String(typed) })}
-                />
-              </div>
-            )}
-            {view === "yaml" ? (
-              <YamlInput value={draft.spec} onChange={setSpec} />
-            ) : (
-              <Panels panels={panels} onChange={setSpec} />
-            )}
-          </SchemaForm>
-        </fieldset>
+        <div class={Beside && "split beside"}>
+          <fieldset disabled={!administers || saving.busy}>
+            <SchemaForm
+              {...withUsualFields(options)}
+              schema={schema}
+              value={draft.spec}
+              onChange={setSpec}
+              faults={faults}
+            >
+              {!current && (
+                <div class="card padded fields">
+                  <TextInput
+                    schema={{}}
+                    path={["name"]}
+                    label={words.name}
+                    required
+                    value={draft.name}
+                    onChange={(typed) => setEdit({ ...draft, name: String(typed) })}
+                  />
+                </div>
+              )}
+              {view === "yaml" ? (
+                <YamlInput value={draft.spec} onChange={setSpec} />
+              ) : (
+                <Panels panels={panels} omit={omit} onChange={setSpec} />
+              )}
+            </SchemaForm>
+          </fieldset>
+          {Beside && <Beside name={name} spec={draft.spec} />}
+        </div>
       )}
       {administers && view !== "versions" && (
         <div class="save-bar">

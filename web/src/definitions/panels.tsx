@@ -21,16 +21,26 @@ export interface Panel {
   Aside?: ComponentType<PanelProps>;
 }
 
-export function Panels({ panels, onChange }: { panels: Panel[]; onChange(spec: unknown): void }): VNode {
+interface Props {
+  panels: Panel[];
+  omit: string[];
+  onChange(spec: unknown): void;
+}
+
+export function Panels({ panels, omit, onChange }: Props): VNode {
   const { root, whole } = useForm();
   const spec = isFields(whole) ? whole : {};
-  const taken = panels.flatMap(({ fields }) => fields);
+  const taken = [...omit, ...panels.flatMap(({ fields }) => fields)];
   const rest = Object.keys({ ...resolve(root, root).properties, ...spec }).filter((key) => !taken.includes(key));
   const all: Panel[] =
     rest.length > 0 ? [...panels, { title: panels.length > 0 ? t.more : t.fields, fields: rest }] : panels;
+  const shown = all.flatMap((panel) => {
+    const fields = panel.fields.filter((field) => !omit.includes(field));
+    return fields.length === 0 && panel.fields.length > 0 ? [] : { ...panel, fields };
+  });
   return (
     <>
-      {all.map(({ title, fields, Body, Aside }, index) => (
+      {shown.map(({ title, fields, Body, Aside }, index) => (
         <Card key={index} title={title}>
           <div class={Aside ? "padded split" : "padded"}>
             {Body ? (

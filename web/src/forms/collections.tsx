@@ -1,5 +1,5 @@
 import { ArrowUp, type IconNode, Plus, X } from "lucide";
-import type { VNode } from "preact";
+import type { ComponentType, VNode } from "preact";
 import { words } from "../i18n/words.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Field } from "./field.tsx";
@@ -10,7 +10,11 @@ import { blankOf } from "./shape.ts";
 import { t } from "./texts.ts";
 import { useDraft } from "./use-draft.ts";
 
-type Props = FieldProps & { item: Schema };
+interface Props extends FieldProps {
+  item: Schema;
+  /** A widget for each item. */
+  Item?: ComponentType<FieldProps>;
+}
 
 function IconButton({ icon, label, onClick }: { icon: IconNode; label: string; onClick(): void }): VNode {
   return (
@@ -20,11 +24,11 @@ function IconButton({ icon, label, onClick }: { icon: IconNode; label: string; o
   );
 }
 
-function AddButton({ to, onClick }: { to: string; onClick(): void }): VNode {
+function AddButton({ to, label, onClick }: { to: string; label?: string; onClick(): void }): VNode {
   return (
-    <button type="button" class="small add" aria-label={t.addTo(to)} onClick={onClick}>
+    <button type="button" class="small add" aria-label={label ? `${label}: ${to}` : t.addTo(to)} onClick={onClick}>
       <Icon of={Plus} />
-      {words.add}
+      {label ?? words.add}
     </button>
   );
 }
@@ -33,7 +37,7 @@ function AddButton({ to, onClick }: { to: string; onClick(): void }): VNode {
 const mayBeAbsent = ({ schema, required, label }: FieldProps): boolean =>
   Boolean(label) && !required && schema.default === undefined;
 
-export function ListInput({ item, ...field }: Props): VNode {
+export function ListInput({ item, Item = Field, ...field }: Props): VNode {
   const { root } = useForm();
   const { path, label, onChange } = field;
   const given = field.value ?? field.schema.default;
@@ -45,7 +49,7 @@ export function ListInput({ item, ...field }: Props): VNode {
         const name = `${label} ${index + 1}`.trim();
         return (
           <div key={index} class="item">
-            <Field
+            <Item
               schema={item}
               path={[...path, index]}
               label={name}
@@ -77,8 +81,13 @@ export function ListInput({ item, ...field }: Props): VNode {
 
 type Entry = [key: string, value: unknown];
 
-/** Values under names that the user chooses. */
-export function RecordInput({ item, ...field }: Props): VNode {
+/** Values under names that the user chooses. `kinds` has what a new one may start as, by the label of its button. */
+export function RecordInput({
+  item,
+  Item = Field,
+  kinds,
+  ...field
+}: Props & { kinds?: Record<string, unknown> }): VNode {
   const { root } = useForm();
   const { path, label } = field;
   const given = field.value ?? field.schema.default;
@@ -105,7 +114,7 @@ export function RecordInput({ item, ...field }: Props): VNode {
               value={key}
               onInput={(event) => change(entries.with(index, [event.currentTarget.value, value]))}
             />
-            <Field
+            <Item
               schema={item}
               path={[...path, { key }]}
               label={name}
@@ -123,7 +132,16 @@ export function RecordInput({ item, ...field }: Props): VNode {
           </div>
         );
       })}
-      <AddButton to={label} onClick={() => change([...entries, ["", blankOf(item, root)]])} />
+      <div class="additions">
+        {Object.entries(kinds ?? { "": blankOf(item, root) }).map(([kind, blank]) => (
+          <AddButton
+            key={kind}
+            to={label}
+            label={kind || undefined}
+            onClick={() => change([...entries, ["", blank]])}
+          />
+        ))}
+      </div>
     </Group>
   );
 }

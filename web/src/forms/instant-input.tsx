@@ -3,7 +3,8 @@ import type { FieldProps } from "./form-context.ts";
 import { Labelled } from "./labelled.tsx";
 import { useDraft } from "./use-draft.ts";
 
-function localText(value: unknown): string {
+/** As a field of the type `datetime-local` has it. */
+export function localText(value: unknown): string {
   const at = new Date(String(value));
   return Number.isNaN(at.getTime())
     ? ""

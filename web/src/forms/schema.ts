@@ -68,7 +68,9 @@ export function resolve(given: Schema | boolean | undefined, root: Schema, withi
   const schema = [...($ref ? [target($ref, root)] : []), ...allOf].map(inner).concat(rest).reduce(both);
   const types = Array.isArray(schema.type) ? schema.type.map((type) => ({ type })) : undefined;
   const listed = (oneOf ?? anyOf ?? types)?.map(inner);
-  if (!listed || schema["x-secret"]) return schema;
+  // "Give `url` or `file`" is a check on the fields, and no choice of forms.
+  const onlyChecks = listed?.every((choice) => Object.keys(choice).join() === "required");
+  if (!listed || onlyChecks || schema["x-secret"]) return schema;
 
   const { type, properties, required, ...about } = schema;
   const shared = { ...(!types && type && { type }), ...(properties && { properties, required }) };

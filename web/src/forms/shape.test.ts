@@ -24,6 +24,13 @@ test.each([
     { kind: "object", required: ["a", "b"] },
   ],
   [
+    "an object that demands one of two fields",
+    z
+      .object({ url: z.string().optional(), file: z.string().optional() })
+      .meta({ allOf: [{ oneOf: [{ required: ["url"] }, { required: ["file"] }] }] }),
+    { kind: "object", required: [] },
+  ],
+  [
     "an old-style reference",
     { $ref: "#/definitions/a~1b", definitions: { "a/b": { type: "boolean" } } },
     { kind: "boolean" },

@@ -1,6 +1,8 @@
 /** What the pages show: where each value comes from, and which events change it. */
 import type {
   ActivityView,
+  AlertSummary,
+  AttemptView,
   DefinitionView,
   History,
   HistorySpan,
@@ -10,6 +12,7 @@ import type {
   Page,
   PluginView,
   QueueView,
+  ThrottleView,
   Why,
 } from "@millrace/sdk/api";
 import { pathOf, type Query } from "../api/client.ts";
@@ -61,17 +64,33 @@ export const plugins: Source<PluginView[]> = {
   changedBy: ({ name }) => name === "definition",
 };
 
+/** That of the node which serves the page. Its load changes with no event. */
+export const throttle: Source<ThrottleView> = {
+  key: "throttle",
+  load: (api) => api.get("/throttle"),
+  restless: true,
+  rest: 2000,
+};
+
+export const alertSummary: Source<AlertSummary> = {
+  key: "alerts",
+  load: (api) => api.get("/alerts/summary"),
+  changedBy: changed("alerts"),
+};
+
 export const activities: Source<ActivityView[]> = { key: "activities", load: (api) => api.all("/activities") };
 
 export function jobs(query: Query): Source<Page<JobView>> {
-  const { queue, activity } = query;
+  const { queue, exceptQueue, activity } = query;
   return {
     key: JSON.stringify(query),
     load: (api) => api.get("/jobs", query),
     // A change names only the new state, so one to any state may take a job off a filtered list.
     changedBy: (event) =>
       event.name === "jobs" &&
-      event.data.changes.some((it) => (!queue || it.queue === queue) && (!activity || it.activity === activity)),
+      event.data.changes.some(
+        (it) => (!queue || it.queue === queue) && it.queue !== exceptQueue && (!activity || it.activity === activity),
+      ),
   };
 }
 
@@ -79,7 +98,7 @@ export function jobPath(id: string): string {
   return pathOf("/jobs", id);
 }
 
-function mayConcern(id: string): (event: ServerEvent) => boolean {
+export function mayConcern(id: string): (event: ServerEvent) => boolean {
   return (event) =>
     event.name === "jobs" && event.data.changes.some(({ ids, count }) => count > ids.length || ids.includes(id));
 }
@@ -93,16 +112,11 @@ export function why(id: string): Source<Why> {
   return { key: id, load: (api) => api.get(`${jobPath(id)}/why`), changedBy: () => true };
 }
 
-/** A page of a job's attempts or log lines, the newest first. */
-export function history<Item>(
-  id: string,
-  list: "attempts" | "logs",
-  limit: number,
-  cursor?: string,
-): Source<Page<Item>> {
+/** A page of a job's attempts, the newest first. */
+export function attempts(id: string, limit: number, cursor?: string): Source<Page<AttemptView>> {
   return {
-    key: JSON.stringify([id, list, cursor]),
-    load: (api) => api.get(`${jobPath(id)}/${list}`, { limit, cursor, order: list === "logs" ? "newest" : undefined }),
+    key: `${id} ${cursor}`,
+    load: (api) => api.get(`${jobPath(id)}/attempts`, { limit, cursor }),
     changedBy: mayConcern(id),
   };
 }

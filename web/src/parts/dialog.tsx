@@ -12,12 +12,23 @@ export interface DialogProps {
   change(api: Api): Promise<unknown>;
   onClose(): void;
   wide?: boolean;
+  /** There is nothing to confirm yet. */
+  unready?: boolean;
   /** A function is given the last failure, to show its faults at their fields. */
   children: ComponentChildren | ((error?: Error) => ComponentChildren);
 }
 
 /** Asks before a change. If the change fails, it stays open and says why. */
-export function ActionDialog({ title, confirm, destructive, wide, change, onClose, children }: DialogProps): VNode {
+export function ActionDialog({
+  title,
+  confirm,
+  destructive,
+  wide,
+  unready,
+  change,
+  onClose,
+  children,
+}: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction();
   const close = (): void => dialog.current?.close();
@@ -40,7 +51,12 @@ export function ActionDialog({ title, confirm, destructive, wide, change, onClos
           <button type="button" onClick={close}>
             {words.back}
           </button>
-          <button type="submit" class={destructive ? "destructive" : "primary"} aria-busy={action.busy}>
+          <button
+            type="submit"
+            class={destructive ? "destructive" : "primary"}
+            disabled={unready}
+            aria-busy={action.busy}
+          >
             {confirm}
           </button>
         </div>

@@ -27,6 +27,14 @@ function Note({ job }: { job: JobView }): VNode | null {
   );
 }
 
+/** The product's own activities are the same for all profiles, flows and services, so they tell little. */
+function nameOf({ activity, origin }: JobView): string {
+  const kind = activity.startsWith("system.") && (["profile", "flow", "service"] as const).find((kind) => origin[kind]);
+  return kind
+    ? [`${words[kind]} ${origin[kind]}`, kind === "flow" && origin.step].filter(Boolean).join(": ")
+    : activity;
+}
+
 interface Props {
   of: Loaded<Page<JobView>>;
   empty: string;
@@ -39,7 +47,7 @@ export function JobTable({ of, empty, lead }: Props): VNode {
     <span class="check">
       {lead?.(job)}
       <a href={link("jobs", job.id)}>
-        {job.activity} <span class="quiet">#{job.id}</span>
+        {nameOf(job)} <span class="quiet">#{job.id}</span>
       </a>
     </span>
   );

@@ -13,7 +13,10 @@ const t = texts({
 const SHOWN_AT_FIRST = 50_000;
 
 export function JsonText({ value }: { value: unknown }): VNode {
-  const text = useMemo(() => stringifyJson(value, 2), [value]);
+  return <LongText text={useMemo(() => stringifyJson(value, 2), [value])} />;
+}
+
+export function LongText({ text }: { text: string }): VNode {
   const [whole, setWhole] = useState(false);
   const cut = !whole && text.length > SHOWN_AT_FIRST;
   return (

@@ -65,3 +65,6 @@ export function Elapsed({ span: { startedAt, endedAt }, running }: { span: Span;
   if (startedAt && running) return <Stopwatch since={startedAt} />;
   return <>{startedAt && endedAt ? formatDuration(Date.parse(endedAt) - Date.parse(startedAt)) : "–"}</>;
 }
+
+/** For a table's cell. */
+export const TimeOrDash = ({ at }: { at?: string | null }): VNode => (at ? <RelativeTime at={at} /> : <>–</>);

@@ -2,15 +2,17 @@ import type { VNode } from "preact";
 import { words } from "../i18n/words.ts";
 import { Heading } from "../parts/heading.tsx";
 import { Tabs } from "../parts/tabs.tsx";
+import { may, useMe } from "./me.ts";
 import { ADMIN_PAGES } from "./pages.ts";
 import { link, type Route } from "./route.ts";
 import { t } from "./texts.ts";
 
 export default function AdminSection({ path: [name, ...path], query }: Route): VNode {
   const current = name ? ADMIN_PAGES.find((page) => page.name === name) : ADMIN_PAGES[0];
-  const tabs = ADMIN_PAGES.map((page) => ({
+  const me = useMe();
+  const tabs = ADMIN_PAGES.filter(({ needs = "administer" }) => may(me, needs)).map((page) => ({
     label: words[page.name],
-    href: link("admin", page.name),
+    href: page.needs ? link(page.name) : link("admin", page.name),
     current: page === current,
   }));
   return (

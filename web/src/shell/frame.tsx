@@ -9,7 +9,7 @@ import { Heading } from "../parts/heading.tsx";
 import { lazy } from "../parts/lazy.tsx";
 import { may, useMe } from "./me.ts";
 import { Navigation } from "./navigation.tsx";
-import { PAGES } from "./pages.ts";
+import { PAGES, SHORTCUTS } from "./pages.ts";
 import { useRoute } from "./route.ts";
 import { t } from "./texts.ts";
 
@@ -26,21 +26,20 @@ export function Frame({ api, onSignOut }: { api: Api; onSignOut(): Promise<void>
   const me = useMe();
   const { connection, liveness } = useEventStream(api, may(me, "watch"));
   const [signOutError, setSignOutError] = useState<Error>();
-  const {
-    path: [name, ...path],
-    query,
-  } = useRoute();
+  const { path: given, query } = useRoute();
+  const shortcut = SHORTCUTS.get(given[0] ?? "");
+  const [name, ...path] = shortcut?.path ?? given;
   const pages = PAGES.filter(({ needs }) => !needs || may(me, needs));
-  const current = name ? pages.find((page) => page.name === name) : pages[0];
+  const current = name ? PAGES.find((page) => page.name === name) : pages[0];
+  const needs = (shortcut ?? current)?.needs;
   const chosen = language.get();
   // What was loaded may hold translated text.
   useEffect(() => connection.signals.emit("outdated"), [connection, chosen]);
 
   function page(): VNode {
+    if (needs && !may(me, needs)) return <Heading title={needs === "administer" ? t.forAdmins : t.notForRole} />;
     if (current) return <current.Page path={path} query={query} />;
-    if (name === "account") return <AccountPage />;
-    const needs = PAGES.find((page) => page.name === name)?.needs;
-    return <Heading title={needs === "administer" ? t.forAdmins : needs ? t.notForRole : t.noPage} />;
+    return name === "account" ? <AccountPage /> : <Heading title={t.noPage} />;
   }
 
   return (

@@ -1,11 +1,13 @@
 import {
   AlarmClock,
+  ArrowRightLeft,
   CalendarDays,
   ChartNoAxesGantt,
   Gauge,
   type IconNode,
   Layers,
   ListChecks,
+  Network,
   Settings,
   Workflow,
 } from "lucide";
@@ -13,7 +15,7 @@ import type { FunctionComponent } from "preact";
 import type { words } from "../i18n/words.ts";
 import { lazy } from "../parts/lazy.tsx";
 import type { Ability } from "./me.ts";
-import type { Route } from "./route.ts";
+import { BACKUPS, type Route } from "./route.ts";
 
 type Word = { [Key in keyof typeof words]: (typeof words)[Key] extends string ? Key : never }[keyof typeof words];
 
@@ -41,10 +43,12 @@ export const PAGES = [
   page("schedule", () => import("../pages/schedule/schedule-page.tsx"), ChartNoAxesGantt, "watch"),
   page("calendars", () => import("../pages/calendars/calendars-page.tsx"), CalendarDays, "watch"),
   page("flows", () => import("../pages/flows/index.tsx"), Workflow, "watch"),
+  page("profiles", () => import("../pages/profiles/index.tsx"), ArrowRightLeft, "watch"),
+  page("services", () => import("../pages/services/index.tsx"), Network, "watch"),
   page("admin", () => import("./admin.tsx"), Settings, "administer"),
 ];
 
-/** Below `#/admin`, in the order of their tabs. */
+/** Below `#/admin`, in the order of their tabs. One that names what it needs is open to other roles by a shortcut. */
 export const ADMIN_PAGES = [
   page("plugins", () => import("../pages/plugins/plugins-page.tsx")),
   page("contexts", () => import("../pages/contexts/contexts-page.tsx")),
@@ -53,7 +57,16 @@ export const ADMIN_PAGES = [
   page("tokens", () => import("../pages/tokens/tokens-page.tsx")),
   page("providers", () => import("../pages/providers/providers-page.tsx")),
   page("settings", () => import("../pages/settings/settings-page.tsx")),
+  page("alerts", () => import("../pages/alerts/alerts-page.tsx"), undefined, "watch"),
+  page("mail", () => import("../pages/mail/mail-page.tsx"), undefined, "operate"),
+  page("changes", () => import("../pages/changes/changes-page.tsx"), undefined, "watch"),
   page("definitions", () => import("../pages/transfer/transfer-page.tsx")),
   page("audit", () => import("../pages/audit/audit-page.tsx")),
   page("api", () => import("../pages/reference/reference-page.tsx")),
 ];
+
+/** Short addresses, such as those in alerts, with the path that each stands for and who may go there. */
+export const SHORTCUTS = new Map<string, { path: readonly string[]; needs: Ability }>([
+  ["backups", { path: ["profiles", BACKUPS], needs: "operate" }],
+  ...ADMIN_PAGES.flatMap(({ name, needs }) => (needs ? [[name, { path: ["admin", name], needs }] as const] : [])),
+]);

@@ -10,6 +10,9 @@ export interface Route {
 /** In the place of a definition's name, none of which begins so. */
 export const NEW = "_new";
 
+/** Likewise, below the profiles. */
+export const BACKUPS = "_backups";
+
 /** `link("queues", name, { tab: "errors" })`. Routes live in the fragment, so the node serves one file for all. */
 export function link(...parts: (string | Query)[]): string {
   const path = parts.filter((part) => typeof part === "string").map(encodeURIComponent);

@@ -9,6 +9,7 @@ import { LiveTable } from "../../parts/table.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
 import { link, type Route } from "../../shell/route.ts";
 import { Change } from "./change.tsx";
+import { Seals } from "./seals.tsx";
 import { t } from "./texts.ts";
 import "./audit.css";
 
@@ -35,6 +36,7 @@ export default function AuditPage({ query: { by, action, target, cursor } }: Rou
   return (
     <>
       <Heading title={words.audit} />
+      <Seals />
       <form key={JSON.stringify(filter)} class="filters" onSubmit={submit}>
         {FILTERS.map(({ name, example }) => (
           <label key={name} class="field">

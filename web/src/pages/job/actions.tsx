@@ -1,4 +1,4 @@
-import type { JobView } from "@millrace/sdk/api";
+import type { JobView, ProfileJobView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import type { Api } from "../../api/client.ts";
 import { hasEnded } from "../../api/job-states.ts";
@@ -10,10 +10,11 @@ import { link } from "../../shell/route.ts";
 import { t } from "./texts.ts";
 
 const RetryDialog = lazy(() => import("./retry-dialog.tsx"));
+const Reruns = lazy(() => import("../profiles/job/reruns.tsx"));
 
-export function Actions({ job }: { job: JobView }): VNode {
+export function Actions({ job, conversion }: { job: JobView; conversion?: ProfileJobView }): VNode {
   const { id, state } = job;
-  const awaitsRetry = state === "scheduled" && job.attempts > 0;
+  const mayRetry = state === "broken" || state === "cancelled" || (state === "scheduled" && job.attempts > 0);
 
   async function remove(api: Api): Promise<void> {
     await api.send("DELETE", jobPath(id));
@@ -22,7 +23,8 @@ export function Actions({ job }: { job: JobView }): VNode {
 
   return (
     <div class="buttons">
-      {(state === "broken" || state === "cancelled" || awaitsRetry) && (
+      {conversion && <Reruns conversion={conversion} mayRetry={mayRetry} />}
+      {mayRetry && !conversion && (
         <DialogButton label={words.retry} primary dialog={(close) => <RetryDialog job={job} onClose={close} />} />
       )}
       {state === "succeeded" && !job.activity.startsWith("system.") && (
@@ -43,7 +45,9 @@ export function Actions({ job }: { job: JobView }): VNode {
       )}
       {hasEnded(state) && (
         <ConfirmButton label={words.remove} title={t.removeTitle(id)} confirm={t.removeJob} destructive change={remove}>
-          <p>{t.removeMeans}</p>
+          <p>
+            {t.removeMeans} {conversion?.backup && t.backupToo}
+          </p>
         </ConfirmButton>
       )}
     </div>

@@ -59,7 +59,7 @@ function Attempt({ attempt, place }: { attempt: AttemptView; place: Place }): VN
 /** The attempts, each on a line that runs from the job's creation to the end of the newest shown. */
 export function Attempts({ job }: { job: JobView }): VNode {
   const [cursor, setCursor] = useState<string>();
-  const attempts = useLive(sources.history<AttemptView>(job.id, "attempts", 10, cursor));
+  const attempts = useLive(sources.attempts(job.id, 10, cursor));
   const items = attempts.value?.items ?? [];
   const now = Date.now();
   const timeOf = (at?: string | null): number => (at ? Date.parse(at) : now);

@@ -1,7 +1,7 @@
-import type { JobView, Why } from "@millrace/sdk/api";
+import type { JobView, ProfileJobView, Why } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { refusedWith } from "../../api/client.ts";
+import { type Api, refusedWith } from "../../api/client.ts";
 import { hasEnded } from "../../api/job-states.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
@@ -10,17 +10,24 @@ import { Card } from "../../parts/card.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
 import { Heading } from "../../parts/heading.tsx";
 import { JsonText } from "../../parts/json-text.tsx";
+import { lazy } from "../../parts/lazy.tsx";
+import { Log } from "../../parts/log.tsx";
 import { Scrolling } from "../../parts/scrolling.tsx";
 import { StateBadge } from "../../parts/state-badge.tsx";
 import { useMay } from "../../shell/me.ts";
 import { link } from "../../shell/route.ts";
+import { CONVERT } from "../profiles/profile.ts";
 import { Actions } from "./actions.tsx";
 import { Attempts } from "./attempts.tsx";
 import { Details } from "./details.tsx";
-import { Log } from "./log.tsx";
 import { Progress } from "./progress.tsx";
 import { REASONS, t } from "./texts.ts";
 import "./job.css";
+
+const Conversion = lazy(() => import("../profiles/job/conversion.tsx"));
+
+/** A profile's job comes with the state of its conversion. */
+type Job = JobView & { conversion?: ProfileJobView };
 
 const MENDED_AT_THE_QUEUE: Why["reason"][] = ["queue-paused", "rate-limited", "concurrency", "backlog"];
 
@@ -57,7 +64,7 @@ function Values({ job }: { job: JobView }): VNode {
   );
 }
 
-function Body({ job }: { job: JobView }): VNode {
+function Body({ job }: { job: Job }): VNode {
   return (
     <>
       {!hasEnded(job.state) && job.state !== "running" && <WhyItWaits job={job} />}
@@ -71,10 +78,22 @@ function Body({ job }: { job: JobView }): VNode {
       )}
       <div class="split">
         <div class="stack">
-          {job.progress != null && <Progress value={job.progress} />}
-          {job.withheld ? <p class="card empty">{t.withheld}</p> : <Values job={job} />}
+          {job.conversion ? (
+            <Conversion job={job} conversion={job.conversion} />
+          ) : (
+            job.progress != null && <Progress value={job.progress} />
+          )}
+          {job.withheld ? <p class="card empty">{t.withheld}</p> : !job.conversion && <Values job={job} />}
           <Attempts job={job} />
-          {!job.withheld && <Log job={job} />}
+          {!job.withheld && (
+            <Log
+              path={`${sources.jobPath(job.id)}/logs`}
+              changedBy={sources.mayConcern(job.id)}
+              growing={job.state === "running"}
+              empty={t.noLog}
+              sectionOf={({ attempt }) => t.attempt(attempt)}
+            />
+          )}
         </div>
         <div class="stack">
           <Details job={job} />
@@ -84,10 +103,15 @@ function Body({ job }: { job: JobView }): VNode {
   );
 }
 
+async function loadJob(api: Api, id: string): Promise<Job> {
+  const job = await sources.job(id).load(api);
+  return job.activity === CONVERT ? { ...job, conversion: await api.get(`${sources.jobPath(id)}/profile`) } : job;
+}
+
 export default function JobPage({ id }: { id: string }): VNode {
   const operates = useMay("operate");
   const [running, setRunning] = useState(false);
-  const loaded = useLive({ ...sources.job(id), restless: running });
+  const loaded = useLive({ ...sources.job(id), load: (api) => loadJob(api, id), restless: running });
   const job = refusedWith(loaded.error, 404) ? undefined : loaded.value;
   useEffect(() => setRunning(job?.state === "running"), [job?.state]);
   return (
@@ -95,9 +119,9 @@ export default function JobPage({ id }: { id: string }): VNode {
       <Heading title={t.job(id)} within={{ label: words.jobs, href: link("jobs") }}>
         {job && (
           <>
-            <span class="quiet">{job.activity}</span>
+            <span class="quiet">{job.conversion?.profile ?? job.activity}</span>
             <StateBadge state={job.state} />
-            {operates && <Actions job={job} />}
+            {operates && <Actions job={job} conversion={job.conversion} />}
           </>
         )}
       </Heading>

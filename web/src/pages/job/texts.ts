@@ -13,7 +13,6 @@ export const t = texts({
     "Rola viewer nevidí vstup, výstup, log ani chyby úlohy.",
   ],
   progress: ["Progress", "Průběh", "Priebeh"],
-  log: ["Log", "Log", "Log"],
   noLog: ["The job has logged nothing.", "Úloha nic nezapsala.", "Úloha nič nezapísala."],
   attempt: (n: number) => [`Attempt ${n}`, `Pokus ${n}`, `Pokus ${n}`],
   noAttempt: ["No attempt has been made.", "Zatím neproběhl žádný pokus.", "Zatiaľ neprebehol žiadny pokus."],
@@ -47,6 +46,7 @@ export const t = texts({
   ],
   removeTitle: (id: string) => [`Remove job ${id}?`, `Odstranit úlohu ${id}?`, `Odstrániť úlohu ${id}?`],
   removeJob: ["Remove job", "Odstranit úlohu", "Odstrániť úlohu"],
+  backupToo: ["So is its backup.", "Stejně tak její záloha.", "Rovnako aj jej záloha."],
   removeMeans: [
     "Its input, output, attempts and log are deleted for good.",
     "Její vstup, výstup, pokusy a log se nenávratně smažou.",

@@ -63,7 +63,7 @@ async function actOnEach({ api, action, onDone, stop }: Run, ids: string[]): Pro
 }
 
 /** More than this go to the service `deferred`, which carries on without the page and across restarts. */
-const MOST_IN_ONE_CALL = 5000;
+export const MOST_IN_ONE_CALL = 5000;
 
 interface Props {
   request: BulkRequest;

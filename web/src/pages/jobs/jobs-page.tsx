@@ -3,7 +3,7 @@ import { Play } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Query } from "../../api/client.ts";
-import { JOB_STATES, STATE_LABELS } from "../../api/job-states.ts";
+import { CYCLES, JOB_STATES, STATE_LABELS } from "../../api/job-states.ts";
 import { formatCount } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
@@ -51,7 +51,10 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
   const [watches, operates, starts] = [useMay("watch"), useMay("operate"), useMay("start")];
   const filter = filterIn(query);
   const state = JOB_STATES.find((state) => state === query.state);
-  const listed = { state: query.state, ...filter, cursor: query.cursor };
+  const filtered = Object.keys(filter).length > 0;
+  const { cycles } = query;
+  const sought = filtered || cycles ? filter : { exceptQueue: CYCLES };
+  const listed = { state: query.state, ...filter, cycles, cursor: query.cursor };
   const address = link("jobs", listed);
   const [held, setHeld] = useState(false);
   const [ticked, setTicked] = useState({ address, ids: [] as string[] });
@@ -59,13 +62,15 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
   const select = (ids: string[]): void => setTicked({ address, ids });
   const bulk = useBulk(() => select([]));
   // Rows that moved would be ticked by mistake.
-  const jobs = useLive({ ...sources.jobs({ ...listed, limit: PAGE_SIZE }), held: held || ids.length > 0 });
+  const jobs = useLive({
+    ...sources.jobs({ state: query.state, ...sought, cursor: query.cursor, limit: PAGE_SIZE }),
+    held: held || ids.length > 0,
+  });
   const { counts, partial = false } =
-    useLive<JobCounts | undefined>(watches ? sources.jobCounts(filter) : { key: "", load: async () => undefined })
+    useLive<JobCounts | undefined>(watches ? sources.jobCounts(sought) : { key: "", load: async () => undefined })
       .value ?? {};
   const countText = (count: number): string => formatCount(count) + (partial ? "+" : "");
   const items = jobs.value?.items ?? [];
-  const filtered = Object.keys(filter).length > 0;
   const go = (change: Query): void => location.assign(link("jobs", { ...listed, cursor: undefined, ...change }));
 
   function turnPage(cursor?: string): void {
@@ -74,7 +79,7 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
   }
 
   const tab = (of?: JobState) => ({
-    href: link("jobs", { state: of, ...filter }),
+    href: link("jobs", { state: of, ...filter, cycles }),
     current: of === state,
     label: (
       <>
@@ -104,7 +109,7 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
       <Button
         label={t.onAll(words[action], countText(count))}
         asks
-        onClick={() => bulk.ask({ action, filter: { ...filter, state } })}
+        onClick={() => bulk.ask({ action, filter: { ...sought, state } })}
       />
     );
   }
@@ -126,6 +131,16 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
       <div class="filters">
         {watches && <Filters filter={filter} onChange={go} />}
         {filtered && <a href={link("jobs", { state })}>{words.clearFilters}</a>}
+        {watches && !filtered && (
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={Boolean(cycles)}
+              onChange={() => go({ cycles: cycles ? undefined : "shown" })}
+            />{" "}
+            {t.cycles}
+          </label>
+        )}
         <label class="check">
           <input type="checkbox" checked={held} onChange={() => setHeld(!held)} /> {t.hold}
         </label>

@@ -4,80 +4,94 @@ import { useEffect, useState } from "preact/hooks";
 import { pathOf } from "../../api/client.ts";
 import { hasEnded } from "../../api/job-states.ts";
 import { words } from "../../i18n/words.ts";
-import { useLive } from "../../live/use-live.ts";
+import { changed } from "../../live/sources.ts";
+import { type Loaded, useLive } from "../../live/use-live.ts";
 import { ConfirmButton } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
 import { ProgressBar } from "../../parts/progress-bar.tsx";
 import { StateBadge } from "../../parts/state-badge.tsx";
-import { Table } from "../../parts/table.tsx";
+import { LiveTable } from "../../parts/table.tsx";
+import { RelativeTime } from "../../parts/time.tsx";
 import { useMay } from "../../shell/me.ts";
+import { link } from "../../shell/route.ts";
+import "./jobs.css";
 import { t } from "./texts.ts";
 
 const SHOWN_AFTER_ITS_END = 10 * 60_000;
+const VERBS = ["retry", "cancel", "remove", "delete", "restart"] as const;
 
 function nameOf({ action, filter }: DeferredView): VNode {
-  const verb = action === "retry" || action === "cancel" || action === "remove" ? words[action] : action;
+  const known = VERBS.find((verb) => verb === action);
   const parts = Object.entries(filter ?? {}).map(([name, value]) => `${name}=${value}`);
   return (
     <>
-      {verb} <span class="quiet">{parts.join(", ")}</span>
+      {known ? words[known] : action} <span class="quiet">{parts.join(", ")}</span>
     </>
   );
 }
 
-/** The bulk changes that go on in the background, whoever asked for them, and those that have just ended. */
-export function LongChanges(): VNode | null {
+export function ChangeTable({ of, empty }: { of: Loaded<{ items: DeferredView[] }>; empty: string }): VNode {
   const operates = useMay("operate");
+  return (
+    <LiveTable
+      class="long-changes"
+      of={of}
+      empty={empty}
+      keyOf={({ id }) => id}
+      columns={[
+        { label: t.change, cell: nameOf },
+        { label: words.state, class: "corner", cell: ({ state }) => <StateBadge state={state} /> },
+        { label: t.askedBy, cell: ({ by }) => by },
+        { label: words.created, class: "number", cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
+        {
+          label: t.progress,
+          class: "note",
+          cell: ({ done, total, error }) => (
+            <>
+              <ProgressBar label={t.progress} done={done} total={total} />
+              <span class="error-text">{error}</span>
+            </>
+          ),
+        },
+      ]}
+      actions={
+        operates &&
+        (({ id, state }) =>
+          !hasEnded(state) && (
+            <ConfirmButton
+              label={t.stop}
+              of={`#${id}`}
+              title={t.stopTitle}
+              confirm={t.stop}
+              change={(api) => api.send("POST", pathOf("/deferred", id, "cancel"))}
+            >
+              <p>{t.stopMeans}</p>
+            </ConfirmButton>
+          ))
+      }
+    />
+  );
+}
+
+/** The bulk changes that go on in the background, whoever asked for them, and those that have just ended. `only` names an action. */
+export function LongChanges({ only }: { only?: string }): VNode | null {
   const [underWay, setUnderWay] = useState(false);
   const loaded = useLive<Page<DeferredView>>({
     key: "deferred",
     load: (api) => api.get("/deferred", { limit: 10 }),
-    changedBy: (event) => event.name === "changed" && event.data.what === "deferred",
+    changedBy: changed("deferred"),
     restless: underWay,
   });
-  const changes =
+  const recent =
     loaded.value?.items.filter(({ endedAt }) => !endedAt || Date.now() - Date.parse(endedAt) < SHOWN_AFTER_ITS_END) ??
     [];
+  const changes = recent.filter(({ action }) => action === (only ?? action));
   const unfinished = changes.some(({ state }) => !hasEnded(state));
   useEffect(() => setUnderWay(unfinished), [unfinished]);
   if (changes.length === 0) return null;
   return (
-    <Card title={t.changes}>
-      <Table
-        class="long-changes"
-        rows={changes}
-        keyOf={({ id }) => id}
-        columns={[
-          { label: t.change, cell: nameOf },
-          { label: words.state, class: "corner", cell: ({ state }) => <StateBadge state={state} /> },
-          { label: t.askedBy, cell: ({ by }) => by },
-          {
-            label: t.progress,
-            class: "note",
-            cell: ({ done, total, error }) => (
-              <>
-                <ProgressBar label={t.progress} done={done} total={total} />
-                <span class="error-text">{error}</span>
-              </>
-            ),
-          },
-        ]}
-        actions={
-          operates &&
-          (({ id, state }) =>
-            !hasEnded(state) && (
-              <ConfirmButton
-                label={t.stop}
-                of={`#${id}`}
-                title={t.stopTitle}
-                confirm={t.stop}
-                change={(api) => api.send("POST", pathOf("/deferred", id, "cancel"))}
-              >
-                <p>{t.stopMeans}</p>
-              </ConfirmButton>
-            ))
-        }
-      />
+    <Card title={words.changes} aside={<a href={link("changes")}>{words.all}</a>}>
+      <ChangeTable of={{ value: { items: changes } }} empty={words.none} />
     </Card>
   );
 }

@@ -29,7 +29,7 @@ export const t = texts({
     "Je jich mnoho, proto se to provede na pozadí. Stránku můžete opustit.",
     "Je ich veľa, preto sa to vykoná na pozadí. Stránku môžete opustiť.",
   ],
-  changes: ["Bulk changes", "Hromadné změny", "Hromadné zmeny"],
+  cycles: ["Cycles of services", "Cykly služeb", "Cykly služieb"],
   change: ["Change", "Změna", "Zmena"],
   askedBy: ["Asked by", "Zadal", "Zadal"],
   stop: ["Stop", "Zastavit", "Zastaviť"],

@@ -5,14 +5,19 @@ import { texts } from "../../i18n/texts.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
-import { ActionButton } from "../../parts/buttons.tsx";
+import { ActionButton, DialogButton } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
 import { Heading } from "../../parts/heading.tsx";
+import { lazy } from "../../parts/lazy.tsx";
 import { Prose } from "../../parts/prose.tsx";
 import { LiveTable } from "../../parts/table.tsx";
 import { link } from "../../shell/route.ts";
 
+const ConfigDialog = lazy(() => import("./config-dialog.tsx"));
+
 const t = texts({
+  unconfigured: ["Not configured", "Bez konfigurace", "Bez konfigurácie"],
+  configure: ["Configure", "Nastavit", "Nastaviť"],
   plugin: ["Plugin", "Plugin", "Plugin"],
   loaded: ["Loaded plugins", "Načtené pluginy", "Načítané pluginy"],
   description: ["Description", "Popis", "Popis"],
@@ -49,7 +54,7 @@ export default function PluginsPage(): VNode {
   return (
     <>
       <Heading title={words.plugins} />
-      {plugins.value?.map((plugin) => plugin.error && <LoadError key={plugin.file} plugin={plugin} />)}
+      {plugins.value?.map((plugin) => plugin.state === "failed" && <LoadError key={plugin.file} plugin={plugin} />)}
       <Card title={t.loaded} aside={<span class="quiet">{t.excluded}</span>}>
         <LiveTable
           of={{ ...plugins, value: plugins.value?.filter(({ state }) => state !== "failed") }}
@@ -58,23 +63,44 @@ export default function PluginsPage(): VNode {
           columns={[
             {
               label: t.plugin,
-              cell: ({ name, version, background }) => (
+              cell: ({ name, version, background, state, error }) => (
                 <>
                   {name} {version && <span class="quiet">{version} </span>}
+                  {state === "unconfigured" && (
+                    <span class={`badge ${error ? "broken" : "cancelled"}`}>{t.unconfigured}</span>
+                  )}{" "}
                   {!background && <span class="badge queued">{t.switchedOff}</span>}
                 </>
               ),
             },
-            { label: t.description, class: "note", cell: ({ description }) => <Prose text={description ?? ""} /> },
+            {
+              label: t.description,
+              class: "note",
+              cell: ({ description, error }) => (
+                <>
+                  <Prose text={description ?? ""} />
+                  {error && <p class="error-text">{error.message}</p>}
+                </>
+              ),
+            },
             { label: words.activities, cell: ({ activities }) => activities.length },
             { label: words.extensions, cell: ({ extensions }) => extensions.join(", ") || "–" },
           ]}
-          actions={({ name, background }) => (
-            <ActionButton
-              label={background ? t.exclude : t.include}
-              of={name}
-              change={(api) => api.send("PUT", pathOf("/plugins", name), { background: !background })}
-            />
+          actions={({ name, background, configurable }) => (
+            <>
+              {configurable && (
+                <DialogButton
+                  label={t.configure}
+                  of={name}
+                  dialog={(close) => <ConfigDialog name={name} onClose={close} />}
+                />
+              )}
+              <ActionButton
+                label={background ? t.exclude : t.include}
+                of={name}
+                change={(api) => api.send("PUT", pathOf("/plugins", name), { background: !background })}
+              />
+            </>
           )}
         />
       </Card>

@@ -17,7 +17,9 @@ export default function SettingsPage(): VNode {
         panels={[
           { title: t.general, fields: ["language", "timeZone", "keepOccurrences"] },
           { title: t.forFiles, fields: ["variables"] },
+          { title: words.alerts, fields: ["alerts"] },
           { title: t.mail, fields: ["smtp"] },
+          { title: t.keeping, fields: ["environment", "backupDays", "logDays", "logFiles"] },
           { title: t.callers, fields: ["keepIdempotencyKeys", "requestRate"] },
         ]}
       />

@@ -1,4 +1,5 @@
 import type { NodeView } from "@millrace/sdk/api";
+import { Snail } from "lucide";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Api, pathOf } from "../../api/client.ts";
@@ -10,6 +11,7 @@ import { ActionButton, ConfirmButton } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
 import { Facts } from "../../parts/facts.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
+import { Icon } from "../../parts/icon.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
 import { useMay } from "../../shell/me.ts";
 import { NODE_STATES, t } from "./texts.ts";
@@ -65,13 +67,19 @@ function NodeItem({ node, sought }: { node: NodeView; sought: boolean }): VNode 
       <div class="node-head">
         <h3>{node.name}</h3>
         <span class={`badge ${TONES[node.state]}`}>{NODE_STATES[node.state]}</span>
-        {node.throttled && <span class="badge queued">{t.throttled}</span>}
+        {node.throttled && (
+          <span class="badge queued">
+            <Icon of={Snail} /> {t.throttled}
+          </span>
+        )}
         {operates && <DrainSwitch node={node} />}
       </div>
       <Threads node={node} />
       <Facts
         of={[
           [t.types, node.types.join(", ")],
+          // A throttled node reports the largest number there is.
+          [t.load, node.throttled ? t.takesWorkLast : `${Math.round(node.loadFactor * 100)}%`],
           [t.heartbeat, <RelativeTime at={node.heartbeatAt} />],
           [t.started, <RelativeTime at={node.startedAt} />],
           [words.version, `${node.version} · ${node.runtime}`],

@@ -31,6 +31,8 @@ export const t = texts({
     `Vlákna: ${busy} v práci · ${live} živých · ${max} max.`,
     `Vlákna: ${busy} v práci · ${live} živých · ${max} max.`,
   ],
+  load: ["Load", "Vytížení", "Vyťaženie"],
+  takesWorkLast: ["takes work last", "práci bere poslední", "prácu berie posledný"],
   types: ["Types", "Typy", "Typy"],
   heartbeat: ["Heartbeat", "Ozval se", "Ozval sa"],
   started: ["Started", "Spuštěn", "Spustený"],
