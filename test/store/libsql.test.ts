@@ -45,3 +45,16 @@ test("a database file has one holder at a time", async () => {
   unlock();
   (await lockFile(file))();
 });
+
+test("a statement that is used again sees its new values, a changed schema and no trace of its last failure", async () => {
+  const database = openLibsql(join(makeProject(), "test.db"));
+  onTestFinished(() => database.close());
+  const run = (query) => database.transaction(({ db }) => db.values(query));
+  await run(sql`create table t (n integer primary key, bytes blob)`);
+  const add = (n) => run(sql`insert into t (n, bytes) values (${n}, ${sql.param(Buffer.of(n))}) returning n`);
+  expect(await add(1)).toEqual([[1]]);
+  await expect(add(1)).rejects.toThrow();
+  await run(sql`create index t_bytes on t (bytes)`);
+  expect(await add(2)).toEqual([[2]]);
+  expect(await run(sql`select bytes from t order by n`)).toEqual([[Buffer.of(1)], [Buffer.of(2)]]);
+});

@@ -8,9 +8,7 @@ import type { Write } from "../write.ts";
 const DRAFT_LASTS = 86_400_000;
 const CHUNKS_IN_A_SWEEP = 64;
 
-/** libSQL gives an ArrayBuffer, and PostgreSQL a Buffer. */
-export const base64Of = (bytes: unknown): string =>
-  (Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes as ArrayBuffer)).toString("base64");
+export const base64Of = (bytes: unknown): string => (bytes as Buffer).toString("base64");
 const bytesOf = (content: string) => sql.param(Buffer.from(content, "base64"));
 
 export async function draftBlob({ db, dialect, now }: Write): Promise<number> {

@@ -1,10 +1,9 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { pathToFileURL } from "node:url";
-import { type Client, createClient, type InValue, LibsqlError, type Transaction } from "@libsql/client/sqlite3";
 import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
-import { type Database, type Dialect, drizzleOver, type Session } from "../database.ts";
+import { type Database, type Dialect, type Drizzle, drizzleOver, type Session } from "../database.ts";
 import { StoreFull, StoreUnavailable } from "../records.ts";
+import { Connection, sqliteCodeOf } from "./connection.ts";
 import { libsqlDialect } from "./dialect.ts";
 import { IdBlocks } from "./id-blocks.ts";
 import { planShrink, shrink } from "./shrink.ts";
@@ -24,75 +23,68 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
   const syntax = new SQLiteAsyncDialect();
   const ids = new IdBlocks();
   const dialect: Dialect = { ...libsqlDialect, reserveIds: (db, count) => ids.reserve(db, count) };
-  let client: Client | undefined;
+  let open: { connection: Connection; db: Drizzle } | undefined;
   let last: Promise<unknown> = Promise.resolve();
 
-  async function connect(): Promise<Client> {
+  function connect(): NonNullable<typeof open> {
     // Only an empty file can be made to shrink in steps; on any other the pragma would be a write, and need room.
     const first = statSync(file, { throwIfNoEntry: false })?.size ? "" : "pragma auto_vacuum = incremental;";
-    // One connection: the client would open more, and a new one has lost the pragmas.
-    const fresh = createClient({ url: pathToFileURL(file).href, concurrency: 1 });
-    await fresh.executeMultiple(first + PRAGMAS).catch((error) => {
-      fresh.close();
+    const connection = new Connection(file);
+    try {
+      connection.executeScript(first + PRAGMAS);
+    } catch (error) {
+      connection.close();
       throw error;
-    });
-    client = fresh;
-    return fresh;
+    }
+    return { connection, db: drizzleOver(async (sql, params) => connection.execute(sql, params), syntax) };
   }
 
-  /** One piece of work at a time, since a call during a transaction would throw. */
-  function inTurn<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+  /** One piece of work at a time, since all share the connection. */
+  function inTurn<Result>(
+    work: (connection: Connection, session: Session) => Result | Promise<Result>,
+  ): Promise<Result> {
     const result = last.then(async () => {
       try {
-        return await work(client ?? (await connect()));
+        open ??= connect();
+        return await work(open.connection, { db: open.db, dialect, now: clock(), clock });
       } catch (error) {
-        const cause = error instanceof LibsqlError ? error : (error as Error).cause;
+        const cause = (sqliteCodeOf(error) ? error : (error as Error).cause) as Error;
+        const code = sqliteCodeOf(cause) ?? "";
         // The connection stays, for reads: a new one would need room for the log's index.
-        if (cause instanceof LibsqlError && FULL.test(cause.extendedCode ?? cause.code))
-          throw new StoreFull(`the disk of ${basename(file)} is full, or takes no more of it (${cause.extendedCode})`);
-        if (!(cause instanceof LibsqlError && UNAVAILABLE.test(cause.code))) throw error;
+        if (FULL.test(code))
+          throw new StoreFull(`the disk of ${basename(file)} is full, or takes no more of it (${code})`);
+        if (!UNAVAILABLE.test(code)) throw error;
         // After SQLITE_BUSY, the next write on the connection reports success and is never committed.
-        client?.close();
-        client = undefined;
-        throw new StoreUnavailable(`the database cannot be used just now: ${cause.message}`);
+        open?.connection.close();
+        open = undefined;
+        throw new StoreUnavailable(`the database cannot be used just now: ${code}: ${cause.message}`);
       }
     });
     last = result.catch(() => "its caller has the error");
     return result;
   }
 
-  function sessionOn(connection: Client | Transaction): Session {
-    const db = drizzleOver(async (sql, params) => {
-      // A JavaScript number would be bound as a REAL.
-      const args = params.map((value) => (Number.isInteger(value) ? BigInt(value as number) : (value as InValue)));
-      const { rows, rowsAffected } = await connection.execute({ sql, args });
-      return { rows: rows.map((row) => Array.prototype.slice.call(row)), changed: rowsAffected };
-    }, syntax);
-    return { db, dialect, now: clock(), clock };
-  }
-
   return {
-    read: (work) => inTurn((client) => work(sessionOn(client))),
+    read: (work) => inTurn((_connection, session) => work(session)),
     transaction: (work) =>
-      inTurn(async (client) => {
-        const transaction = await client.transaction("write");
+      inTurn(async (connection, session) => {
+        connection.execute("begin immediate");
         try {
-          const result = await work(sessionOn(transaction));
-          await transaction.commit();
+          const result = await work({ ...session, now: clock() });
+          connection.execute("commit");
           return result;
         } catch (error) {
           ids.forget();
+          if (connection.inTransaction) connection.execute("rollback");
           throw error;
-        } finally {
-          transaction.close();
         }
       }),
     space: () => spaceFor(file, inTurn),
-    canShrink: () => inTurn(async (client) => (await planShrink(client, file, false)) !== undefined),
-    shrink: () => inTurn((client) => shrink(client, file)),
+    canShrink: () => inTurn((connection) => planShrink(connection, file, false) !== undefined),
+    shrink: () => inTurn((connection) => shrink(connection, file)),
     async close() {
       await last;
-      client?.close();
+      open?.connection.close();
     },
   };
 }

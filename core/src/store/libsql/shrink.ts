@@ -1,5 +1,5 @@
 import { statfsSync } from "node:fs";
-import type { Client } from "@libsql/client/sqlite3";
+import type { Connection } from "./connection.ts";
 
 const MB = 2 ** 20;
 /** A file keeps this much room, or this share of what it holds, which new jobs are about to use again. */
@@ -10,8 +10,8 @@ const LARGEST_TO_REWRITE = 64 * MB;
 
 type Plan = { by: "steps"; pages: number } | { by: "rewriting" };
 
-async function measure(client: Client): Promise<{ pageSize: number; size: number; free: number; steps: boolean }> {
-  const { rows } = await client.execute(`
+function measure(connection: Connection): { pageSize: number; size: number; free: number; steps: boolean } {
+  const { rows } = connection.execute(`
     select page_size, page_count * page_size, freelist_count * page_size, auto_vacuum
     from pragma_page_size, pragma_page_count, pragma_freelist_count, pragma_auto_vacuum`);
   const [pageSize = 0, size = 0, free = 0, mode] = Array.from(rows[0] ?? [], Number);
@@ -19,8 +19,8 @@ async function measure(client: Client): Promise<{ pageSize: number; size: number
 }
 
 /** `underWay` says that a step has been taken, so the rest of the way down to the slack is worth going. */
-export async function planShrink(client: Client, file: string, underWay: boolean): Promise<Plan | undefined> {
-  const { pageSize, size, free, steps } = await measure(client);
+export function planShrink(connection: Connection, file: string, underWay: boolean): Plan | undefined {
+  const { pageSize, size, free, steps } = measure(connection);
   const used = size - free;
   const spare = free - Math.max(SLACK.bytes, used * SLACK.share);
   if (spare < (underWay ? pageSize : Math.max(SLACK.bytes, used * SLACK.share))) return undefined;
@@ -33,16 +33,16 @@ export async function planShrink(client: Client, file: string, underWay: boolean
 }
 
 /** Gives some of a file's free pages back to the disk, and answers with their bytes. Either way is one transaction. */
-export async function shrink(client: Client, file: string): Promise<number> {
-  const plan = await planShrink(client, file, true);
+export function shrink(connection: Connection, file: string): number {
+  const plan = planShrink(connection, file, true);
   if (!plan) return 0;
-  const before = await measure(client);
-  // Only `executeMultiple` runs the pragma past its first page.
-  await client.executeMultiple(
+  const before = measure(connection);
+  // Only `executeScript` runs the pragma past its first page.
+  connection.executeScript(
     plan.by === "steps" ? `pragma incremental_vacuum(${plan.pages})` : "pragma auto_vacuum = incremental; vacuum",
   );
   // The file is cut when the log reaches it. Only a log that no reader needs can be emptied without a wait.
-  const [log] = (await client.execute("pragma wal_checkpoint(passive)")).rows;
-  if (log?.[1] === log?.[2]) await client.execute("pragma wal_checkpoint(truncate)");
-  return Math.max(0, before.size - (await measure(client)).size);
+  const [log] = connection.execute("pragma wal_checkpoint(passive)").rows;
+  if (log?.[1] === log?.[2]) connection.execute("pragma wal_checkpoint(truncate)");
+  return Math.max(0, before.size - measure(connection).size);
 }

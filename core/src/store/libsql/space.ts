@@ -1,13 +1,13 @@
 import { statfsSync, statSync } from "node:fs";
-import type { Client } from "@libsql/client/sqlite3";
 import type { Space } from "../database.ts";
+import type { Connection } from "./connection.ts";
 
 const MB = 2 ** 20;
 const RESERVE = 64 * MB;
 /** With this much free, no commit comes near the reserve. */
 const PLENTY = 1024 * MB;
 
-type InTurn = <Result>(work: (client: Client) => Promise<Result>) => Promise<Result>;
+type InTurn = <Result>(work: (connection: Connection) => Result) => Promise<Result>;
 
 /** The room that a database file has. It is looked at before every commit, so it is exact only when it is scarce. */
 export async function spaceFor(file: string, inTurn: InTurn): Promise<Space | undefined> {
@@ -19,11 +19,11 @@ export async function spaceFor(file: string, inTurn: InTurn): Promise<Space | un
   const atLeast = bavail * bsize - (statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0);
   if (atLeast >= 3 * reserve) return { usable: atLeast, reserve };
 
-  return inTurn(async (client) => {
+  return inTurn((connection) => {
     // The log then also starts over instead of growing.
-    await client.execute("pragma wal_checkpoint(passive)");
+    connection.execute("pragma wal_checkpoint(passive)");
     // The file never shrinks, but the pages of removed jobs are used again.
-    const { rows } = await client.execute(
+    const { rows } = connection.execute(
       "select freelist_count * page_size from pragma_freelist_count, pragma_page_size",
     );
     return { usable: statfsSync(file).bavail * bsize + Number(rows[0]?.[0]), reserve };

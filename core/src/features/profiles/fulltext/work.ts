@@ -76,7 +76,7 @@ export async function nextIndexWork({ db, dialect }: Session, large: boolean): P
   const contents = new Map(
     await db.values<[number, unknown]>(sql`select id, content from blobs where ${dialect.among(sql`id`, ids)}`),
   );
-  for (const { backup } of work) if (backup) backup.content = base64Of(contents.get(backup.id) ?? new ArrayBuffer(0));
+  for (const { backup } of work) if (backup) backup.content = base64Of(contents.get(backup.id) ?? Buffer.alloc(0));
   return work;
 }
 
