@@ -74,3 +74,17 @@ export async function expectAccessible(page) {
     page.url(),
   ).toEqual([]);
 }
+
+export const PHONE = { colorScheme: "dark", viewport: { width: 360, height: 740 } };
+
+/** Each route, once it shows its text, is accessible, fits the screen, offers no change, and never says "private". */
+export async function expectReadOnly(page, textsByRoute) {
+  for (const [route, text] of Object.entries(textsByRoute)) {
+    await page.goto(new URL(`#${route}`, page.url()).href);
+    await shows(page.locator("main"), text);
+    await expectAccessible(page);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBe(page.viewportSize().width);
+    expect(await page.locator("main button:enabled:not([aria-pressed])").allTextContents(), route).toEqual([]);
+    expect(await page.content()).not.toContain("private");
+  }
+}

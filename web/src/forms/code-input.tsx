@@ -37,7 +37,7 @@ export function CodeInput({ notation, ...field }: FieldProps & { notation: Notat
           rows={Math.min(text.split("\n", MOST_ROWS).length + 1, MOST_ROWS)}
           spellcheck={false}
           autocapitalize="none"
-          placeholder={notation.name}
+          placeholder={field.schema.default === undefined ? notation.name : stringifyJson(field.schema.default)}
           value={text}
           onInput={(event) => change(event.currentTarget.value)}
         />

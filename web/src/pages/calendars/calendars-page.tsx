@@ -14,6 +14,7 @@ import { CountryInput } from "./country-input.tsx";
 import { DaysOff } from "./days-off.tsx";
 import { IcsInput } from "./ics-input.tsx";
 import { hints, labels, t } from "./texts.ts";
+import { WeekendInput } from "./weekend-input.tsx";
 import "./calendars.css";
 
 /** Its status names the rules that use it. */
@@ -70,9 +71,9 @@ export default function CalendarsPage({ path: [name] }: Route): VNode {
       <DefinitionEditor
         kind="calendar"
         name={name}
-        labels={{ ...labels, ...weekdayLabels("weekend") }}
+        labels={{ ...labels, ...weekdayLabels("own weekend") }}
         hints={hints}
-        widgets={{ ics: IcsInput, country: CountryInput }}
+        widgets={{ ics: IcsInput, country: CountryInput, weekend: WeekendInput }}
         panels={[
           { title: t.sources, fields: ["country", "ics", "weekend"] },
           { title: t.daysOff, fields: ["dates"], Body: DaysOff },

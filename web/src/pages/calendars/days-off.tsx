@@ -10,9 +10,8 @@ import { useMay } from "../../shell/me.ts";
 import { link, useRoute } from "../../shell/route.ts";
 import { type Range, rangesIn, withDays } from "./dates.ts";
 import { t } from "./texts.ts";
+import { USUAL_WEEKEND } from "./weekend-input.tsx";
 import { YearGrid } from "./year-grid.tsx";
-
-const USUAL_WEEKEND = ["sat", "sun"];
 
 /** The panel of a calendar's `dates`, which shows all its days off. */
 export function DaysOff({ spec, onChange }: PanelProps): VNode {

@@ -20,7 +20,7 @@ export function IcsInput(field: FieldProps): VNode {
     input.value = "";
   }
   return (
-    <Labelled field={field} class="broad" fault={fault}>
+    <Labelled field={field} fault={fault}>
       {(control) => (
         <div class="ics-input">
           <input {...control} type="file" accept=".ics,text/calendar" onChange={(event) => take(event.currentTarget)} />

@@ -51,7 +51,7 @@ export const t = texts({
 export const labels = texts({
   country: ["Country", "Země", "Krajina"],
   ics: ["iCalendar file", "Soubor iCalendar", "Súbor iCalendar"],
-  weekend: ["Weekend", "Víkend", "Víkend"],
+  weekend: ["Its own weekend", "Vlastní víkend", "Vlastný víkend"],
 });
 
 export const hints = texts({
@@ -62,8 +62,8 @@ export const hints = texts({
     "Jeho celodenné udalosti sú voľné dni, aj tie opakované",
   ],
   weekend: [
-    "For schedules of working days. None: Saturday and Sunday",
-    "Pro rozvrhy pracovních dnů. Nic: sobota a neděle",
-    "Pre rozvrhy pracovných dní. Nič: sobota a nedeľa",
+    "For schedules of working days. Otherwise Saturday and Sunday",
+    "Pro rozvrhy pracovních dnů. Jinak sobota a neděle",
+    "Pre rozvrhy pracovných dní. Inak sobota a nedeľa",
   ],
 });

@@ -6,12 +6,15 @@ import { words } from "../../i18n/words.ts";
 import { useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { Segments } from "../../parts/tabs.tsx";
-import { canDraw, Graph, MOST_BOXES } from "./graph/graph.tsx";
+import { canDraw, Graph } from "./graph/graph.tsx";
 import { PartCard } from "./part-card.tsx";
 import { nameOf, PartTable } from "./part-table.tsx";
 import { runLink } from "./runs.tsx";
 import * as sources from "./sources.ts";
 import { t } from "./texts.ts";
+
+/** As many as the node gives in one page. */
+const MOST_AT_HAND = 1000;
 
 interface Props {
   run: RunView;
@@ -39,7 +42,11 @@ export function Level({ run, title, of, steps, counts, above, chosen: [name, ...
   const [view, setView] = useState<"graph" | "list">("graph");
   const drawable = steps !== undefined && canDraw(steps);
   const hrefOf = (part: string): string => runLink(run, [...above, part].join("/"));
-  // Those that are not at hand are named by their places.
+  function rowHref(row: sources.Part): string | undefined {
+    if ("index" in row) return hrefOf(String(row.index));
+    return steps && hrefOf(row.name);
+  }
+  // An item is fetched by its index.
   const fetched = useLive(
     !steps && name && /^\d+$/.test(name)
       ? sources.parts(run.id, { of, cursor: name, limit: 1 })
@@ -50,7 +57,7 @@ export function Level({ run, title, of, steps, counts, above, chosen: [name, ...
 
   const below = part && key && (
     <div class="stack">
-      <PartCard part={part} withheld={run.withheld} />
+      <PartCard key={key} part={part} withheld={run.withheld} sought={key === name && deeper.length === 0} />
       {part.counts && part.jobId && (
         <Within
           key={part.jobId}
@@ -80,7 +87,7 @@ export function Level({ run, title, of, steps, counts, above, chosen: [name, ...
         {drawable && view === "graph" ? (
           <Graph boxes={steps} current={key} hrefOf={hrefOf} />
         ) : (
-          <PartTable run={run.id} of={of} counts={counts} hrefOf={hrefOf} />
+          <PartTable run={run.id} of={of} counts={counts} hrefOf={rowHref} />
         )}
       </Card>
       {aside ? (
@@ -95,11 +102,14 @@ export function Level({ run, title, of, steps, counts, above, chosen: [name, ...
   );
 }
 
-function Within({ part, ...level }: Omit<Props, "title"> & { part: sources.Part }): VNode {
+function Within({ part, ...level }: Omit<Props, "title"> & { part: sources.Part }): VNode | null {
   const hasItems = "forEach" in part && part.forEach;
-  const whole = !hasItems && level.counts.total <= MOST_BOXES;
+  const whole = !hasItems && level.counts.total <= MOST_AT_HAND;
   const steps = useLive(
-    whole ? sources.parts(level.run.id, { of: level.of, limit: MOST_BOXES }) : { key: "", load: async () => undefined },
+    whole
+      ? sources.parts(level.run.id, { of: level.of, limit: MOST_AT_HAND })
+      : { key: "", load: async () => undefined },
   ).value?.items as StepView[] | undefined;
+  if (whole && !steps) return null;
   return <Level {...level} title={hasItems ? t.itemsOf(nameOf(part)) : t.stepsOf(part.flow ?? "")} steps={steps} />;
 }

@@ -38,8 +38,7 @@ interface Props {
   run: string;
   of?: string;
   counts: PartCounts;
-  /** Given a step's name, or an item's index. */
-  hrefOf(part: string): string;
+  hrefOf(part: sources.Part): string | undefined;
 }
 
 export function PartTable({ run, of, counts, hrefOf }: Props): VNode {
@@ -75,7 +74,7 @@ export function PartTable({ run, of, counts, hrefOf }: Props): VNode {
         columns={[
           {
             label: words.name,
-            cell: (part) => <a href={hrefOf("name" in part ? part.name : String(part.index))}>{nameOf(part)}</a>,
+            cell: (part) => <a href={hrefOf(part)}>{nameOf(part)}</a>,
           },
           { label: words.state, class: "corner", cell: (part) => <StepBadge state={part.state} /> },
           { label: t.details, class: "note", cell: (part) => <Note part={part} /> },

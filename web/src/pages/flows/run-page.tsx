@@ -95,7 +95,7 @@ export function RunPage({ flow, id, step }: { flow: string; id: string; step?: s
         {run && operates && <Actions run={run} />}
       </Heading>
       <LoadStatus of={loaded} />
-      {run?.error && <p class="notice broken run-error">{run.error.message}</p>}
+      {run?.error && <p class="notice broken">{run.error.message}</p>}
       {run && (
         <Level
           run={run}

@@ -26,7 +26,7 @@ export const runLink = ({ flow, id }: { flow: string; id: string }, step?: strin
 
 export const BatchLink = ({ id, name }: { id: number; name: string | null }): VNode => (
   <a href={link("flows", RUNS, { batch: id })}>
-    {id} {name !== null && <span class="quiet">{name}</span>}
+    {id} {name !== null && <span class="quiet">· {name}</span>}
   </a>
 );
 

@@ -5,6 +5,7 @@ import { type Api, pathOf } from "../../api/client.ts";
 import { bodySchema } from "../../api/openapi.ts";
 import { faultsOf } from "../../forms/form-context.ts";
 import { Properties } from "../../forms/object-input.tsx";
+import { own } from "../../forms/schema.ts";
 import { SchemaForm, ValueForm } from "../../forms/schema-form.tsx";
 import { blankOf } from "../../forms/shape.ts";
 import { useLive } from "../../live/use-live.ts";
@@ -19,13 +20,15 @@ import { t } from "./texts.ts";
 export default function StartDialog({ name, like, onClose }: { name: string; like?: RunView; onClose(): void }): VNode {
   const flow = useLive({ ...sources.flow(name), held: true });
   const schema = useLive(bodySchema("startRun")).value;
-  const [typed, setInput] = useState<unknown>(like?.parameters);
+  const [typed, setInput] = useState<unknown>();
   const [options, setOptions] = useState<unknown>(like ? { batch: like.batchId } : {});
   const spec = flow.value?.spec;
   const parameters = parametersSchema(spec?.parameters ?? {});
   // What an unticked checkbox says must be sent too.
   const usual = Object.entries(Object(blankOf(parameters, parameters))).filter(([, value]) => value === false);
-  const input = typed ?? Object.fromEntries(usual);
+  // A rule's files may have given it some that the flow does not declare.
+  const earlier = Object.entries(like?.parameters ?? {}).filter(([key]) => own(spec?.parameters, key));
+  const input = typed ?? Object.fromEntries([...usual, ...earlier]);
 
   async function start(api: Api): Promise<void> {
     const body = { ...Object(options), input, confirmed: spec?.confirm };
@@ -49,7 +52,7 @@ export default function StartDialog({ name, like, onClose }: { name: string; lik
               <strong>{t.asksConfirmation}</strong> {spec.description}
             </p>
           )}
-          {spec && Object.keys({ ...spec.parameters, ...like?.parameters }).length > 0 && (
+          {spec && Object.keys(spec.parameters).length > 0 && (
             <ValueForm
               label={t.parameters}
               schema={parameters}

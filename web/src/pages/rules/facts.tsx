@@ -36,7 +36,7 @@ export function LastRun({ rule: { status } }: { rule: RuleView }): VNode {
   const { dueAt, jobId, state } = status.lastRun;
   if (!state) return <RelativeTime at={dueAt} />;
   return (
-    <a href={link("jobs", jobId)}>
+    <a class="last-run" href={link("jobs", jobId)}>
       <StateBadge state={state} /> <RelativeTime at={dueAt} />
     </a>
   );

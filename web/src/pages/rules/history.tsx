@@ -11,7 +11,15 @@ import { t } from "./texts.ts";
 const IN_A_PAGE = 50;
 
 export function OccurrenceTable({ of, zone }: { of: Loaded<Page<OccurrenceView>>; zone: string }): VNode {
-  return <LiveTable of={of} empty={t.neverDue} keyOf={occurrenceKey} columns={occurrenceColumns(() => zone)} />;
+  return (
+    <LiveTable
+      class="occurrences"
+      of={of}
+      empty={t.neverDue}
+      keyOf={occurrenceKey}
+      columns={occurrenceColumns(() => zone)}
+    />
+  );
 }
 
 export function History({ rule: { name, status } }: { rule: RuleView }): VNode {

@@ -2,17 +2,20 @@ import type { OccurrenceView, ScheduleItem } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { STATE_LABELS, type Tone } from "../../api/job-states.ts";
 import { own } from "../../forms/schema.ts";
+import { formatDate, formatMinute } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import type { Column } from "../../parts/table.tsx";
+import { Instant } from "../../parts/time.tsx";
 import { link } from "../../shell/route.ts";
-import { RunTime } from "./facts.tsx";
+import { formatRunTime, RunTime } from "./facts.tsx";
 import { OUTCOMES, REASONS } from "./reasons.ts";
 import { t } from "./texts.ts";
+import "./rules.css";
 
 export type Occurrence = Omit<OccurrenceView, "outcome"> & Pick<ScheduleItem, "outcome">;
 
 const TONES = { started: "cancelled", skipped: "queued", missed: "queued", planned: "scheduled" } as const;
-const JOBS_LINKED = 5;
+const JOBS_LINKED = 3;
 
 /** One that started has its job's state, for as long as that job is kept. */
 export const outcomeOf = ({ outcome, jobState }: Occurrence): { tone: Tone; label: string } =>
@@ -29,12 +32,14 @@ function OutcomeBadge({ of }: { of: Occurrence }): VNode {
 }
 
 function Due({ of: { dueAt, lastDueAt, count }, zone }: { of: Occurrence; zone?: string }): VNode {
+  const isOneDay = formatDate(dueAt) === formatDate(lastDueAt);
   return (
     <>
       <RunTime at={dueAt} zone={zone} />
       {count !== 1 && (
         <small class="quiet below">
-          {count === null ? t.countless : t.times(count)}, {t.lastAt} <RunTime at={lastDueAt} />
+          {count === null ? t.countless : t.times(count)}, {t.until}{" "}
+          <Instant at={lastDueAt} format={isOneDay ? formatMinute : formatRunTime} />
         </small>
       )}
     </>

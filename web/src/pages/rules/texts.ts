@@ -37,7 +37,7 @@ export const t = texts({
   reason: ["Reason", "Důvod", "Dôvod"],
   times: (n: number) => [`${formatCount(n)} times`, `${formatCount(n)}krát`, `${formatCount(n)}-krát`],
   countless: ["over 10,000 times", "více než 10 000krát", "viac ako 10 000-krát"],
-  lastAt: ["last on", "naposledy", "naposledy"],
+  until: ["until", "do", "do"],
 
   enable: ["Enable", "Zapnout", "Zapnúť"],
   disable: ["Disable", "Vypnout", "Vypnúť"],

@@ -37,8 +37,15 @@ export function Agenda({ items, zones }: { items: ScheduleItem[]; zones: Map<str
       {found.length === 0 ? (
         <p class="empty">{t.noneSuch}</p>
       ) : (
-        <ShowMore key={show} of={found} atATime={50}>
-          {(rows) => <Table rows={rows} keyOf={(row) => `${row.rule} ${occurrenceKey(row)}`} columns={columns} />}
+        <ShowMore key={show} of={found} atATime={25}>
+          {(rows) => (
+            <Table
+              class="occurrences"
+              rows={rows}
+              keyOf={(row) => `${row.rule} ${occurrenceKey(row)}`}
+              columns={columns}
+            />
+          )}
         </ShowMore>
       )}
     </Card>

@@ -7,17 +7,21 @@ export interface Mark {
   to: number;
   /** The one that most needs to be seen. */
   worst: ScheduleItem;
-  count: number;
+  /** Those that started or are planned. */
+  runs: number;
 }
 
 const STEPS = { day: 10 * 60_000, week: 3_600_000 };
+/** Skips that a rule has on its best days. */
+const ROUTINE = ["waiting-for-files", "cycle-done"];
 
 export const isSkip = ({ outcome }: ScheduleItem): boolean => outcome === "skipped" || outcome === "missed";
 
 function weightOf(item: ScheduleItem): number {
-  if (item.jobState === "broken") return 4;
-  if (item.jobState && item.jobState !== "succeeded") return 3;
-  return isSkip(item) ? 2 : Number(item.outcome === "started");
+  if (item.jobState === "broken") return 5;
+  if (item.jobState && item.jobState !== "succeeded") return 4;
+  if (isSkip(item)) return ROUTINE.includes(item.reason ?? "") ? 1 : 3;
+  return item.outcome === "started" ? 2 : 0;
 }
 
 function stepsOf({ view, dates, from, to }: Span): number[] {
@@ -25,7 +29,7 @@ function stepsOf({ view, dates, from, to }: Span): number[] {
   return Array.from({ length: Math.ceil((to - from) / STEPS[view]) + 1 }, (_, index) => from + index * STEPS[view]);
 }
 
-/** At most one for each step of the span. A row of skips marks every step that it touches, and counts in its first. */
+/** At most one for each step of the span. A row of skips marks every step that it touches. */
 export function marksOf(items: ScheduleItem[], span: Span): Mark[] {
   const steps = stepsOf(span);
   const stepAt = (at: string): number => {
@@ -40,10 +44,10 @@ export function marksOf(items: ScheduleItem[], span: Span): Mark[] {
         from: steps[step] as number,
         to: steps[step + 1] as number,
         worst: item,
-        count: 0,
+        runs: 0,
       };
       if (weightOf(item) > weightOf(mark.worst)) mark.worst = item;
-      if (step === first) mark.count += item.count ?? 1;
+      if (!isSkip(item)) mark.runs++;
       marks.set(step, mark);
     }
   }

@@ -15,6 +15,7 @@ import { movesRules, rules } from "../rules/sources.ts";
 import { t as ruleTexts } from "../rules/texts.ts";
 import { Agenda } from "./agenda.tsx";
 import { type Span, spanAround, titleOf, VIEWS } from "./span.ts";
+import { withStreaksFolded } from "./streaks.ts";
 import { t } from "./texts.ts";
 import { Timeline } from "./timeline.tsx";
 import "./schedule.css";
@@ -92,7 +93,10 @@ export default function SchedulePage({ query }: Route): VNode {
       </Card>
       {page && page.truncated.length > 0 && <p class="notice cancelled">{t.truncated(page.truncated.join(", "))}</p>}
       {page && page.items.length > 0 && (
-        <Agenda items={page.items} zones={new Map(all.map(({ name, status }) => [name, status.timeZone]))} />
+        <Agenda
+          items={rule && view === "day" ? page.items : withStreaksFolded(page.items)}
+          zones={new Map(all.map(({ name, status }) => [name, status.timeZone]))}
+        />
       )}
     </>
   );

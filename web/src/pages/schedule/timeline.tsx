@@ -66,10 +66,10 @@ function Scale({ span, hrefWith }: Pick<Props, "span" | "hrefWith">): VNode {
 }
 
 function MarkLink({ mark, span, hrefWith }: Pick<Props, "span" | "hrefWith"> & { mark: Mark }): VNode {
-  const { worst, count, from, to } = mark;
+  const { worst, runs, from, to } = mark;
   const { tone, label } = outcomeOf(worst);
-  const isOneJob = count === 1 && worst.jobId && worst.jobState;
-  const title = [formatRunTime(worst.dueAt), label, reasonOf(worst), count > 1 && t.inAll(count)];
+  const isOneJob = runs === 1 && worst.jobId && worst.jobState;
+  const title = [formatRunTime(worst.dueAt), label, reasonOf(worst), runs > 1 && t.inAll(runs)];
   return (
     <a
       class={`mark ${tone} ${worst.outcome}`}
@@ -82,7 +82,7 @@ function MarkLink({ mark, span, hrefWith }: Pick<Props, "span" | "hrefWith"> & {
       title={title.filter(Boolean).join(" · ")}
       tabIndex={-1}
     >
-      {span.view === "month" && count > 1 && formatBrief(count)}
+      {span.view === "month" && runs > 1 && formatBrief(runs)}
     </a>
   );
 }
@@ -90,18 +90,20 @@ function MarkLink({ mark, span, hrefWith }: Pick<Props, "span" | "hrefWith"> & {
 /** The table below says the same to the keyboard and to screen readers. */
 function Lane({ rule, ...props }: Props & { rule: string }): VNode {
   const { span, items, truncated, perRule } = props;
+  const unlisted = truncated.includes(rule) ? unlistedOf(items, perRule, span) : [];
+  // A day that is listed in part would show a wrong number.
+  const isWhole = (mark: Mark): boolean => unlisted.every(([from, to]) => mark.to <= from || mark.from >= to);
   return (
     <div class="lane">
       <a href={link("rules", rule)} title={rule}>
         {rule}
       </a>
       <div aria-hidden="true">
-        {truncated.includes(rule) &&
-          unlistedOf(items, perRule, span).map(([from, to]) => (
-            <i key={from} class="unlisted" style={placed(span, from, to)} title={t.unlisted} />
-          ))}
+        {unlisted.map(([from, to]) => (
+          <i key={from} class="unlisted" style={placed(span, from, to)} title={t.unlisted} />
+        ))}
         {marksOf(items, span).map((mark) => (
-          <MarkLink key={mark.from} {...props} mark={mark} />
+          <MarkLink key={mark.from} {...props} mark={isWhole(mark) ? mark : { ...mark, runs: 0 }} />
         ))}
       </div>
     </div>

@@ -2,27 +2,29 @@ import type { VNode } from "preact";
 import { DefinitionEditor } from "../../../definitions/editor.tsx";
 import { namesAt } from "../../../forms/suggesting-input.tsx";
 import { t as shared } from "../texts.ts";
-import { STEP_WIDGETS } from "./step-fields.tsx";
 import { StepsPanel } from "./steps-panel.tsx";
 import { hints, labels, t } from "./texts.ts";
+import { FLOW_WIDGETS } from "./widgets.tsx";
 
 const INITIAL = { steps: { step1: {} } };
 
 export default function FlowEditor({ name }: { name: string }): VNode {
   return (
-    <DefinitionEditor
-      kind="flow"
-      name={name}
-      initial={INITIAL}
-      labels={labels}
-      hints={hints}
-      widgets={STEP_WIDGETS}
-      suggestions={{ flow: namesAt("/flows") }}
-      panels={[
-        { title: shared.steps, fields: ["steps"], Body: StepsPanel },
-        { title: t.given, fields: ["parameters"] },
-        { title: t.general, fields: ["description", "deadline", "keep", "queue", "context", "confirm"] },
-      ]}
-    />
+    <div class="named-panels">
+      <DefinitionEditor
+        kind="flow"
+        name={name}
+        initial={INITIAL}
+        labels={labels}
+        hints={hints}
+        widgets={FLOW_WIDGETS}
+        suggestions={{ flow: namesAt("/flows") }}
+        panels={[
+          { title: shared.steps, fields: ["steps"], Body: StepsPanel },
+          { title: shared.parameters, fields: ["parameters"] },
+          { title: t.general, fields: ["description", "deadline", "keep", "queue", "context", "confirm"] },
+        ]}
+      />
+    </div>
   );
 }

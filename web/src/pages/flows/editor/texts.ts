@@ -2,7 +2,6 @@ import { texts } from "../../../i18n/texts.ts";
 
 export const t = texts({
   general: ["General", "Obecné", "Všeobecné"],
-  given: ["What a start gives it", "Co dostane při spuštění", "Čo dostane pri spustení"],
   stepName: ["Name of the step", "Název kroku", "Názov kroku"],
   stepShown: ["Step", "Krok", "Krok"],
   nameTaken: ["Another step has this name.", "Tento název má jiný krok.", "Tento názov má iný krok."],

@@ -4,7 +4,7 @@ import { t } from "../texts.ts";
 import type { Box } from "./boxes.ts";
 
 /** Past these the layout takes seconds, and the picture tells nothing. */
-export const MOST_BOXES = 150;
+const MOST_BOXES = 150;
 const MOST_ARROWS = 300;
 
 const Drawing = lazy(() => import("./drawing.tsx"));

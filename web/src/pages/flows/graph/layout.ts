@@ -1,7 +1,8 @@
 import { Graph, layout, type Point } from "@dagrejs/dagre";
 import type { Box } from "./boxes.ts";
 
-export const BOX = { width: 190, height: 74 };
+export const BOX = { width: 172, height: 74 };
+const HEAD = 9;
 
 export interface Layout {
   width: number;
@@ -27,7 +28,7 @@ export function layOut(boxes: Pick<Box, "name" | "after">[], downward: boolean):
   const graph = new Graph().setGraph({
     rankdir: downward ? "TB" : "LR",
     nodesep: 16,
-    ranksep: downward ? 36 : 56,
+    ranksep: downward ? 40 : 52,
     edgesep: 12,
   });
   // The library keeps its nodes in plain objects, and a step may be called "constructor".
@@ -39,6 +40,16 @@ export function layOut(boxes: Pick<Box, "name" | "after">[], downward: boolean):
   const idOf = (name: string): string => ids.get(name) as string;
   for (const { from, to } of edges) graph.setEdge(idOf(from), idOf(to), {});
   layout(graph);
+
+  // The library's own bounds leave out the arrows that go round the outermost boxes.
+  const bends = graph.edges().flatMap((edge) => graph.edge(edge).points as Point[]);
+  const [left, top] = [Math.min(0, ...bends.map(({ x }) => x)), Math.min(0, ...bends.map(({ y }) => y))];
+  const width = Math.max(graph.graph().width ?? 0, ...bends.map(({ x }) => x)) - left;
+  const height = Math.max(graph.graph().height ?? 0, ...bends.map(({ y }) => y)) - top;
+  for (const point of new Set([...bends, ...graph.nodes().map((id) => graph.node(id))])) {
+    point.x -= left;
+    point.y -= top;
+  }
 
   function pointOf(name: string, across: number, down: number): Point {
     const { x, y } = graph.node(idOf(name));
@@ -53,8 +64,9 @@ export function layOut(boxes: Pick<Box, "name" | "after">[], downward: boolean):
     const alongside = passed.flatMap(({ x, y }) =>
       [-0.5, 0.5].map((side) => (downward ? { x, y: y + side * BOX.height } : { x: x + side * BOX.width, y })),
     );
-    return { from, to, path: curveThrough([port(from, 1), ...alongside, port(to, -1)], downward) };
+    const tip = port(to, -1);
+    const neck = downward ? { ...tip, y: tip.y - HEAD } : { ...tip, x: tip.x - HEAD };
+    return { from, to, path: curveThrough([port(from, 1), ...alongside, neck, tip], downward) };
   });
-  const { width = 0, height = 0 } = graph.graph();
   return { width, height, arrows, corners: new Map(boxes.map(({ name }) => [name, pointOf(name, -1, -1)])) };
 }

@@ -21,37 +21,45 @@ const INITIAL = { schedule: { type: "daily", from: "08:00" }, task: { activity: 
 export default function RuleEditor({ name, saved }: { name: string; saved?: RuleView }): VNode {
   return (
     <SavedRule.Provider value={saved}>
-      <DefinitionEditor
-        kind="rule"
-        name={name}
-        initial={INITIAL}
-        labels={{ ...startLabels, ...labels, ...files.labels, ...weekdayLabels("weekdays"), ...monthLabels("months") }}
-        hints={{ ...startHints, ...hints, ...files.hints }}
-        widgets={{
-          ...START_WIDGETS,
-          schedule: ScheduleInput,
-          files: FilesInput,
-          calendars: CalendarsInput,
-          "task.input": TaskInput,
-        }}
-        suggestions={{
-          flow: namesAt("/flows"),
-          profile: namesAt("/profiles"),
-          group: async (api) => [...new Set((await sources.rules.load(api)).flatMap(({ spec }) => spec.group ?? []))],
-        }}
-        panels={[
-          { title: t.general, fields: ["description", "group", "enabled", "confirm"] },
-          {
-            title: words.schedule,
-            fields: ["schedule", "calendars", "timeZone", "validFrom", "validTo"],
-            Aside: SchedulePreview,
-          },
-          { title: files.t.files, fields: ["files"], Aside: FilesPreview },
-          { title: t.task, fields: ["task"] },
-          { title: t.policies, fields: ["cycle", "overdue", "overlap", "nodeType", "runsOn", "expectSuccessEvery"] },
-          { title: words.extensions, fields: ["extensions"] },
-        ]}
-      />
+      <div class="named-panels">
+        <DefinitionEditor
+          kind="rule"
+          name={name}
+          initial={INITIAL}
+          labels={{
+            ...startLabels,
+            ...labels,
+            ...files.labels,
+            ...weekdayLabels("weekdays"),
+            ...monthLabels("months"),
+          }}
+          hints={{ ...startHints, ...hints, ...files.hints }}
+          widgets={{
+            ...START_WIDGETS,
+            schedule: ScheduleInput,
+            files: FilesInput,
+            calendars: CalendarsInput,
+            "task.input": TaskInput,
+          }}
+          suggestions={{
+            flow: namesAt("/flows"),
+            profile: namesAt("/profiles"),
+            group: async (api) => [...new Set((await sources.rules.load(api)).flatMap(({ spec }) => spec.group ?? []))],
+          }}
+          panels={[
+            { title: t.general, fields: ["description", "group", "enabled", "confirm"] },
+            {
+              title: words.schedule,
+              fields: ["schedule", "calendars", "timeZone", "validFrom", "validTo"],
+              Aside: SchedulePreview,
+            },
+            { title: files.t.files, fields: ["files"], Aside: FilesPreview },
+            { title: t.task, fields: ["task"] },
+            { title: t.policies, fields: ["cycle", "overdue", "overlap", "nodeType", "runsOn", "expectSuccessEvery"] },
+            { title: words.extensions, fields: ["extensions"] },
+          ]}
+        />
+      </div>
     </SavedRule.Provider>
   );
 }

@@ -20,7 +20,15 @@ function ExpressionInput(field: FieldProps): VNode {
   return typeof (field.value ?? "") === "string" ? <TextInput {...plain} /> : <JsonInput {...plain} />;
 }
 
-export const STEP_WIDGETS = {
+/** A parameter's default has the control of the parameter's type. */
+function DefaultInput(field: FieldProps): VNode {
+  const type = partAt(useForm().whole, [...field.path.slice(0, -1).map(keyOf), "type"]);
+  const isScalar = typeof type === "string" && type !== "array" && type !== "object";
+  return <PlainField {...field} schema={isScalar ? { type } : {}} />;
+}
+
+export const FLOW_WIDGETS = {
+  "parameters.default": DefaultInput,
   "steps.after": AfterInput,
   "steps.when": ExpressionInput,
   "steps.forEach": ExpressionInput,
