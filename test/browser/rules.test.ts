@@ -71,7 +71,7 @@ test("an operator builds a third-Sunday rule with a holiday calendar, and sees i
   });
   await page.goto(`${node.url}/#/rules`);
   await field(page, "Language").selectOption("cs");
-  await shows(page.locator("main"), "třetí neděle");
+  await shows(page.locator("main"), "3. neděle, měsíčně");
 });
 
 test("a calendar takes ranges by keyboard and an iCalendar file, and says what is wrong with a bad one", async () => {

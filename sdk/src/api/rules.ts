@@ -51,7 +51,10 @@ export const OccurrenceView = z.object({
   count: z.int().nullable().describe("Skips in a row for one reason share an item. Null: more than 10,000 were missed"),
   lastDueAt: instant,
   cycleDate: z.iso.date(),
-  jobId: z.string().nullable(),
+  jobId: z
+    .string()
+    .nullable()
+    .describe("Of several, the first that is broken; or else that has not succeeded; or else the first"),
   jobIds: z.array(z.string()).describe("All of them, where it started several"),
   jobState: JobState.nullable().describe("That of `jobId`, until it is removed"),
 });

@@ -212,3 +212,21 @@ test.each([
   });
   expect([status, body.detail]).toEqual([422, expect.stringContaining(cause)]);
 });
+
+test("an occurrence with several sets has the state of the one that broke, and not of the first", async () => {
+  // The group names the file that each job needs: "." is always there.
+  const spec = { ...never, task: { activity: "shift.need" }, files: { group: true } };
+  const rule = await watch(
+    node,
+    "several",
+    { pattern: "set-(?<file>.+)" },
+    { ...spec, given: { "set-.": "a", "set-gone": "b" } },
+  );
+  const { jobIds } = await node.post("/rules/several/run");
+  await node.reach(jobIds[0], OK);
+  await node.reach(jobIds[1], "broken");
+  expect((await node.get("/rules/several/occurrences")).items).toMatchObject([
+    { jobId: jobIds[1], jobState: "broken", jobIds },
+  ]);
+  expect((await rule.status()).lastRun).toMatchObject({ jobId: jobIds[1], state: "broken" });
+});

@@ -29,7 +29,8 @@ export interface Fault {
  * and records: `retry.attempts`, or just `attempts`. The longest that fits counts.
  */
 export interface FormOptions {
-  /** Also those of choices and variants, as `overlap=skip`. A field with none has its own name, in words. */
+  /** Also those of choices and variants, as `overlap=skip`, and of a menu of variants, as `task?`.
+   * A field with none has its own name, in words. */
   labels?: Record<string, string>;
   /** In the place of the schema's descriptions. */
   hints?: Record<string, string>;

@@ -67,7 +67,7 @@ export function Overview({ rule }: { rule: RuleView }): VNode {
   return (
     <>
       <Why rule={rule} />
-      <StateTotals counts={totals?.counts} filter={{ rule: name }} />
+      <StateTotals counts={totals?.counts} partial={totals?.partial} filter={{ rule: name }} />
       <div class="split rule-overview">
         <Card title={t.newest} aside={<a href={link("rules", name, "occurrences")}>{t.allOccurrences}</a>}>
           <OccurrenceTable of={newest} zone={rule.status.timeZone} />

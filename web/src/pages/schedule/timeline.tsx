@@ -142,7 +142,6 @@ export function Timeline(props: Props): VNode {
     Number(!a) - Number(!b) || a.localeCompare(b);
   return (
     <>
-      <div class="lanes-frame">
         <div class={`lanes by-${props.span.view}`}>
           <Scale {...props} />
           {[...groups].sort(byName).map(([group, lanes]) => (
@@ -154,7 +153,6 @@ export function Timeline(props: Props): VNode {
             </div>
           ))}
         </div>
-      </div>
       <Legend withUnlisted={props.truncated.length > 0} />
     </>
   );

@@ -5,26 +5,31 @@ import { stateOf } from "../../../store/records.ts";
 import { jobs } from "../../../store/schema.ts";
 import type { Write } from "../../../store/write.ts";
 import { ruleOccurrences } from "./schema.ts";
+import { jobsOf, tellingJobs } from "./telling-jobs.ts";
 
-export type OccurrenceRecord = typeof ruleOccurrences.$inferSelect & { jobState: JobState | null };
+export type OccurrenceRecord = typeof ruleOccurrences.$inferSelect & { jobState: JobState | null; jobIds: number[] };
 
 async function newestFirst(
-  { db }: Session,
+  session: Session,
   rule: string,
   where: SQL | undefined,
   limit: number,
 ): Promise<OccurrenceRecord[]> {
-  const rows = await db
+  const rows = await session.db
     .select({ ...getTableColumns(ruleOccurrences), stage: jobs.stage, running: jobs.running })
     .from(ruleOccurrences)
     .leftJoin(jobs, eq(jobs.id, ruleOccurrences.jobId))
     .where(and(eq(ruleOccurrences.rule, rule), where))
     .orderBy(desc(ruleOccurrences.dueAt), desc(ruleOccurrences.serial))
     .limit(limit);
-  return rows.map(({ stage, running, ...row }) => ({
-    ...row,
-    jobState: stage && stateOf({ stage, running: running ?? 0 }),
-  }));
+  const tellingOf = await tellingJobs(session, rows);
+  return rows.map(({ stage, running, ...row }) => {
+    const { jobId, state } = tellingOf(row) ?? {
+      jobId: row.jobId,
+      state: stage && stateOf({ stage, running: running ?? 0 }),
+    };
+    return { ...row, jobId, jobIds: jobsOf(row), jobState: state };
+  });
 }
 
 /** Newest first. */

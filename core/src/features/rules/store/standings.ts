@@ -2,6 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Session } from "../../../store/database.ts";
 import type { DefinitionRecord } from "../../../store/definitions.ts";
 import { type Stage, stateOf } from "../../../store/records.ts";
+import { tellingJobs } from "./telling-jobs.ts";
 
 export interface GoingRun {
   jobId: number;
@@ -87,15 +88,21 @@ export interface LastRuns {
 }
 
 export async function ruleLastRuns(session: Session, names: string[]): Promise<Map<string, LastRuns>> {
-  const columns = sql`given.name, run_due_at, run_job_id, stage, running, success_due_at, success_ended_at`;
-  const rows = await session.db.values<[string]>(sql`
+  const columns = sql`given.name, run_due_at, run_job_id, stage, running, success_due_at, success_ended_at,
+    several.job_id, several.more_jobs`;
+  const texts = await session.db.values<[string]>(sql`
     select ${session.dialect.pack(columns)} from ${namesGiven(session, names)}
-    left join rule_states on rule_states.name = given.name left join jobs on jobs.id = run_job_id`);
+    left join rule_states on rule_states.name = given.name left join jobs on jobs.id = run_job_id
+    left join rule_occurrences as several
+      on several.rule = given.name and several.due_at = run_due_at and several.more_jobs is not null`);
+  const rows = texts.map(([text]) => {
+    const [name, dueAt, lastJobId, stage, running, successDueAt, endedAt, jobId, moreJobs] = JSON.parse(text);
+    const state = stage === null ? null : stateOf({ stage: stage as Stage, running });
+    const run = lastJobId && { dueAt, jobId: lastJobId, state };
+    return { name, run, success: endedAt && { dueAt: successDueAt, endedAt }, jobId, moreJobs };
+  });
+  const tellingOf = await tellingJobs(session, rows);
   return new Map(
-    rows.map(([text]) => {
-      const [name, dueAt, jobId, stage, running, successDueAt, endedAt] = JSON.parse(text);
-      const state = stage === null ? null : stateOf({ stage: stage as Stage, running });
-      return [name, { run: jobId && { dueAt, jobId, state }, success: endedAt && { dueAt: successDueAt, endedAt } }];
-    }),
+    rows.map((row) => [row.name, { run: row.run && { ...row.run, ...tellingOf(row) }, success: row.success }]),
   );
 }

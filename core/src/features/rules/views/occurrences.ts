@@ -10,8 +10,7 @@ const ITEMS_IN_A_PAGE = 20_000;
 const TIME_FOR_A_PAGE = 2000;
 
 export function occurrenceView(record: OccurrenceRecord): OccurrenceView {
-  const { dueAt, lastDueAt, count, cycleDay, outcome, reason, message, jobId, moreJobs, jobState } = record;
-  const jobIds = jobId === null ? [] : [jobId, ...JSON.parse(moreJobs ?? "[]")].map(String);
+  const { dueAt, lastDueAt, count, cycleDay, outcome, reason, message, jobId, jobIds, jobState } = record;
   return {
     dueAt: iso(dueAt),
     outcome,
@@ -20,8 +19,8 @@ export function occurrenceView(record: OccurrenceRecord): OccurrenceView {
     count,
     lastDueAt: iso(lastDueAt),
     cycleDate: dateText(cycleDay),
-    jobId: jobIds[0] ?? null,
-    jobIds,
+    jobId: jobId === null ? null : String(jobId),
+    jobIds: jobIds.map(String),
     jobState,
   };
 }

@@ -75,6 +75,7 @@ export const labels = texts({
   at: ["Date and time", "Datum a čas", "Dátum a čas"],
 
   task: ["Task", "Úkol", "Zadanie"],
+  "task?": ["What it starts", "Co spouští", "Čo spúšťa"],
   "task=activity": ["Activity", "Aktivita", "Aktivita"],
   "task=flow": ["Flow", "Tok", "Tok"],
   "task=profile": ["Profile", "Profil", "Profil"],
