@@ -30,7 +30,10 @@ const open = await shareBrowser();
 
 const echo = { activity: "core.echo" };
 const day = { day: "=parameters.day" };
-await node.put("/flows/reports", { parameters: { day: {} }, steps: { print: { ...echo, input: day } } });
+await node.put("/flows/reports", {
+  parameters: { day: { type: "string" } },
+  steps: { print: { ...echo, input: day } },
+});
 await node.put("/flows/day-close", {
   confirm: true,
   parameters: { day: { type: "string" }, stores: { type: "array" }, audit: { type: "boolean" } },
@@ -147,7 +150,7 @@ test("the form of a trigger's token offers the flows", async () => {
     .getByRole("button", { name: /token…/ })
     .first()
     .click();
-  await page.getByRole("dialog").getByLabel("Name").fill("closer");
+  await field(page, "Name").fill("closer");
   await page.getByLabel("Role").selectOption("trigger");
   for (const name of ["flow:day-close", "core.echo"])
     await field(page, "Add an activity, a flow or a profile").selectOption(name);

@@ -37,7 +37,10 @@ export function UnionInput({ variants, tag, ...field }: FieldProps & { variants:
     onChange(next ? carriedOver(value, next.schema, root) : required && schema.nullable ? null : undefined);
   }
 
-  const kind = tag === undefined ? (lookUp(labels, path, "?") ?? t.kindOf(field.label)) : (lookUp(labels, tagPath) ?? inWords(tag));
+  const kind =
+    tag === undefined
+      ? (lookUp(labels, path, "?") ?? t.kindOf(field.label))
+      : (lookUp(labels, tagPath) ?? inWords(tag));
   const inner = { ...field, value, required: true };
   // A control for the whole value shows the hint and the faults itself.
   const alone = variant ? !variant.properties && !("const" in variant) : value != null;

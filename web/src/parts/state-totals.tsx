@@ -20,7 +20,8 @@ export function StateTotals({ counts, partial, filter }: Props): VNode {
     <section class="card totals" aria-label={translate(["Jobs by state", "Úlohy podle stavu", "Úlohy podľa stavu"])}>
       {JOB_STATES.map((state) => (
         <a key={state} class={`${state} ${counts?.[state] ? "some" : ""}`} href={link("jobs", { state, ...filter })}>
-          <span>{STATE_LABELS[state]}</span> <strong>{counts ? formatCount(counts[state]) + (partial ? "+" : "") : "–"}</strong>
+          <span>{STATE_LABELS[state]}</span>{" "}
+          <strong>{counts ? formatCount(counts[state]) + (partial ? "+" : "") : "–"}</strong>
         </a>
       ))}
     </section>

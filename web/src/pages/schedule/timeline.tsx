@@ -142,17 +142,17 @@ export function Timeline(props: Props): VNode {
     Number(!a) - Number(!b) || a.localeCompare(b);
   return (
     <>
-        <div class={`lanes by-${props.span.view}`}>
-          <Scale {...props} />
-          {[...groups].sort(byName).map(([group, lanes]) => (
-            <div key={group}>
-              {(group || groups.size > 1) && <h3>{group || ruleTexts.noGroup}</h3>}
-              {[...lanes].sort(byName).map(([rule, items]) => (
-                <Lane key={rule} {...props} rule={rule} items={items} />
-              ))}
-            </div>
-          ))}
-        </div>
+      <div class={`lanes by-${props.span.view}`}>
+        <Scale {...props} />
+        {[...groups].sort(byName).map(([group, lanes]) => (
+          <div key={group}>
+            {(group || groups.size > 1) && <h3>{group || ruleTexts.noGroup}</h3>}
+            {[...lanes].sort(byName).map(([rule, items]) => (
+              <Lane key={rule} {...props} rule={rule} items={items} />
+            ))}
+          </div>
+        ))}
+      </div>
       <Legend withUnlisted={props.truncated.length > 0} />
     </>
   );

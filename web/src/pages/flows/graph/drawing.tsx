@@ -71,7 +71,8 @@ export default function Drawing({ boxes, current, hrefOf, onPick }: GraphProps):
   }
 
   return (
-    <div ref={frame} class="graph">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
+    <div ref={frame} class="graph" tabIndex={0}>
       <div style={{ width: `${width}px`, height: `${height}px` }}>
         <svg width={width} height={height} aria-hidden="true">
           <marker id={head} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto">
