@@ -1,5 +1,6 @@
+import { createRequire } from "node:module";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
-import jsonata from "jsonata";
+import type jsonata from "jsonata";
 
 const LONGEST = 20_000;
 /** A loop that never ends is stopped by its job's timeout; recursion would use up the memory first. */
@@ -20,8 +21,10 @@ export function compile(text: string): jsonata.Expression {
   let expression = compiled.get(text);
   if (expression) return expression;
   if (text.length > LONGEST) throw new Error(`an expression may have ${LONGEST} characters`);
+  // Many nodes never meet an expression.
+  const parse = createRequire(import.meta.url)("jsonata") as typeof jsonata;
   try {
-    expression = jsonata(text.startsWith("==") ? JSON.stringify(text.slice(1)) : text.slice(1), GUARDS);
+    expression = parse(text.startsWith("==") ? JSON.stringify(text.slice(1)) : text.slice(1), GUARDS);
   } catch (thrown) {
     throw faultOf(thrown);
   }

@@ -10,9 +10,6 @@ export type JobError = z.infer<typeof JobError>;
 export const Accepted = z.object({ id: z.string(), state: JobState });
 export type Accepted = z.infer<typeof Accepted>;
 
-/** What jobs can be listed by, besides their state, queue and activity. */
-export const ORIGINS = ["run", "rule", "profile", "service", "flow"] as const;
-
 export const Origin = z
   .object({
     rule: z.string(),

@@ -1,6 +1,6 @@
 import { type FoundFile, sameButForRename } from "@millrace/sdk/folder";
+import { ANY_NODE } from "./keys.ts";
 import type { Entry, Found, Restamp } from "./store/entries.ts";
-import { ANY_NODE } from "./store/schema.ts";
 
 /** A file whose stamp the rule does not know. One that is ready has been read for its hash. */
 export interface Seen extends FoundFile {

@@ -6,12 +6,12 @@ import { DAY, type Rules, type Section } from "../rules/index.ts";
 import type { RetentionStep } from "../services/index.ts";
 import { Disk } from "./disk/disk.ts";
 import { finishSet } from "./finish.ts";
+import { ANY_NODE, FINISH } from "./keys.ts";
 import { Monitor } from "./monitor.ts";
 import type { FileStore } from "./operations.ts";
 import { reportOf } from "./report.ts";
 import { fileRoutes } from "./routes.ts";
 import { FilesSpec, filesOf } from "./spec.ts";
-import { ANY_NODE, FINISH } from "./store/schema.ts";
 
 const KEPT_WHEN_GONE = 90 * DAY;
 const PRUNED_IN_A_COMMIT = 1000;

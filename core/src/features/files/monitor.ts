@@ -9,12 +9,12 @@ import { type Asking, dateText, type Launch, type Rule, type Start } from "../ru
 import { foundOf } from "./compare.ts";
 import { type Disk, DiskTimeout } from "./disk/disk.ts";
 import { expectedAt, patienceOf } from "./expected.ts";
+import { ANY_NODE, FILES, groupKeyOf } from "./keys.ts";
 import type { FileStore } from "./operations.ts";
 import type { CompleteSet } from "./sets.ts";
 import type { fileSettings } from "./settings.ts";
 import { type FilesSpec, filesOf } from "./spec.ts";
-import { ANY_NODE, FILES } from "./store/schema.ts";
-import { groupKeyOf, type NewSet } from "./store/sets.ts";
+import type { NewSet } from "./store/sets.ts";
 import { summarise } from "./summary.ts";
 import { type Memory, type Survey, type SurveyOrder, Surveyor } from "./survey.ts";
 import { type Watch, watchOf } from "./watch.ts";

@@ -1,4 +1,5 @@
 import type { Calls, Store } from "../../store/store.ts";
+import { FILES } from "./keys.ts";
 import { closeFileCycle, fileCyclesDue, fileReport, judgeFileCycle, recordLook } from "./store/cycles.ts";
 import {
   abandonFiles,
@@ -11,7 +12,6 @@ import {
   presentFiles,
   pruneTakenFiles,
 } from "./store/entries.ts";
-import { FILES } from "./store/schema.ts";
 import { brokenSets, getFileSet, recordDisposals, reserveSets, setsOfCycle, watchSets } from "./store/sets.ts";
 
 export const fileOperations = {

@@ -2,10 +2,10 @@ import type { Groups, Sightings } from "@millrace/sdk/folder";
 import { type Comparison, compare, type Newcomer, type Seen } from "./compare.ts";
 import type { Disk } from "./disk/disk.ts";
 import type { FolderScan, Scanned } from "./disk/tasks.ts";
+import { ANY_NODE, keyOf } from "./keys.ts";
 import type { FileStore } from "./operations.ts";
 import { type Awaited, type CompleteSet, corrects, formSets, type Sibling } from "./sets.ts";
 import type { Entry } from "./store/entries.ts";
-import { ANY_NODE, keyOf } from "./store/schema.ts";
 import type { Watch } from "./watch.ts";
 
 const IN_A_CALL = 2000;

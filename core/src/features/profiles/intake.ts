@@ -5,7 +5,7 @@ import { milliseconds } from "../../kernel/duration.ts";
 import type { JobWithTerms, Terms } from "../../kernel/jobs/terms.ts";
 import { iso } from "../../kernel/jobs/views.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { STANDARD_QUEUE } from "../../kernel/queues/spec.ts";
+import { STANDARD_QUEUE } from "../../kernel/queues/names.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import { SYSTEM_CONTEXT } from "../../store/records.ts";
 import type { ProfileStore } from "./operations.ts";

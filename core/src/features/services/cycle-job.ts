@@ -1,7 +1,7 @@
 import type { JobWithTerms } from "../../kernel/jobs/terms.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { SYSTEM_QUEUE } from "../../kernel/queues/spec.ts";
-import { WATCHER } from "./schema.ts";
+import { SYSTEM_QUEUE } from "../../kernel/queues/names.ts";
+import { WATCHER } from "./names.ts";
 import { LAUNCH } from "./spec.ts";
 import type { Service } from "./tree.ts";
 

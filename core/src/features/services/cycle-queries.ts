@@ -10,8 +10,9 @@ import { jobs } from "../../store/schema.ts";
 import type { Write } from "../../store/write.ts";
 import { raiseAlert, resolveAlert } from "../alerts/operations.ts";
 import type { AlertChanges } from "./alerts.ts";
+import { WATCHER } from "./names.ts";
 import { announce, isSeat } from "./queries.ts";
-import { type Seat, seats, switches, WATCHER } from "./schema.ts";
+import { type Seat, seats, switches } from "./schema.ts";
 
 const CYCLES_KEPT = 20;
 

@@ -2,7 +2,7 @@ import { takes } from "../../kernel/cluster/nodes.ts";
 import { explainBar } from "../../kernel/contexts/explain.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { OWN_PLUGIN, pluginOf } from "../../kernel/plugins/names.ts";
-import { SYSTEM_QUEUE } from "../../kernel/queues/spec.ts";
+import { SYSTEM_QUEUE } from "../../kernel/queues/names.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import { KILLER } from "./spec.ts";
 import type { Service } from "./tree.ts";

@@ -1,5 +1,6 @@
 import type { Calls, Store } from "../../store/store.ts";
 import { dropSeat, listServiceLogs, saveSeat, startCycle } from "./cycle-queries.ts";
+import { WATCHER } from "./names.ts";
 import {
   doomCycles,
   forceCycle,
@@ -9,7 +10,6 @@ import {
   switchService,
   watchCycles,
 } from "./queries.ts";
-import { WATCHER } from "./schema.ts";
 import { wakeService } from "./wake.ts";
 
 export { wakeService };

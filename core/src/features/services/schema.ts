@@ -4,12 +4,6 @@ import { integer, sqliteTable as table, text } from "drizzle-orm/sqlite-core";
 /** No sign of life; still there after it was asked to stop; still there after it said that it was done. */
 export type Trouble = "silent" | "unstopped" | "lingering";
 
-/** The place of a service that runs once in the cluster. One that runs on each node has a seat under each one's name. */
-export const ANYWHERE = "";
-
-/** That of every cycle's job. */
-export const WATCHER = "services";
-
 /** A seat has one cycle at a time. Any node may change it, if its version is still the one that the node has read. */
 export const seats = table("service_seats", {
   sid: text("sid").notNull(),

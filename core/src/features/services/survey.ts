@@ -1,5 +1,6 @@
+import { ANYWHERE } from "./names.ts";
 import type { SeatRecord, ServiceRecords } from "./queries.ts";
-import { ANYWHERE, type Seat } from "./schema.ts";
+import type { Seat } from "./schema.ts";
 import { advanced } from "./seat.ts";
 import { KILLER, MASTER } from "./spec.ts";
 import type { Wish } from "./state.ts";

@@ -1,7 +1,7 @@
 import type { ThrottleView } from "@millrace/sdk/api";
 import { coalesce } from "../../kernel/coalesce.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { SYSTEM_QUEUE } from "../../kernel/queues/spec.ts";
+import { SYSTEM_QUEUE } from "../../kernel/queues/names.ts";
 import type { Gate } from "../../routing/gate.ts";
 import type { ThrottleMode } from "../../runner/messages.ts";
 import type { Alerts } from "../alerts/index.ts";

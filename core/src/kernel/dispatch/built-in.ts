@@ -5,7 +5,8 @@ import { coalesce } from "../coalesce.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import { milliseconds } from "../duration.ts";
 import type { Parts } from "../parts.ts";
-import { type QueueSpec, SYSTEM_QUEUE } from "../queues/spec.ts";
+import { SYSTEM_QUEUE } from "../queues/names.ts";
+import type { QueueSpec } from "../queues/spec.ts";
 import type { HeldJob, Result } from "../runners/held-job.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 

@@ -3,7 +3,8 @@ import { StoreUnavailable } from "../../store/records.ts";
 import type { Lease } from "../cluster/lease.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
-import { type QueueSpec, rateOf, SYSTEM_QUEUE } from "../queues/spec.ts";
+import { SYSTEM_QUEUE } from "../queues/names.ts";
+import { type QueueSpec, rateOf } from "../queues/spec.ts";
 
 /**
  * Makes this node's claims. One that fails may still have been committed, so after a failure no more are made until

@@ -3,7 +3,8 @@ import type { Store } from "../../store/store.ts";
 import type { Definitions } from "../definitions/definitions.ts";
 import type { Settings } from "../definitions/settings.ts";
 import { milliseconds } from "../duration.ts";
-import { DEFAULT_QUEUE_SPEC, type QueueSpec, SYSTEM_QUEUE } from "../queues/spec.ts";
+import { SYSTEM_QUEUE } from "../queues/names.ts";
+import { DEFAULT_QUEUE_SPEC, type QueueSpec } from "../queues/spec.ts";
 
 export const SWEEP = "system.sweep";
 

@@ -4,7 +4,8 @@ import type { Contexts } from "../contexts/contexts.ts";
 import type { DefinitionKind } from "../definitions/kind.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { Refusal } from "../refusal.ts";
-import { QueueSpec, STANDARD_QUEUE, SYSTEM_QUEUE } from "./spec.ts";
+import { STANDARD_QUEUE, SYSTEM_QUEUE } from "./names.ts";
+import { QueueSpec } from "./spec.ts";
 
 export function queueKind(store: Store, catalogue: Catalogue, contexts: Contexts): DefinitionKind<QueueSpec> {
   return {

@@ -4,9 +4,6 @@ import { DEFINITION_NAME } from "../definitions/kind.ts";
 import { duration, milliseconds } from "../duration.ts";
 import { shortList } from "../refusal.ts";
 
-export const STANDARD_QUEUE = "standard";
-export const SYSTEM_QUEUE = "system";
-
 const MOST_THREADS = 1024;
 
 const RETRY = {

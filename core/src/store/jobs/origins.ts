@@ -1,7 +1,10 @@
-import { ORIGINS, type Origin } from "@millrace/sdk/api";
+import type { Origin } from "@millrace/sdk/api";
 import { type SQL, sql } from "drizzle-orm";
 import type { LaneScan } from "../database.ts";
 import type { Write } from "../write.ts";
+
+/** The narrowest first, since a scan goes by the first that it is given. */
+const ORIGINS = ["run", "rule", "profile", "service", "flow"] as const;
 
 /** The parts of an origin that jobs can be found by. */
 export const searchable = (origin: Origin): [kind: string, name: string][] =>

@@ -1,4 +1,4 @@
-import { warningAt } from "../../../store/jobs/deadlines.ts";
+import { warningAt } from "../../../store/jobs/warning-time.ts";
 import type { Expectation } from "../index.ts";
 import { linkTo } from "../link.ts";
 import type { NewAlert } from "../raise.ts";

@@ -3,7 +3,8 @@ import type { FoundFile } from "@millrace/sdk/folder";
 import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import type { Session } from "../../../store/database.ts";
 import type { Write } from "../../../store/write.ts";
-import { ANY_NODE, takenFiles } from "./schema.ts";
+import { ANY_NODE } from "../keys.ts";
+import { takenFiles } from "./schema.ts";
 
 export type Found = Pick<FoundFile, "groups" | "semaphore" | "target">;
 

@@ -2,15 +2,16 @@ import type { SetState } from "@millrace/sdk/api";
 import type { Disposal, Disposed, Groups } from "@millrace/sdk/folder";
 import { and, eq, sql } from "drizzle-orm";
 import type { JobWithTerms } from "../../../kernel/jobs/terms.ts";
-import { SYSTEM_QUEUE } from "../../../kernel/queues/spec.ts";
+import { SYSTEM_QUEUE } from "../../../kernel/queues/names.ts";
 import type { Session } from "../../../store/database.ts";
 import { type Enqueued, enqueue } from "../../../store/jobs/enqueue.ts";
 import { touchKeys } from "../../../store/jobs/lock-line.ts";
 import type { EffectWriter, JobEvent, Watcher } from "../../../store/jobs/watch.ts";
 import { jobs } from "../../../store/schema.ts";
 import type { Write } from "../../../store/write.ts";
+import { FILES, FINISH, groupKeyOf, keyOf } from "../keys.ts";
 import type { Found } from "./entries.ts";
-import { FILES, FINISH, fileSets, keyOf } from "./schema.ts";
+import { fileSets } from "./schema.ts";
 
 export type SetRecord = typeof fileSets.$inferSelect;
 
@@ -26,8 +27,6 @@ export interface NewSet {
   /** The entries that it takes over from earlier sets. */
   siblings: number[];
 }
-
-export const groupKeyOf = (groups: Groups): string => keyOf(JSON.stringify(Object.entries(groups).sort()));
 
 // biome-ignore format: a table
 const SET = {

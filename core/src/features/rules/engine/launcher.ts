@@ -3,7 +3,8 @@ import { onNode, onNodeType, readPlace } from "../../../kernel/cluster/places.ts
 import type { JobWithTerms, Terms } from "../../../kernel/jobs/terms.ts";
 import { iso } from "../../../kernel/jobs/views.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
-import { DEFAULT_QUEUE_SPEC, STANDARD_QUEUE } from "../../../kernel/queues/spec.ts";
+import { STANDARD_QUEUE } from "../../../kernel/queues/names.ts";
+import { DEFAULT_QUEUE_SPEC } from "../../../kernel/queues/spec.ts";
 import { Refusal } from "../../../kernel/refusal.ts";
 import type { Situation } from "../parts.ts";
 import { dateText } from "../schedule/days.ts";

@@ -5,7 +5,8 @@ import { type Enqueued, enqueue } from "../../../store/jobs/enqueue.ts";
 import { retry } from "../../../store/jobs/retry.ts";
 import type { Write } from "../../../store/write.ts";
 import type { Start } from "../seams.ts";
-import { RULES, type ruleOccurrences } from "./schema.ts";
+import { RULES } from "../watcher-name.ts";
+import type { ruleOccurrences } from "./schema.ts";
 import { latestVersionOf, namesGiven } from "./standings.ts";
 
 /** One occurrence that started, or several in a row that did not. */

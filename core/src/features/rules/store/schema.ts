@@ -1,9 +1,6 @@
 import type { OccurrenceView } from "@millrace/sdk/api";
 import { integer, sqliteTable as table, text } from "drizzle-orm/sqlite-core";
 
-/** The name under which the rules' jobs are watched, and their changes announced. */
-export const RULES = "rules";
-
 /** Its key is the rule, `dueAt` and `serial`. The rules' states and runs are read and written in sets, by plain SQL. */
 export const ruleOccurrences = table("rule_occurrences", {
   rule: text("rule").notNull(),

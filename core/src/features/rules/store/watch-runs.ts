@@ -1,7 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Watcher } from "../../../store/jobs/watch.ts";
 import { groupBy } from "../../../store/write.ts";
-import { RULES } from "./schema.ts";
+import { RULES } from "../watcher-name.ts";
 
 /**
  * A job's row in `rule_runs` goes with its success, and otherwise stays for as long as the job can be retried. An

@@ -1,0 +1,2 @@
+/** The name under which the rules' jobs are watched, and their changes announced. */
+export const RULES = "rules";

@@ -1,0 +1,3 @@
+export const STANDARD_QUEUE = "standard";
+
+export const SYSTEM_QUEUE = "system";
