@@ -9,7 +9,8 @@ import { report } from "./report.js";
 import { openScope } from "./scope.js";
 import { subjects } from "./subjects.js";
 
-const TRIAL_MINUTES = 5;
+/** A million jobs take over two minutes by their pacing alone. */
+const minutesFor = (measure) => (measure === "soak" ? 30 : 5);
 
 const takesPart = (thing, measure) => thing.measures?.includes(measure) ?? true;
 
@@ -22,8 +23,8 @@ function equip(trials) {
 
 /** New servers and an empty store for each trial, so that none inherits another's data or warmth. */
 async function runTrial({ subject, measure }, options) {
-  const overdue = () => fail(`${measure} of ${subject} took over ${TRIAL_MINUTES} minutes.`);
-  const timer = setTimeout(overdue, TRIAL_MINUTES * 60_000);
+  const overdue = () => fail(`${measure} of ${subject} took over ${minutesFor(measure)} minutes.`);
+  const timer = setTimeout(overdue, minutesFor(measure) * 60_000);
   const scope = openScope();
   const figures = await measures[measure](await subjects[subject].start(scope), options);
   await scope.close();
