@@ -2,6 +2,7 @@ import { addressText } from "@millrace/sdk/executor/mail/addresses";
 import { z } from "zod";
 import { duration } from "../../kernel/duration.ts";
 import { secretField } from "../../kernel/secrets/field.ts";
+import { inOurSpelling } from "./spellings.ts";
 
 const Smtp = z
   .strictObject({
@@ -42,4 +43,6 @@ const Smtp = z
   .refine(({ user, password }) => !user || password, { path: ["password"], error: "is required with a user" });
 export type Smtp = z.output<typeof Smtp>;
 
-export const mailSettings = { smtp: Smtp.optional().describe("The server that sends mail. Without one, mail waits") };
+export const mailSettings = {
+  smtp: z.preprocess(inOurSpelling, Smtp).optional().describe("The server that sends mail. Without one, mail waits"),
+};
