@@ -19,6 +19,7 @@ const own: OwnCode = {
   },
   drivers: {
     step: () => import("./features/flows/thread/step.ts"),
+    endless: () => import("./features/services/thread/endless.ts"),
   },
   mail: addMail,
 };

@@ -135,7 +135,8 @@ export interface Job {
   step<Result>(name: string, work: () => Result | Promise<Result>): Promise<Result>;
 
   /**
-   * Adds a job that is committed together with this job's success, and not otherwise.
+   * Adds a job that is committed together with this job's success, and not otherwise. A continuous service may never
+   * succeed, so its jobs, mails and runs are committed at once.
    *
    * @example
    * job.enqueue("shop.ship", { orderId }, { delay: "5m" });

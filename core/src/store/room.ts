@@ -16,7 +16,7 @@ interface Call {
   reject(error: unknown): void;
 }
 
-const weightOfJobs = (jobs: NewJob[]): number =>
+export const weightOfJobs = (jobs: NewJob[]): number =>
   jobs[0]?.upkeep ? 0 : jobs.reduce((sum, { input }) => sum + Buffer.byteLength(input) + 200, 0);
 
 /**

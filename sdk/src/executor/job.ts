@@ -4,8 +4,8 @@ import { PermanentError } from "../verdicts.ts";
 import { createJobLog } from "./job-log.ts";
 import type { Offers } from "./offers.ts";
 import { owner } from "./owner.ts";
-import type { JobLink, Question } from "./protocol.ts";
-import { pluginOf, remember, withSecretsMarked } from "./secrets.ts";
+import type { Added, JobLink, Question } from "./protocol.ts";
+import { pluginOf, remember, secretsInChildren, withSecretsMarked } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
@@ -32,6 +32,13 @@ export interface JobTerms {
   extensions?: string[];
 }
 
+/** Commits what a job adds while that goes on. */
+export interface Outflow {
+  added(): void;
+  /** Resolves once all that was added is committed. */
+  drained(): Promise<void>;
+}
+
 /** One attempt's `job`. Most jobs use little of it, so its parts are made when they are first asked for. */
 export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements Job {
   readonly number: number;
@@ -43,6 +50,8 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
   effects: Record<string, string[]> | undefined;
   /** Set by a feature's own code: a success leaves the job waiting for that feature to end it. */
   waits: true | undefined;
+  /** Set by a feature's own code, for a job that has no end to wait for. */
+  outflow: Outflow | undefined;
   readonly #order: Order;
   readonly #link: JobLink;
   #controller: AbortController | undefined;
@@ -152,6 +161,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
       );
     }
     this.children.push(child);
+    this.outflow?.added();
   };
 
   get startFlow(): Job["startFlow"] {
@@ -174,6 +184,15 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
     this.effects ??= {};
     this.effects[name] ??= [];
     this.effects[name].push(json);
+    this.outflow?.added();
+  }
+
+  /** Takes away what has been added, which then counts toward no limit. */
+  takeAdded(): Added {
+    const added = { secrets: secretsInChildren(this), children: this.children.splice(0), effects: this.effects };
+    this.effects = undefined;
+    this.#childCharacters = 0;
+    return added;
   }
 
   /** The input's JSON, if it came with the job and can hold no secret. */
@@ -207,6 +226,8 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
 
   protected async ask(question: Question): Promise<string | undefined> {
     this.#checkOpen();
+    // A saved position must never be ahead of the work that was handed on.
+    if (this.outflow && (question.ask === "set-state" || question.ask === "save-step")) await this.outflow.drained();
     const { value, secrets } = await this.#link.ask(this.number, withSecretsMarked(this, question));
     if (secrets) remember(secrets, pluginOf(this), this);
     return value;

@@ -87,16 +87,15 @@ export interface HeldSecrets {
   inNames: string[];
 }
 
+/** Each child is the JSON of a request to `POST /jobs`. Each effect is JSON, under the name of its feature. */
+export interface Added {
+  children: string[];
+  secrets?: HeldSecrets;
+  effects?: Record<string, string[]>;
+}
+
 export type ThreadOutcome =
-  /** Each child is the JSON of a request to `POST /jobs`. Each effect is JSON, under the name of its feature. */
-  | {
-      kind: "succeeded";
-      output: string;
-      children: string[];
-      secrets?: HeldSecrets;
-      effects?: Record<string, string[]>;
-      waits?: boolean;
-    }
+  | ({ kind: "succeeded"; output: string; waits?: boolean } & Added)
   /** `retryAfter` is the least wait before a retry, in milliseconds. */
   | { kind: "failed"; error: JobError; final: boolean; retryAfter?: number }
   | { kind: "snoozed"; milliseconds: number };

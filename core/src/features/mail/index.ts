@@ -42,6 +42,7 @@ export function createMail(kernel: Kernel, services: Services): Feature {
     if (!smtp) return "no mail server is set. An admin names one under `smtp` in the settings";
     const status = (await services.list()).find(({ name }) => name === SID)?.status;
     if (status?.stoppedBy) return `the service ${status.stoppedBy} is stopped or disabled`;
+    if (status?.reason) return `the service ${SID} cannot run. ${status.reason.replace(/\.$/, "")}`;
     if (status?.failures) return `the service ${SID} fails: ${status.lastError?.message}`;
     const next = await nextFor(smtp);
     const limited = next && !next.due && (next.mail.dueAt as number) <= clock.now();

@@ -5,10 +5,13 @@ import { WATCHER } from "./names.ts";
 import { LAUNCH } from "./spec.ts";
 import type { Service } from "./tree.ts";
 
-function workOf({ tasks }: Kernel, { sid, spec, managed }: Service): JobWithTerms {
+const ENDLESS = { name: "endless" };
+
+function workOf({ tasks }: Kernel, { sid, spec, system, managed }: Service): JobWithTerms {
   const { activity, input, context, launcher, args = [] } = spec;
   if (managed) return managed.job();
-  if (activity !== undefined) return tasks.jobOf({ activity, input, context });
+  const endless = !system && spec.every === undefined;
+  if (activity !== undefined) return tasks.jobOf({ activity, input, context }, endless ? { driver: ENDLESS } : {});
   return tasks.jobOf({ activity: LAUNCH, input: { service: sid, launcher, args } });
 }
 

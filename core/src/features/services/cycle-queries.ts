@@ -4,9 +4,13 @@ import { listLogs } from "../../store/jobs/attempt-trail.ts";
 import { cancel } from "../../store/jobs/cancel.ts";
 import type { ClaimedJob } from "../../store/jobs/claim.ts";
 import { type Enqueued, enqueue, type NewJob } from "../../store/jobs/enqueue.ts";
+import type { KeyConflict } from "../../store/jobs/idempotency.ts";
 import { hold, move } from "../../store/jobs/move.ts";
 import { remove } from "../../store/jobs/remove.ts";
-import { jobs } from "../../store/schema.ts";
+import { getStep, stillHeld } from "../../store/jobs/saved-values.ts";
+import { noteEffects } from "../../store/jobs/watch.ts";
+import type { Fenced } from "../../store/records.ts";
+import { jobSteps, jobs } from "../../store/schema.ts";
 import type { Write } from "../../store/write.ts";
 import { raiseAlert, resolveAlert } from "../alerts/operations.ts";
 import type { AlertChanges } from "./alerts.ts";
@@ -75,6 +79,30 @@ export async function startCycle(
   // The node adds `startedAt` once the job has started, so the row's own null must not come along.
   const { startedAt: _startedAt, ...claimed } = getTableColumns(jobs);
   return (await write.db.select(claimed).from(jobs).where(eq(jobs.id, id)))[0];
+}
+
+/** The cycle's saved step that holds its latest turn. No activity can give a step this name. */
+const TURN = "";
+
+/** A turn that is sent again, because its answer was lost, adds nothing. */
+export async function commitAdded(
+  write: Write,
+  children: NewJob[],
+  effects: Record<string, unknown[]>,
+  claim: Fenced,
+  turn: number,
+): Promise<"committed" | "lost" | KeyConflict> {
+  if (!(await stillHeld(write, claim))) return "lost";
+  const result = String(turn);
+  if ((await getStep(write, claim.id, TURN)) === result) return "committed";
+  const [answer] = await enqueue(write, [children]);
+  if (!Array.isArray(answer)) return answer as KeyConflict;
+  noteEffects(write, claim.id, effects);
+  await write.db
+    .insert(jobSteps)
+    .values({ jobId: claim.id, name: JSON.stringify(TURN), result })
+    .onConflictDoUpdate({ target: sql`job_id, name`, set: { result } });
+  return "committed";
 }
 
 /** With `wholly`, the service is gone, and its switches and cycles go too. */

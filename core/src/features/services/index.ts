@@ -5,6 +5,7 @@ import { currentSettings } from "../../kernel/definitions/settings.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { LogFile } from "../../log-file.ts";
 import type { Feature } from "../feature.ts";
+import { takeAdded } from "./added.ts";
 import type { ManagedService, RetentionStep, SystemService } from "./contract.ts";
 import { serviceKind, specOfSystem } from "./kind.ts";
 import type { ServiceStore } from "./operations.ts";
@@ -86,6 +87,7 @@ export function createServices(kernel: Kernel, logFile: LogFile): Services {
     if (cycle) cycle.program = pid;
     supervisor.keeper.lookNow();
   });
+  registry.calls.set("services.added", (job, added) => takeAdded(kernel, job, added));
   registry.calls.set("services.done", (job) => cycles.find(job.id)?.saidDone());
 
   return {

@@ -1,5 +1,6 @@
+import { weightOfJobs } from "../../store/room.ts";
 import type { Calls, Store } from "../../store/store.ts";
-import { dropSeat, listServiceLogs, saveSeat, startCycle } from "./cycle-queries.ts";
+import { commitAdded, dropSeat, listServiceLogs, saveSeat, startCycle } from "./cycle-queries.ts";
 import { WATCHER } from "./names.ts";
 import {
   doomCycles,
@@ -19,6 +20,7 @@ export const serviceOperations = {
   writes: {
     saveSeat,
     startCycle,
+    commitAdded,
     dropSeat,
     switchService,
     forceCycle,
@@ -26,6 +28,7 @@ export const serviceOperations = {
     doomCycles,
     wakeElsewhere: async (...args: Parameters<typeof wakeService>) => wakeService(...args),
   },
+  weights: { commitAdded: weightOfJobs },
   watchers: { [WATCHER]: watchCycles },
 };
 

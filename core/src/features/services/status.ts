@@ -81,7 +81,8 @@ export async function viewsOf(
       : seat.state;
 
     const nextRun = state === "not-running" ? dueAt(seat, service) : nextRunAt(seat, service, now);
-    const obstacle = state === "not-running" && (obstacleTo(kernel, service, candidates) ?? "No node has started it.");
+    const unexplained = state === "not-running" ? "No node has started it." : null;
+    const obstacle = WAITING.includes(state) ? (obstacleTo(kernel, service, candidates) ?? unexplained) : null;
     const status: ServiceStatus = {
       state,
       kind,
@@ -91,12 +92,12 @@ export async function viewsOf(
       actions: actionsOf(service, standing, seat),
       stoppedBy: standing.by,
       still,
-      reason: seat.trouble ? `I${TROUBLES[seat.trouble].slice(1)}.` : obstacle || null,
+      reason: seat.trouble ? `I${TROUBLES[seat.trouble].slice(1)}.` : obstacle,
       node: seat.jobId === null ? null : seat.node,
       pid: seat.pid,
       thread: seat.thread,
       job: seat.jobId === null ? null : String(seat.jobId),
-      text: JSON.parse(seat.said ?? "null"),
+      text: JSON.parse(seat.said ?? "null") || null,
       lastRun: instant(seat.lastRunAt),
       lastSuccess: instant(seat.lastSuccessAt),
       nextRun: WAITING.includes(state) ? iso(nextRun) : null,

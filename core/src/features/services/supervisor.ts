@@ -83,7 +83,8 @@ export class Supervisor {
   wake(sid: string, at = 0): void {
     const { log, cycles } = this.#kernel;
     const service = this.#state === "working" ? this.#tree().find(sid) : undefined;
-    const elsewhere = service && (!cycles.accepting || obstacleTo(this.#kernel, service, [this.#here]));
+    const movable = service && !service.system?.onEachNode;
+    const elsewhere = movable && (!cycles.accepting || obstacleTo(this.#kernel, service, [this.#here]));
     if (elsewhere && at === 0 && this.#kernel.identity.shared)
       this.#store.wakeElsewhere(sid).catch((err) => log.debug({ err }, `could not wake ${sid}`));
     else this.#ring(sid, at);

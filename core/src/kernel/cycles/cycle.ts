@@ -62,9 +62,14 @@ export class Cycle {
     this.host?.force(result);
   }
 
-  /** What is recorded of a cycle that ended so. */
+  /**
+   * What is recorded of a cycle that ended so. One that returns when asked may have left work undone, and runs again;
+   * but not at the price of what it has added, since it may have saved its position past that.
+   */
   resultOf(result: Result): Result {
-    if (!this.asked || (result.kind === "succeeded" && (this.endless || this.doneAt !== undefined))) return result;
+    const complete = this.endless || this.doneAt !== undefined;
+    const stands = result.kind === "succeeded" && (complete || result.children.length > 0 || result.effects);
+    if (!this.asked || stands) return result;
     return { kind: "interrupted", error: { message: this.asked.reason } };
   }
 

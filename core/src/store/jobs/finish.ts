@@ -8,7 +8,7 @@ import { touchKeys } from "./lock-line.ts";
 import { hold, idsOf, type Standing } from "./move.ts";
 import { recordSetbacks, type Setback } from "./setback.ts";
 import { beginWaiting } from "./waiting.ts";
-import { noteChanges } from "./watch.ts";
+import { noteChanges, noteEffects } from "./watch.ts";
 
 export interface Success {
   kind: "succeeded";
@@ -72,8 +72,7 @@ export async function finish(write: Write, endings: Ending[]): Promise<{ id: num
         refused.push({ id: job.id, conflict: answer as KeyConflict });
         continue;
       }
-      for (const [name, values] of Object.entries(ending.outcome.effects ?? {}))
-        for (const value of values) write.untold.effects.push({ name, jobId: job.id, value });
+      noteEffects(write, job.id, ending.outcome.effects);
       if (ending.outcome.waits) waiting.push({ ending, job });
       else {
         plain.push(ending);

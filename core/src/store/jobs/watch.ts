@@ -49,6 +49,11 @@ export function noteChanges(
   }
 }
 
+export function noteEffects({ untold }: Write, jobId: number, effects: Record<string, unknown[]> = {}): void {
+  for (const [name, values] of Object.entries(effects))
+    for (const value of values) untold.effects.push({ name, jobId, value });
+}
+
 /** A name that no feature answers to is passed over, so that a feature can be taken out. */
 export async function tellFeatures(write: Write, hooks: Hooks): Promise<void> {
   const { untold } = write;

@@ -8,7 +8,8 @@ import type { RunningJob } from "../../../runner/thread/job.ts";
 import { type MailEffect, recipientsOf } from "../letter.ts";
 
 const MOST = { mails: 10_000, characters: 50_000_000 };
-const used = new WeakMap<RunningJob, typeof MOST>();
+/** By the list of mails that wait for their commit. */
+const charactersIn = new WeakMap<string[], number>();
 
 /** `job.mail`. */
 export function addMail(job: RunningJob, mail: Mail): void {
@@ -29,11 +30,12 @@ export function addMail(job: RunningJob, mail: Mail): void {
   };
 
   const json = JSON.stringify(effect);
-  const { mails, characters } = used.get(job) ?? { mails: 0, characters: 0 };
-  if (mails >= MOST.mails || characters + json.length > MOST.characters)
+  const waiting = job.effects?.mail ?? [];
+  const characters = (charactersIn.get(waiting) ?? 0) + json.length;
+  if (waiting.length >= MOST.mails || characters > MOST.characters)
     throw new PermanentError(
       `a job may send ${MOST.mails} mails, of 50 MB together. Split the work over several jobs.`,
     );
-  used.set(job, { mails: mails + 1, characters: characters + json.length });
   job.addEffect("mail", json);
+  charactersIn.set(job.effects?.mail as string[], characters);
 }
