@@ -30,7 +30,7 @@ export const ServiceStatus = z.object({
   actions: z.array(z.enum([...SERVICE_ACTIONS, "edit", "delete"])).describe("Those that would change something now"),
   stoppedBy: z.string().nullable().describe("The service, this or one above it, that is stopped or disabled"),
   still: z.boolean().describe("Nothing runs in its subtree; for MASTER, no job on any node either"),
-  reason: z.string().nullable().describe("Why it is `not-running` or `not-responding`"),
+  reason: z.string().nullable().describe("Why it is not responding, or why no node can start it"),
   node: z.string().nullable(),
   pid: z.int().nullable(),
   thread: z.int().nullable().describe("In its runner"),
