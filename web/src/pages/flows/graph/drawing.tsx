@@ -11,6 +11,8 @@ import { BOX, layOut } from "./layout.ts";
 import "./graph.css";
 
 const MARGINS = 32;
+/** A graph that would have to shrink further than this to fit is scrolled instead. */
+const LEAST_ZOOM = 0.7;
 
 function Contents({ box: { name, activity, flow, forEach, state, counts, after, faulty } }: { box: Box }): VNode {
   return (
@@ -52,6 +54,7 @@ export default function Drawing({ boxes, current, hrefOf, onPick }: GraphProps):
   const shape = JSON.stringify(boxes.map(({ name, after }) => [name, after]));
   const [across, down] = useMemo(() => [layOut(boxes, false), layOut(boxes, true)], [shape]);
   const { width, height, corners, arrows } = across.width > room && down.width < across.width ? down : across;
+  const zoom = room / width < LEAST_ZOOM ? 1 : Math.min(1, room / width);
   // Within the frame only: the page must not move under the reader.
   useEffect(() => {
     const { x = 0, y = 0 } = corners.get(current ?? "") ?? {};
@@ -71,9 +74,8 @@ export default function Drawing({ boxes, current, hrefOf, onPick }: GraphProps):
   }
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
-    <div ref={frame} class="graph" tabIndex={0}>
-      <div style={{ width: `${width}px`, height: `${height}px` }}>
+    <div ref={frame} class="graph">
+      <div style={{ width: `${width}px`, height: `${height}px`, zoom: String(zoom) }}>
         <svg width={width} height={height} aria-hidden="true">
           <marker id={head} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto">
             <polygon points="0,0 8,4 0,8" />
