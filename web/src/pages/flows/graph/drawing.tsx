@@ -13,6 +13,8 @@ import "./graph.css";
 const MARGINS = 32;
 /** A graph that would have to shrink further than this to fit is scrolled instead. */
 const LEAST_ZOOM = 0.7;
+/** Past this it is drawn from the top down. */
+const LEAST_ZOOM_ACROSS = 0.85;
 
 function Contents({ box: { name, activity, flow, forEach, state, counts, after, faulty } }: { box: Box }): VNode {
   return (
@@ -53,7 +55,8 @@ export default function Drawing({ boxes, current, hrefOf, onPick }: GraphProps):
   }, []);
   const shape = JSON.stringify(boxes.map(({ name, after }) => [name, after]));
   const [across, down] = useMemo(() => [layOut(boxes, false), layOut(boxes, true)], [shape]);
-  const { width, height, corners, arrows } = across.width > room && down.width < across.width ? down : across;
+  const { width, height, corners, arrows } =
+    room / across.width < LEAST_ZOOM_ACROSS && down.width < across.width ? down : across;
   const zoom = room / width < LEAST_ZOOM ? 1 : Math.min(1, room / width);
   // Within the frame only: the page must not move under the reader.
   useEffect(() => {
