@@ -173,6 +173,20 @@ conforms((open) => {
     expect(await store.nextDeadlineLook()).toBeUndefined();
   });
 
+  test("a stream of missed deadlines raises ten alerts, and one that counts the rest", async () => {
+    const subject = await open();
+    const { store, add, time } = subject;
+    async function miss(more = {}) {
+      await add({ terms: { deadline: time.now + 1 }, ...more });
+      time.now += HOUR;
+      await store.checkDeadlines(time.now);
+    }
+    for (let job = 0; job < 14; job++) await miss();
+    await miss({ activity: "p.b" });
+    const counts = (await listed(subject)).map(({ subject, count }) => `${subject} ${count}`);
+    expect(counts).toEqual([...Array(10).fill("p.a 1"), "p.a 4", "p.b 1"]);
+  });
+
   test("a job that succeeded late while nobody looked is still reported", async () => {
     const subject = await open();
     const { store, add, take, succeed, time } = subject;

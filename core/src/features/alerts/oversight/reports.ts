@@ -8,6 +8,8 @@ import { findAlertByKey, type NewAlert, raiseAlert, resolveWhere } from "../rais
 import { type AlertRecord, alerts, reportedItems } from "../schema.ts";
 
 const IDS_NAMED = 20;
+/** Or a queue that stands still would raise an alert a second, for as long as jobs come due. */
+const MOST_ALERTS_OF_A_SUBJECT = 10;
 
 const NOT_DONE = sql`(select stage not in ('succeeded', 'cancelled') from jobs where id = item_id)`;
 /** Whether a row of `reported_items` still gives cause. */
@@ -64,7 +66,12 @@ export interface ReportedJob extends Item {
   terms: string | null;
 }
 
-/** One alert for each flow, rule, profile or activity in each `round`. */
+async function isCrowded({ db }: Session, kind: ReportKind, subject: string): Promise<boolean> {
+  const same = and(eq(alerts.kind, kind), isNull(alerts.resolvedAt), eq(alerts.subject, JSON.stringify(subject)));
+  return (await db.select({ id: alerts.id }).from(alerts).where(same)).length >= MOST_ALERTS_OF_A_SUBJECT;
+}
+
+/** One alert for each flow, rule, profile or activity in each `round`, until it has many: then one takes all the rest. */
 export async function reportJobs(write: Write, kind: ReportKind, round: number, jobs: ReportedJob[]): Promise<number> {
   const groups = new Map<string, { field: string; subject: string; items: Item[] }>();
   for (const job of jobs) {
@@ -75,7 +82,8 @@ export async function reportJobs(write: Write, kind: ReportKind, round: number, 
     groups.get(key)?.items.push(job);
   }
   let reported = 0;
-  for (const [key, { field, subject, items }] of groups) {
+  for (const [ofRound, { field, subject, items }] of groups) {
+    const key = (await isCrowded(write, kind, subject)) ? `rest ${field} ${subject}` : ofRound;
     const linkFor = (only: Item | undefined): string => linkTo("jobs", only?.id ?? { [field]: subject });
     reported += await report(write, { kind, key, subject }, items, linkFor);
   }
