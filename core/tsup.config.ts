@@ -5,6 +5,7 @@ export default defineConfig({
   // One entry for each process and thread. They find each other by these names, side by side in dist/.
   entry: {
     cli: "src/cli/main.ts",
+    library: "src/library.ts",
     runner: "src/runner/main.ts",
     "job-thread": "src/job-thread.ts",
     "sqlite-process": "../plugins/sql/sqlite-process.ts",

@@ -41,9 +41,14 @@ export class LogFile {
     const { size, nlink } = fstatSync(this.#open());
     const stamp = new Date().toISOString().replace(/[-:.]/g, "");
     if (size > 0 && nlink > 0) renameSync(this.#path(""), this.#path(`.${stamp}`));
-    closeSync(this.#open());
-    this.#descriptor = undefined;
+    this.close();
     this.#open();
+  }
+
+  /** Another line opens it again. */
+  close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = undefined;
   }
 
   #path(stamp: string): string {

@@ -9,8 +9,6 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 /** JSON lines on stdout and in the file. A line that cannot be written, as on a full disk, is dropped. */
 export function createLog(node: string, level: string, file: LogFile): Logger {
-  // Their reader has gone, or their disk is full, and there is nowhere else to say so.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   // A file is not written through `process.stdout`, which on Deno writes nothing more after one failure.
   const output = fstatSync(1).isFile() ? lineWriter(() => 1) : (text: string) => process.stdout.write(text);
   const write = (given: string): void => {

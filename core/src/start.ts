@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
+import type { Hono } from "hono";
 import type { Logger } from "pino";
 import root from "../../package.json" with { type: "json" };
 import {
@@ -31,7 +32,7 @@ import { createThrottle } from "./features/throttle/index.ts";
 import { createTracing } from "./features/tracing/index.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
-import { type ListenOptions, listen } from "./http/listen.ts";
+import { type Listener, type ListenOptions, listen } from "./http/listen.ts";
 import { readCredentials, type TlsFiles } from "./http/tls.ts";
 import { Clock } from "./kernel/clock.ts";
 import { applyDocuments } from "./kernel/definitions/apply.ts";
@@ -66,7 +67,10 @@ export interface NodeOptions extends AccessOptions, ListenOptions, TlsFiles {
 }
 
 export interface RunningNode {
-  url: string;
+  /** Undefined if it was given no port. */
+  url: string | undefined;
+  app: Hono;
+  token: string;
   log: Logger;
   /** Only from the first start that succeeds. */
   signInLink?: string;
@@ -98,6 +102,8 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     report: (err, what) => log.error({ err }, what),
   });
 
+  let http: Listener | undefined;
+  let stopParts: RunningNode["stop"] | undefined;
   try {
     const { deno, node } = process.versions;
     const parts = { store, events, clock: new Clock(), log };
@@ -133,7 +139,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const services = createServices(kernel, logFile);
     const features: Feature[] = [services, await createThrottle(kernel, gate, alerts)];
     const deferred = createDeferred(kernel, services);
-    const site = (): string => options.publicUrl || http.url;
+    const site = (): string => options.publicUrl || http?.url || "";
     features.push(createMail(kernel, services), deferred, createOversight(kernel, alerts, services, site));
     features.push(createTransactionLog(kernel, services));
     features.push(createOverview(kernel));
@@ -157,47 +163,53 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       profiles.keepFilesUntil(stop);
       return takeDump(database, stop);
     });
-    const http = await listen(options, app, log, tls);
+    if (options.port !== undefined) http = await listen(options, app, log, tls);
     await kernel.start();
+    stopParts = async (graceOver) => {
+      await Promise.all([...features.map((feature) => feature.stop?.(graceOver)), kernel.stop(graceOver)]);
+    };
     for (const feature of features) await feature.start?.();
     if (tls) advertiseCertificate(data, tls.certificate.fingerprint256);
-    const withdrawUrl = advertiseUrl(data, http.url);
+    const url = http?.url ?? options.publicUrl;
+    const withdrawUrl = url ? advertiseUrl(data, url) : undefined;
     const stopWatching = options.watch ? watchPlugins(kernel.plugins, folder, log) : undefined;
-    log.info({ url: http.url, version: root.version }, "the node is ready");
+    log.info({ url, version: root.version }, "the node is ready");
 
     return {
-      url: http.url,
+      url: http?.url,
+      app,
+      token,
       log,
       signInLink:
-        options.token === undefined && isFirstStart(data)
-          ? `${options.publicUrl || http.url}/#token=${token}`
+        options.token === undefined && !options.embedded && isFirstStart(data)
+          ? `${site()}/#token=${token}`
           : undefined,
       reloadTls() {
         try {
           const renewed = readCredentials(options);
           if (!renewed) return;
           advertiseCertificate(data, renewed.certificate.fingerprint256);
-          http.renew(renewed);
+          http?.renew(renewed);
           log.info({ validTo: renewed.certificate.validTo }, "the TLS certificate was read again");
         } catch (error) {
           log.error(`the TLS certificate stays as it was: ${(error as Error).message}`);
         }
       },
       async stop(graceOver) {
-        await Promise.all([
-          ...features.map((feature) => feature.stop?.(graceOver)),
-          kernel.stop(graceOver),
-          stopWatching?.(),
-        ]);
+        await Promise.all([stopParts?.(graceOver), stopWatching?.()]);
         closing.abort();
-        withdrawUrl();
-        await http.close();
+        withdrawUrl?.();
+        await http?.close();
         await closeStore();
         await tracing?.flush();
+        logFile.close();
       },
     };
   } catch (error) {
+    await stopParts?.(Promise.resolve()).catch((err) => log.error({ err }, "could not stop what had started"));
+    await http?.close();
     await closeStore();
+    logFile.close();
     throw error;
   }
 }

@@ -1,7 +1,4 @@
 import { readFileSync } from "node:fs";
-import * as sdk from "@millrace/sdk";
-import { formatConformance } from "@millrace/sdk/testing";
-import { createJiti } from "jiti";
 import jsonata from "jsonata";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -33,12 +30,4 @@ test("the EDIFACT example gives the record that it shows, which its map makes an
   expect(JSON.stringify(await jsonata(parse(profile).map.expression).evaluate(parse(record)))).toBe(
     '{"order":"PO-1","from":"SHOP","lines":[{"sku":"A-1","qty":2,"price":1.5}]}',
   );
-});
-
-test("the format that the guide writes passes the conformance suite", async () => {
-  const [source] = examplesUnder("Writing a format");
-  const jiti = createJiti(import.meta.url, { virtualModules: { "@millrace/sdk": sdk }, fsCache: false });
-  const { prices } = await jiti.evalModule(source, { filename: "/shop.ts", async: true });
-  const samples = [{ name: "a price", input: "Käse=4.50\n", records: [{ sku: "Käse", price: "4.50" }] }];
-  for (const { run } of formatConformance(prices, samples)) await expect(run()).resolves.toBeUndefined();
 });

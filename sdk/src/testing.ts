@@ -4,3 +4,5 @@ export { type FormatCheck, type FormatSample, formatConformance } from "./testin
 export { readWith, writeWith } from "./testing/format-runs.ts";
 export type { TestSource } from "./testing/receiver-checks.ts";
 export type { TestDestination } from "./testing/sender-checks.ts";
+export type { Moment, TestJob, TestJobOptions } from "./testing/test-job.ts";
+export { TestNode, type TestNodeOptions } from "./testing/test-node.ts";

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { mkdtempSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, test } from "vitest";
@@ -6,20 +6,27 @@ import { startNode } from "../support/node.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
 import { checkout } from "../support/runtime.ts";
 import { freshClone, sh } from "./clone.ts";
+import { strangersPlugin } from "./strangers-plugin.ts";
 
 const clone = await freshClone(afterAll);
 
+const folders = makeProject({}, afterAll);
+const newFolder = () => mkdtempSync(join(folders, "f-"));
+
 async function pack(...args) {
-  const destination = makeProject();
+  const destination = newFolder();
   await sh(clone, "npm", "pack", `--pack-destination=${destination}`, ...args);
   return join(destination, readdirSync(destination)[0]);
 }
 
 async function installElsewhere(spec) {
-  const home = makeProject({ "package.json": `{"private": true, "type": "module"}` });
+  const home = newFolder();
+  writeFiles(home, { "package.json": `{"private": true, "type": "module"}` });
   await sh(home, "npm", "install", spec);
   return home;
 }
+
+const packedHome = await installElsewhere(await pack());
 
 const plugin = (run) => `
   import { defineActivity, definePlugin, z } from "@millrace/sdk";
@@ -30,10 +37,10 @@ const plugin = (run) => `
 const shout = "({ word }, job) => job.step('shout', (): string => word.toUpperCase())";
 
 test.each([
-  ["a tarball of npm pack", () => pack()],
-  ["a git URL", () => `git+${pathToFileURL(clone)}`],
+  ["a tarball of npm pack", () => packedHome],
+  ["a git URL", () => installElsewhere(`git+${pathToFileURL(clone)}`)],
 ])("installed from %s, millrace makes a project, runs its jobs and serves the page", async (_, source) => {
-  const home = await installElsewhere(await source());
+  const home = await source();
   const bin = join(home, "node_modules/.bin/millrace");
   const folder = makeProject();
   await sh(folder, bin, "init");
@@ -43,7 +50,7 @@ test.each([
   expect(await node.run("text.shout", { word: "mill" })).toMatchObject({ state: "succeeded", output: "MILL" });
   const plugins = (await node.get("/plugins")).items;
   expect(plugins.length, "core, text and the one that init wrote").toBeGreaterThan(2);
-  expect(plugins.filter(({ state }) => state !== "loaded")).toEqual([]);
+  expect(plugins.filter(({ error }) => error)).toEqual([]);
 
   const page = await (await fetch(node.url)).text();
   const script = await fetch(new URL(/<script[^>]* src="([^"]+)"/.exec(page)[1], node.url));
@@ -69,3 +76,5 @@ test("@millrace/sdk installs alone, and its types accept a right plugin and refu
     stdout: expect.stringContaining("'toFixed' does not exist on type 'string'"),
   });
 });
+
+strangersPlugin(packedHome, newFolder());

@@ -1,8 +1,8 @@
-import { availableParallelism, hostname, totalmem } from "node:os";
 import { parseDuration } from "@millrace/sdk/duration";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFINITION_NAME } from "../kernel/definitions/kind.ts";
 import { keysInVariables } from "../kernel/secrets/outside-key.ts";
+import { memoryFor, NODE_DEFAULTS } from "../node-defaults.ts";
 import { proxyList } from "../routing/client-address.ts";
 import type { NodeOptions } from "../start.ts";
 import { StoreFull } from "../store/records.ts";
@@ -57,7 +57,7 @@ export function registerStart(program: Command): void {
     .command("start")
     .description("run a node")
     .argument("[folder]", "the project", ".")
-    .addOption(flag("--host <address>", "where to listen").default("127.0.0.1"))
+    .addOption(flag("--host <address>", "where to listen").default(NODE_DEFAULTS.host))
     .addOption(flag("--port <number>", "0 picks a free one").argParser(integer(0, 65_535)).default(7410))
     .addOption(
       flag("--trust-proxy <addresses>", "comma-separated; whose X-Forwarded-For is believed").argParser(proxies),
@@ -66,27 +66,28 @@ export function registerStart(program: Command): void {
     .addOption(
       flag("--session-lifetime <duration>", "how long a sign-in lasts")
         .argParser(duration)
-        .default(12 * 3_600_000, "12h"),
+        .default(NODE_DEFAULTS.sessionLifetime, "12h"),
     )
     .addOption(flag("--tls-cert <file>", "serve HTTPS with this PEM certificate chain; SIGHUP reads it again"))
     .addOption(flag("--tls-key <file>", "the certificate's private key, in PEM"))
-    // Longer than clients and proxies keep an idle connection, so that they never reuse one that is just being closed.
     .addOption(
       flag("--client-timeout <duration>", "how long a client may keep the node waiting")
         .argParser(timeout)
-        .default(65_000, "65s"),
+        .default(NODE_DEFAULTS.clientTimeout, "65s"),
     )
     .addOption(flag("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)"))
-    .addOption(flag("--node-name <name>", "this node's name").argParser(name).default(hostname(), "the host's name"))
+    .addOption(
+      flag("--node-name <name>", "this node's name").argParser(name).default(NODE_DEFAULTS.nodeName, "the host's name"),
+    )
     .addOption(
       flag("--node-types <types>", "comma-separated; universal takes work of every type")
         .argParser((text) => text.split(",").map((type) => name(type.trim())))
-        .default(["universal"], "universal"),
+        .default(NODE_DEFAULTS.nodeTypes, "universal"),
     )
     .addOption(
       flag("--max-threads <number>", "for the whole node")
         .argParser(integer(1, 1024))
-        .default(Math.max(8, 4 * availableParallelism()), "four a core, at least 8"),
+        .default(NODE_DEFAULTS.maxThreads, "four a core, at least 8"),
     )
     .addOption(
       flag("--max-memory <megabytes>", "for each runner (default: 64 a thread, at least 2048)").argParser(
@@ -96,20 +97,24 @@ export function registerStart(program: Command): void {
     .addOption(
       flag("--max-input <megabytes>", "for one input of a profile")
         .argParser(integer(1, 2 ** 20))
-        .default(2048),
+        .default(NODE_DEFAULTS.maxInput),
     )
-    // With the 2 s that stopping a job can take, this fits the 10 s that container runtimes allow.
     .addOption(
       flag("--grace <duration>", "how long running jobs get when the node is stopped")
         .argParser(duration)
-        .default(7000, "7s"),
+        .default(NODE_DEFAULTS.grace, "7s"),
     )
     .addOption(
       flag("--log-level <level>", "of the JSON lines on stdout")
         .choices(["debug", "info", "warn", "error", "silent"])
         .default("info"),
     )
-    .addOption(flag("--watch", "reload the plugins whenever their files change"))
+    // As a flag's variable, even "0" would turn it on.
+    .option(
+      "--watch",
+      "reload the plugins whenever their files change (env: MILLRACE_WATCH=1)",
+      /^(1|true)$/i.test(process.env.MILLRACE_WATCH ?? ""),
+    )
     .action(start);
 }
 
@@ -118,8 +123,9 @@ async function start(folder: string, { grace, maxMemory, ...flags }: Flags): Pro
   if (token !== undefined && !/^[!-~]+$/.test(token))
     throw new Error("MILLRACE_TOKEN must be printable ASCII without spaces, to fit an HTTP header");
   const secretKeys = keysInVariables(process.env);
-  const memoryMb = Math.min(totalmem(), process.constrainedMemory?.() || Infinity) / 2 ** 20;
-  maxMemory ??= Math.floor(Math.min(Math.max(2048, 64 * flags.maxThreads), memoryMb * 0.75));
+  maxMemory ??= memoryFor(flags.maxThreads);
+  // Their reader has gone, or their disk is full, and there is nowhere else to say so.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
   const signalled = (): Promise<string> =>
     new Promise((resolve) => {

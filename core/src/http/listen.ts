@@ -15,7 +15,10 @@ const LOOPBACK_OF: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1
 
 export interface ListenOptions {
   host: string;
-  port: number;
+  /** Absent: nothing listens. */
+  port?: number;
+  /** Inside another program, whose globals stay as they are. */
+  embedded?: boolean;
   /** The addresses and ranges whose X-Forwarded-For is believed. */
   trustProxy?: string[];
   /** Milliseconds for which a client may keep the node waiting. */
@@ -41,6 +44,7 @@ export async function listen(options: ListenOptions, app: Hono, log: Logger, tls
   // Hono's clean-up cuts off a refused body after 500 ms, and a client that is still sending never reads the refusal.
   const answer = getRequestListener((request, env) => app.fetch(request, Object.assign(env, { proxies })), {
     autoCleanupIncoming: false,
+    overrideGlobalObjects: !options.embedded,
   });
   const serve: RequestListener = (request, response) => {
     watch(request, response);

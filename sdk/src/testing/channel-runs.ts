@@ -1,6 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { lookup } from "node:dns/promises";
-import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type {
   Accepted,
@@ -12,25 +10,25 @@ import type {
   Message,
   RecordDelivery,
 } from "../channel.ts";
+import { owner } from "../executor/owner.ts";
 import type { JobLog } from "../job.ts";
 import { parseJson, stringifyJson } from "../json.ts";
 import type { Placeholders } from "../placeholders.ts";
 import { checked } from "./format-runs.ts";
+import { openReach, TestAttempt } from "./test-attempt.ts";
 
 export type TakenMessage = Omit<Message, "body" | "cursor"> & { body: Buffer };
 
-/** No context stands behind it, so it allows every host and path. */
+/** Within a job of a TestNode, it has that one's `fetch` and folder, and writes to its log too. */
 function handleOf(signal: AbortSignal, lines: string[] = []): ChannelHandle {
-  const note = (message: string): void => void lines.push(message);
-  const log: JobLog = { debug: note, info: note, warn: note, error: note };
-  return {
-    profile: "test",
-    signal,
-    log,
-    fetch: (input, init) => fetch(input, { ...init, signal: AbortSignal.any([signal, init?.signal ?? signal]) }),
-    path: (path) => resolve(path),
-    address: async (host) => (await lookup(host)).address,
+  const running = owner.getStore();
+  const job = running instanceof TestAttempt ? running : undefined;
+  const at = (level: keyof JobLog) => (message: string, fields?: Record<string, unknown>) => {
+    lines.push(message);
+    job?.log[level](message, fields);
   };
+  const log: JobLog = { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+  return { profile: "test", signal, log, ...openReach(signal, job?.surroundings) };
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { InputSchema } from "../activity.ts";
+import { checkInput } from "../executor/check-input.ts";
 import { DataError, type Format, type FormatSource, type FormatTarget, type ReadRecord } from "../format.ts";
 
 /**
@@ -54,11 +55,5 @@ async function* streamOf<Item>(items: Iterable<Item> | AsyncIterable<Item>): Asy
 }
 
 export async function checked(schema: InputSchema | undefined, options: unknown): Promise<unknown> {
-  const result = (await schema?.["~standard"].validate(options)) ?? { value: options, issues: undefined };
-  if (!result.issues) return result.value;
-  const faults = result.issues.map(({ path = [], message }) => {
-    const keys = path.map((step) => String(typeof step === "object" ? step.key : step));
-    return `${["options", ...keys].join(".")}: ${message}`;
-  });
-  throw new TypeError(faults.join("; "));
+  return schema ? (await checkInput(schema, options, "options")).value : options;
 }

@@ -4,14 +4,17 @@ import { afterAll, expect, test } from "vitest";
 import { eventually } from "../../support/client.ts";
 import { contentsOf } from "../../support/folder-contents.ts";
 import { send } from "../../support/hooks.ts";
+import { filesIn } from "../../support/manual.ts";
 import { shareNode } from "../../support/node.ts";
 import { startPartner } from "../../support/partner.ts";
 import { makeProject, writeFiles } from "../../support/project.ts";
 import { checkout } from "../../support/runtime.ts";
 
-const manual = readFileSync(join(checkout, "docs/channels.md"), "utf8");
-const example = (language) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s").exec(manual)[1];
-const files = { "plugins/books.ts": example("ts"), "definitions/orders.yaml": example("yaml"), "journal.txt": "" };
+const files = {
+  "plugins/books.ts": `${filesIn("guides/channel.md")["src/journal.ts"]}export default { name: "books", channels: { journal } };`,
+  "definitions/orders.yaml": /```yaml\n(.*?)```/s.exec(readFileSync(join(checkout, "docs/channels.md"), "utf8"))[1],
+  "journal.txt": "",
+};
 const node = await shareNode(afterAll, { files, env: { MILLRACE_SECRET_KEY: "k".repeat(32) } });
 
 const query = async (statement) => (await node.run("sql.query", { file: "shop.db", statement })).output.rows;

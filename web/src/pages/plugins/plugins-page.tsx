@@ -34,14 +34,20 @@ const t = texts({
     "Úlohy vyřazeného pluginu čekají, pokud neběží v kontextu, který plugin výslovně uvádí.",
     "Úlohy vyradeného pluginu čakajú, ak nebežia v kontexte, ktorý plugin výslovne uvádza.",
   ],
+  reload: ["Reload", "Načíst znovu", "Načítať znova"],
+  setBack: (name: string) => [
+    `The new version of the plugin ${name} failed to load, so the earlier one serves`,
+    `Novou verzi pluginu ${name} se nepodařilo načíst, a tak běží předchozí`,
+    `Novú verziu pluginu ${name} sa nepodarilo načítať, a tak beží predchádzajúca`,
+  ],
   privileged: ["Privileged", "Privilegovaná", "Privilegovaná"],
   start: ["Start a job", "Spustit úlohu", "Spustiť úlohu"],
 });
 
-function LoadError({ plugin: { name, error } }: { plugin: PluginView }): VNode {
+function LoadError({ plugin: { name, state, error } }: { plugin: PluginView }): VNode {
   return (
     <section class="notice broken" aria-label={`${t.plugin} ${name}`}>
-      <strong>{t.failed(name)}</strong>{" "}
+      <strong>{state === "failed" ? t.failed(name) : t.setBack(name)}</strong>{" "}
       {error && <code>{error.line === null ? error.file : `${error.file}:${error.line}`}</code>}
       <pre>{error?.message}</pre>
     </section>
@@ -53,8 +59,14 @@ export default function PluginsPage(): VNode {
   const activities = useLive(sources.activities);
   return (
     <>
-      <Heading title={words.plugins} />
-      {plugins.value?.map((plugin) => plugin.state === "failed" && <LoadError key={plugin.file} plugin={plugin} />)}
+      <Heading title={words.plugins}>
+        <div class="buttons">
+          <ActionButton label={t.reload} change={(api) => api.send("POST", "/plugins/reload")} />
+        </div>
+      </Heading>
+      {plugins.value?.map(
+        (plugin) => plugin.error && plugin.state !== "unconfigured" && <LoadError key={plugin.file} plugin={plugin} />,
+      )}
       <Card title={t.loaded} aside={<span class="quiet">{t.excluded}</span>}>
         <LiveTable
           of={{ ...plugins, value: plugins.value?.filter(({ state }) => state !== "failed") }}

@@ -1,0 +1,26 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pino } from "pino";
+import { inspectPlugins } from "../../kernel/plugins/inspect.ts";
+import { type LinedUp, lineUp } from "../../kernel/plugins/line-up.ts";
+import { memoryFor } from "../../node-defaults.ts";
+import type { PluginSource } from "../../runner/messages.ts";
+
+/** Loads plugins in a runner as a node would, with no node. Of the bundled ones, only `core` can stand in another's way. */
+export async function inspectHere(
+  folder: string,
+  sources: PluginSource[],
+  shortPath: (file: string) => string,
+): Promise<LinedUp[]> {
+  const cacheFolder = await mkdtemp(join(tmpdir(), "millrace-check-"));
+  const settings = { folder, cacheFolder, maxMemoryMb: memoryFor(1), ownFiles: [] };
+  const core: PluginSource = { kind: "bundled", specifier: "core" };
+  try {
+    const own = sources.filter(({ kind }) => kind !== "bundled");
+    const inspected = await inspectPlugins({ settings, log: pino({ level: "silent" }) }, [core, ...own]);
+    return lineUp(inspected, [], shortPath).slice(1);
+  } finally {
+    await rm(cacheFolder, { recursive: true, force: true });
+  }
+}
