@@ -21,13 +21,16 @@ const isOfSdk = (node) =>
   node.getSourceFile().fileName.startsWith(join(sdk, "dist")) &&
   (ts.isSourceFile(node.parent) || ts.isVariableDeclaration(node));
 
+/** The compiler lists a union as it first met the members, which changes with unrelated code. */
+const inOrder = (type) => type.replace(/"[^"]*"( \| "[^"]*")+/g, (union) => union.split(" | ").sort().join(" | "));
+
 /** A schema's own type is pages long, and the type that is inferred from it says the same. */
 function textOf(declaration, reach) {
   const text = printer.printNode(ts.EmitHint.Unspecified, declaration, declaration.getSourceFile());
   const name = declaration.name?.text;
   if (ts.isVariableDeclaration(declaration) && /^\S+ z\.Zod/.test(text)) return `const ${name}: a zod schema`;
   if (ts.isTypeAliasDeclaration(declaration) && /= z\.(infer|input|output)</.test(text))
-    return `type ${name} = ${checker.typeToString(checker.getTypeAtLocation(declaration), undefined, EXPANDED)}`;
+    return `type ${name} = ${inOrder(checker.typeToString(checker.getTypeAtLocation(declaration), undefined, EXPANDED))}`;
   ts.forEachChild(declaration, function visit(node) {
     const symbol = ts.isIdentifier(node) && checker.getSymbolAtLocation(node);
     if (symbol) reach(behind(symbol));

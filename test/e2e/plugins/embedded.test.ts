@@ -1,6 +1,4 @@
-import { createRequire } from "node:module";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { createClient, JobFailed, namedSecret, Refused } from "@millrace/sdk/client";
 import { afterAll, expect, test } from "vitest";
 import { eventually } from "../../support/client.ts";
@@ -8,31 +6,6 @@ import { database, databaseOf } from "../../support/database.ts";
 import { makeProject } from "../../support/project.ts";
 import { checkout, spawnMillrace } from "../../support/runtime.ts";
 
-const importOf = (name) => JSON.stringify(pathToFileURL(createRequire(import.meta.url).resolve(name)).href);
-const application = `
-import hono from ${importOf("hono")};
-import server from ${importOf("@hono/node-server")};
-import { createNode } from ${JSON.stringify(pathToFileURL(join(checkout, "core/dist/library.js")).href)};
-
-const options = { database: process.env.DATABASE, token: "the-token", secretKey: "k".repeat(32) };
-const handlers = () => ["SIGTERM", "SIGINT", "SIGHUP"].map((signal) => process.listenerCount(signal)).join();
-const [before, RealResponse] = [handlers(), Response];
-const refusal = await createNode({ ...options, maxThreads: 0 }).catch(({ message }) => message);
-const node = await createNode({ ...options, port: 0 });
-const taken = await createNode({ database: "other.db", port: Number(new URL(node.url).port) }).catch(({ message }) => message);
-const untouched = before === handlers() && RealResponse === Response;
-
-const app = new hono.Hono().route("/apps/:team/jobs", node.app);
-app.get("/own", async (c) => c.json({ refusal, taken, untouched, echoed: await node.client.run("core.echo", "inside") }));
-const tell = ({ port }) => console.log("listening on " + port);
-const listening = globalThis.Deno
-  ? Deno.serve({ hostname: "127.0.0.1", port: 0, onListen: tell }, app.fetch)
-  : server.serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0 }, tell);
-process.stdin.resume().on("end", async () => {
-  await node.stop();
-  console.log("afterwards: " + (await node.app.request("/healthz")).status);
-  listening.shutdown ? listening.shutdown() : listening.close().closeAllConnections();
-});`;
 const plugin = `
 import { PermanentError, secret, z } from "@millrace/sdk";
 export default {
@@ -43,13 +16,14 @@ export default {
   },
 };`;
 
-const folder = makeProject({ "app.mjs": application, "plugins/shop.ts": plugin }, afterAll);
+const folder = makeProject({ "plugins/shop.ts": plugin }, afterAll);
 const env = database === "postgres" ? { DATABASE: await databaseOf(folder) } : {};
-const { child, printed, ended } = spawnMillrace([], { bin: "app.mjs", cwd: folder, env });
+const bin = join(checkout, "test/e2e/plugins/application.js");
+const { child, printed, ended } = spawnMillrace([], { bin, cwd: folder, env });
 afterAll(() => void child.kill("SIGKILL"));
 const port = await eventually(
   () => /listening on (\d+)/.exec(printed.stdout)?.[1] ?? expect.fail(printed.stderr),
-  90_000,
+  50_000,
 );
 const url = `http://127.0.0.1:${port}/apps/red/jobs`;
 const client = createClient({ url, token: "the-token" });

@@ -88,10 +88,10 @@ export default function PluginsPage(): VNode {
             {
               label: t.description,
               class: "note",
-              cell: ({ description, error }) => (
+              cell: ({ description, state, error }) => (
                 <>
                   <Prose text={description ?? ""} />
-                  {error && <p class="error-text">{error.message}</p>}
+                  {error && state === "unconfigured" && <p class="error-text">{error.message}</p>}
                 </>
               ),
             },
