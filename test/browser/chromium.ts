@@ -4,6 +4,7 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { eventually } from "../support/client.ts";
+import { newToken } from "../support/visitor.ts";
 
 function launchChromium() {
   const executablePath = process.env.PATH.split(delimiter)
@@ -42,6 +43,19 @@ export async function shareBrowser() {
     if (route) await page.goto(`${node.url}/#${route}`);
     return page;
   };
+}
+
+/** For `open`: the node, with a token of that role in the place of the admin's. */
+export const signedInAs = async (node, role) => ({ ...node, token: (await newToken(node, role)).token });
+
+/** Fails if the page as it is now would run off the side of a phone. */
+export async function expectFitsAPhone(page) {
+  const size = page.viewportSize();
+  await page.setViewportSize({ width: 360, height: 740 });
+  await eventually(async () =>
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBe(360),
+  );
+  await page.setViewportSize(size);
 }
 
 /** Waits until the element's text holds this text, or matches this pattern. */

@@ -1,19 +1,20 @@
 import { execFile } from "node:child_process";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { eventually } from "../support/client.ts";
 import { startNode } from "../support/node.ts";
-import { makeProject } from "../support/project.ts";
+import { makeProject, writeFiles } from "../support/project.ts";
 import { checkout } from "../support/runtime.ts";
+import { runCycle } from "./services/project.ts";
 
 const example = join(checkout, "examples/shop");
 
 function copyExample() {
   const root = makeProject();
   const folder = join(root, "examples/shop");
-  cpSync(example, folder, { recursive: true, filter: (path) => basename(path) !== "data" });
+  cpSync(example, folder, { recursive: true, filter: (path) => !["data", "exchange"].includes(basename(path)) });
   return { root, folder };
 }
 
@@ -63,4 +64,32 @@ test("the example refuses a price that is not in whole cents, and names the fiel
   const { status, body } = await node.request("POST", "/activities/shop.invoice/jobs", order);
   expect(status).toBe(422);
   expect(body.errors).toMatchObject([{ field: expect.stringMatching(/lines\W1\W+unitCents/) }]);
+});
+
+test("the example is at work by itself: the bakery's first order is converted, backed up, picked and loaded", async () => {
+  const node = await startNode({ folder: copyExample().folder });
+  const [{ jobId }] = await eventually(async () => {
+    const { items } = await node.get("/backups?q=SO-20001&state=succeeded");
+    expect(items).toHaveLength(1);
+    return items;
+  });
+  await node.post("/services/bakery/stop");
+  await eventually(async () => expect((await node.get("/rules/van")).status.lastSuccess).not.toBeNull());
+  await node.post("/rules/van/run");
+
+  await eventually(async () => {
+    const { items } = await node.get("/jobs?queue=warehouse&rule=van&state=succeeded");
+    expect(items.map(({ output }) => output)).toContainEqual({ orderId: "SO-20001", branch: "Košice", pieces: 4 });
+    expect(existsSync(join(node.folder, `exchange/out/orders-20001-${jobId}.json`))).toBe(false);
+  }, 50_000);
+  expect((await node.get("/job-counts")).counts.broken).toBe(0);
+});
+
+test("the example's bakery stops ordering while nothing is dispatched", async () => {
+  const { folder } = copyExample();
+  writeFiles(folder, Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`exchange/in/${n}.txt`, "left over"])));
+  const node = await startNode({ folder });
+  expect(await runCycle(node, "bakery")).toMatchObject({ state: "succeeded" });
+  expect(readdirSync(join(folder, "exchange/in"))).toHaveLength(30);
+  expect((await node.get("/backups")).items).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { connect } from "../support/client.ts";
+import { connect, eventually } from "../support/client.ts";
 import { freshClone, sh, userEnv } from "./clone.ts";
 
 const clone = await freshClone(afterAll);
@@ -40,6 +40,7 @@ test("npm start takes a fresh clone to a node that serves the example, and leave
   const node = await npmStart();
   const order = JSON.parse(readFileSync(join(clone, "examples/shop/order.json"), "utf8"));
   expect(await node.run("shop.invoice", order)).toMatchObject({ state: "succeeded", queue: "invoices" });
+  await eventually(async () => expect((await node.get("/backups?state=succeeded")).items).not.toEqual([]));
   expect(await sh(clone, "git", "status", "--porcelain")).toBe("");
 });
 

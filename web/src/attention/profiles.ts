@@ -2,7 +2,6 @@ import { plural, texts } from "../i18n/texts.ts";
 import { allProfiles, brokenLink } from "../pages/profiles/profile.ts";
 import { may } from "../shell/me.ts";
 import type { Finder } from "./item.ts";
-import { sparing } from "./sparing.ts";
 
 const t = texts({
   broken: (n: number, profile: string) => [
@@ -12,10 +11,8 @@ const t = texts({
   ],
 });
 
-const readProfiles = sparing(allProfiles.load);
-
 export const profileTrouble: Finder = async (api, me) =>
-  (await readProfiles(api, me))
+  (await allProfiles.load(api))
     .filter(({ status }) => status.broken > 0)
     .map(({ name, status }) => ({
       tone: "broken",

@@ -2,7 +2,6 @@ import type { ServiceView } from "@millrace/sdk/api";
 import { texts } from "../i18n/texts.ts";
 import { link } from "../shell/route.ts";
 import type { AttentionItem, Finder } from "./item.ts";
-import { sparing } from "./sparing.ts";
 
 /** A cycle that fails once or twice is started again, and mostly succeeds. */
 const FAILURES_IN_A_ROW = 3;
@@ -48,10 +47,8 @@ function troubleOf({ name, status }: ServiceView): AttentionItem | undefined {
   return undefined;
 }
 
-const readServices = sparing((api) => api.all<ServiceView>("/services"));
-
-export const serviceTrouble: Finder = async (api, me) =>
-  (await readServices(api, me)).toReversed().flatMap((service) => {
+export const serviceTrouble: Finder = async (api) =>
+  (await api.all<ServiceView>("/services")).toReversed().flatMap((service) => {
     const item = troubleOf(service);
     return item ? { ...item, href: link("services", service.name) } : [];
   });

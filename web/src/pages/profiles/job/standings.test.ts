@@ -3,6 +3,7 @@ import { ORDER, standingIn } from "./standings.ts";
 
 test.each([
   ["waits for a thread", "queued", "receive", [], "done ahead ahead ahead ahead ahead"],
+  ["has just started", "running", "receive", [], "done current ahead ahead ahead ahead"],
   ["streams its records", "running", "map", ["parse", "map", "format"], "done current current ahead current ahead"],
   ["broke on a record", "broken", "map", ["parse", "map", "format"], "done halted failed ahead halted ahead"],
   ["stores", "running", "store", ["parse", "format"], "done done unused current done ahead"],

@@ -15,6 +15,8 @@ export function standingIn(
   failed: boolean,
 ): Standing {
   if (phase === "receive") return job.phase === "receive" && job.state === "broken" ? "failed" : "done";
+  // A throttled job waits before it parses.
+  if (phase === "parse" && job.phase === "receive" && job.state === "running") return "current";
   const entered = job.timings[phase] !== undefined || phase === job.phase;
   const ahead = stageOf(phase) - stageOf(job.phase);
   if (ahead < 0) return entered ? "done" : "unused";
