@@ -50,9 +50,9 @@ export const pluginTrouble: Finder = async (api, me) =>
     .filter(({ state, error }) => state === "failed" || error)
     .map(({ name, state, error }) => ({
       tone: "broken",
-      title: state === "failed" ? t.failed(name) : t.unconfigured(name),
+      title: state === "unconfigured" ? t.unconfigured(name) : t.failed(name),
       detail:
-        error && state === "failed"
+        error && state !== "unconfigured"
           ? `${error.file}${error.line === null ? "" : `:${error.line}`}: ${error.message}`
           : error?.message,
       href: may(me, "administer") ? link("admin", "plugins") : undefined,

@@ -7,6 +7,7 @@ import { useRecords } from "../../live/use-records.ts";
 import { ActionButton, ConfirmButton } from "../../parts/buttons.tsx";
 import { Heading } from "../../parts/heading.tsx";
 import { Pager } from "../../parts/pager.tsx";
+import { Prose } from "../../parts/prose.tsx";
 import { StateFilter } from "../../parts/state-filter.tsx";
 import { LiveTable } from "../../parts/table.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
@@ -27,7 +28,7 @@ function Subject({ mail: { subject, why, error, nextAttemptAt, attempts, recipie
     <>
       {subject}
       <p class="quiet">
-        {why ?? (!told && error)}
+        {why ? <Prose text={why} /> : !told && error}
         {why && nextAttemptAt && attempts > 0 && (
           <>
             {" "}

@@ -4,7 +4,7 @@ import { texts } from "../../i18n/texts.ts";
 export const t = texts({
   subject: ["Subject", "Předmět", "Predmet"],
   recipients: ["Recipients", "Příjemci", "Príjemcovia"],
-  source: ["From", "Původ", "Pôvod"],
+  source: ["Source", "Původ", "Pôvod"],
   nextAttempt: ["Next attempt", "Další pokus", "Ďalší pokus"],
   none: [
     "The outbox holds no such mail.",

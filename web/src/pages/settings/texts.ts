@@ -26,7 +26,7 @@ export const labels = texts({
   "smtp.rate": ["Rate", "Četnost", "Frekvencia"],
   alerts: ["Where they go, and when", "Kam a kdy se posílají", "Kam a kedy sa posielajú"],
   "alerts.to": ["Recipients", "Příjemci", "Príjemcovia"],
-  "alerts.to=string": ["One address", "Jedna adresa", "Jedna adresa"],
+  "alerts.webhook?": ["Given as", "Zadán jako", "Zadaný ako"],
   "alerts.webhook": ["Webhook", "Webhook", "Webhook"],
   "alerts.webhook=string": ["URL", "URL", "URL"],
   "alerts.webhook=secret": [

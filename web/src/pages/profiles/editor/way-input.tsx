@@ -1,15 +1,14 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { PlainField } from "../../../forms/field.tsx";
 import { type FieldProps, faultsBelow, keyOf, lookUp, useForm } from "../../../forms/form-context.ts";
 import { Group, Labelled } from "../../../forms/labelled.tsx";
 import { Properties } from "../../../forms/object-input.tsx";
 import { type Fields, isFields, resolve, type Schema } from "../../../forms/schema.ts";
 import { SchemaForm } from "../../../forms/schema-form.tsx";
-import { blankOf, shapeOf } from "../../../forms/shape.ts";
+import { blankOf } from "../../../forms/shape.ts";
 import { words } from "../../../i18n/words.ts";
+import { ColumnsInput } from "./columns-input.tsx";
+import { FoldedFields } from "./folded-fields.tsx";
 import { optionLabels } from "./option-texts.ts";
-import { t } from "./texts.ts";
 
 /** A channel's receiver or sender, or a format's reader or writer. */
 export interface Way {
@@ -20,40 +19,10 @@ export interface Way {
   own: string[];
 }
 
-/** Shown at once, as are the required options and those that are set. */
 const USUAL = ["url", "file", "table", "name", "pattern", "root", "record", "verify"];
 
 const only = (fields: Fields, keep: (key: string) => boolean): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([key]) => keep(key)));
-
-function Options({
-  schema,
-  value,
-  onChange,
-}: {
-  schema: Schema;
-  value: Fields;
-  onChange(value: unknown): void;
-}): VNode {
-  const { faults } = useForm();
-  const [given] = useState(Object.keys(value));
-  const shape = shapeOf(resolve(schema, schema), schema);
-  const field = { schema, path: [], value, onChange };
-  if (shape.kind !== "object") return <PlainField {...field} label={t.options} required />;
-  const rare = Object.keys(shape.properties).filter((key) => ![...shape.required, ...USUAL, ...given].includes(key));
-  const faulty = faults.some(({ field }) => rare.includes(field.split(".")[0] as string));
-  return (
-    <>
-      <Properties {...field} except={rare} />
-      {rare.length > 0 && (
-        <details ref={(details) => void (faulty && details?.setAttribute("open", ""))}>
-          <summary>{t.moreOptions(rare.length)}</summary>
-          <Properties {...field} only={rare} />
-        </details>
-      )}
-    </>
-  );
-}
 
 interface Props extends FieldProps {
   tag: "channel" | "format";
@@ -116,8 +85,15 @@ export function WayInput({ tag, ways, none, ...field }: Props): VNode {
           onChange={onChange}
           faults={faultsBelow(faults, path.map(keyOf).join(".")).filter(({ field }) => field !== "")}
           labels={optionLabels}
+          widgets={{ columns: ColumnsInput }}
         >
-          <Options schema={schema} value={options} onChange={(changed) => onChange({ ...own, ...Object(changed) })} />
+          <FoldedFields
+            usual={USUAL}
+            path={[]}
+            schema={schema}
+            value={options}
+            onChange={(changed) => onChange({ ...own, ...Object(changed) })}
+          />
         </SchemaForm>
       )}
     </Group>
