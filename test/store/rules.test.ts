@@ -174,6 +174,29 @@ conforms((open) => {
     expect(recorded).toMatchObject([{ jobId: history[1].jobId, value: "a" }, { value: "b" }]);
   });
 
+  test.each([
+    [true, ["skipped 0.5h ×2", "started 48.5h ×1"], 3],
+    [false, ["missed 0.5h ×2", "started 48.5h ×1"], 1],
+  ])("run-all asks a section about each missed cycle if those differ: %s", async (differs, history, looks) => {
+    const days = [];
+    const section = {
+      field: "sets",
+      schema: z.boolean(),
+      check: () => [],
+      differsByCycle: () => differs,
+      async launch(_rule, { due, jobOf }) {
+        days.push(due.cycleDay - START / DAY);
+        return days.at(-1) === 2 ? { starts: [{ job: jobOf({}) }] } : { skipped: { reason: "no-sets", message: "" } };
+      },
+    };
+    const node = await engineOn(await open(), { sections: [section] });
+    await node.save("r", { schedule: { type: "daily", from: "00:30" }, overdue: "run-all", sets: true });
+    await node.reach(START, "r");
+    await node.reach(START + 60 * HOUR, "r");
+    while ((await node.planOf("r")).held.length > 0) await setImmediate();
+    expect([brief(await node.history("r")), days]).toEqual([history, [0, 1, 2].slice(-looks)]);
+  });
+
   test("a success is expected from the rule's enabling, and then from its last success", async () => {
     const subject = await open();
     const node = await engineOn(subject);

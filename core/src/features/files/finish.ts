@@ -3,7 +3,7 @@ import type { Disposal } from "@millrace/sdk/folder";
 import type { BuiltInActivity } from "../../kernel/dispatch/built-in.ts";
 import type { Disk } from "./disk/disk.ts";
 import type { FileStore } from "./operations.ts";
-import { listed, shown } from "./sets.ts";
+import { listed, shown } from "./wording.ts";
 
 const IN_A_COMMIT = 200;
 

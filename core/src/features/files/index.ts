@@ -11,7 +11,7 @@ import { Monitor } from "./monitor.ts";
 import type { FileStore } from "./operations.ts";
 import { reportOf } from "./report.ts";
 import { fileRoutes } from "./routes.ts";
-import { FilesSpec, filesOf } from "./spec.ts";
+import { FilesSpec, filesOf, isDated } from "./spec.ts";
 
 const KEPT_WHEN_GONE = 90 * DAY;
 const PRUNED_IN_A_COMMIT = 1000;
@@ -43,6 +43,7 @@ export function createFiles(kernel: Kernel): Files {
       return ["files", ...monitor.watchOf(filesOf(spec) as FilesSpec, Math.floor(clock.now() / DAY)).groupNames];
     },
     differsByNode: (spec) => monitor.nodeOf(filesOf(spec) as FilesSpec) !== ANY_NODE,
+    differsByCycle: (spec) => (filesOf(spec) as FilesSpec).paths.some(isDated),
     launch: (rule, asking) => monitor.look(rule, asking),
     report: async ({ name }) => reportOf(await store.fileReport(name)),
   };

@@ -12,7 +12,7 @@ import {
   presentFiles,
   pruneTakenFiles,
 } from "./store/entries.ts";
-import { brokenSets, getFileSet, recordDisposals, reserveSets, setsOfCycle, watchSets } from "./store/sets.ts";
+import { brokenSets, getFileSet, groupsOfCycle, recordDisposals, reserveSets, watchSets } from "./store/sets.ts";
 
 export const fileOperations = {
   reads: {
@@ -23,7 +23,7 @@ export const fileOperations = {
     listTakenFiles,
     hasFilesGoneBefore,
     getFileSet,
-    setsOfCycle,
+    groupsOfCycle,
     brokenSets,
     fileCyclesDue,
     fileReport,

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type { SectionReport } from "../rules/index.ts";
-import { listed, shown } from "./sets.ts";
 import type { FileReport } from "./store/cycles.ts";
+import { listed, shown } from "./wording.ts";
 
-export function reportOf({ missing, awaited, resent, unfinished }: FileReport): SectionReport {
+export function reportOf({ missing, awaited, resent, broken, unfinished }: FileReport): SectionReport {
   const warnings: string[] = [];
   if (resent.count > 0) {
     const names = listed(
@@ -12,6 +12,12 @@ export function reportOf({ missing, awaited, resent, unfinished }: FileReport): 
     );
     warnings.push(
       `Already processed, and sent again with identical content: ${names}. To run such a file, delete its entry among the rule's files.`,
+    );
+  }
+  if (broken.count > 0) {
+    const jobs = `${broken.count === 1 ? "job" : "jobs"} ${listed(broken.jobIds.map(String), broken.count, ", ")}`;
+    warnings.push(
+      `The files of the broken ${jobs} have not been processed. Retry the job, correct a file, or delete their entries among the rule's files.`,
     );
   }
   if (unfinished) {

@@ -10,9 +10,10 @@ import { recordAt } from "../../routing/record-at.ts";
 import { ADMINS, json, noContent, OPERATORS, type Route, route } from "../../routing/route.ts";
 import { DAY, type Rules } from "../rules/index.ts";
 import { DiskTimeout } from "./disk/disk.ts";
-import { inputFiles, type Monitor } from "./monitor.ts";
+import type { Monitor } from "./monitor.ts";
 import type { FileStore } from "./operations.ts";
 import { FilesSpec } from "./spec.ts";
+import { inputFiles } from "./start.ts";
 import type { Entry } from "./store/entries.ts";
 import { summarise } from "./summary.ts";
 

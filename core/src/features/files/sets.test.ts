@@ -44,6 +44,29 @@ test("a correction whose sibling has no copy says so", () => {
   ]);
 });
 
+test.each([
+  ["done", []],
+  ["broken", ["b"]],
+  ["cancelled", ["b"]],
+])("with no count and no group, the correction of a set that is %s brings along %j", (state, names) => {
+  const members = ["a", "b"].map((name) => taken(name, 0, { set: { jobId: 1, state, cycleDay: TODAY - 1 } }));
+  const again = [taken("of another set", 0, { set: { jobId: 2, state } })];
+  const { sets } = formed([{}], [file("a", { earlier: members[0] })], { members, again });
+  expect(sets[0].siblings.map(({ name }) => name)).toEqual(names);
+});
+
+test("a correction takes no sibling of another group from a set that ran before the rule had groups", () => {
+  const members = ["1a", "1b", "2a"].map((name) => taken(name, TODAY, { groups: { day: name[0] } }));
+  const newcomer = file("1a", { groups: { day: "1" }, earlier: members[0] });
+  expect(formed([{}], [newcomer], { keys: ["day"], members }).sets[0].siblings).toMatchObject([{ name: "1b" }]);
+});
+
+test("too many files are named as they are", () => {
+  expect(formed([{ count: 1 }], [file("a;b"), file("c")]).awaited[0].message).toBe(
+    'too many files: 2, and a set has 1 ("a;b", c)',
+  );
+});
+
 test("an unreadable file holds its set back, and a path with nothing is named", () => {
   const locked = file("b", { state: "faulty", reason: "cannot be opened to write: this user lacks the permission" });
   expect(formed([{ count: 2 }, { name: "done", count: 1 }], [file("a"), locked])).toMatchObject({

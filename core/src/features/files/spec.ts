@@ -37,6 +37,10 @@ const WatchedPath = z
   });
 export type WatchedPath = z.infer<typeof WatchedPath>;
 
+/** Whether it has the cycle's date. */
+export const isDated = ({ directory, name, pattern }: WatchedPath): boolean =>
+  [directory, name, pattern].some((text = "") => /\$\{\s*cycleDate\b/.test(text));
+
 export const FilesSpec = z
   .strictObject({
     paths: shortList(WatchedPath, 20)

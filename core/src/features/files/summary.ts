@@ -1,20 +1,23 @@
-import { type Awaited, describePath, isStray, listed, shown } from "./sets.ts";
+import { isStray } from "./sets.ts";
+import type { Lack } from "./share.ts";
 import type { Survey } from "./survey.ts";
 import type { Watch } from "./watch.ts";
+import { describePath, listed, shown } from "./wording.ts";
 
 export interface Summary {
   /** Null if sets were found, and nothing else is awaited. */
-  reason: Awaited["reason"] | null;
+  reason: Lack["reason"] | null;
   sentences: string[];
   message: string;
   /** Whether a set has begun to arrive, and lacks something. */
   incomplete: boolean;
 }
 
-const GRAVEST_FIRST: Awaited["reason"][] = [
+const GRAVEST_FIRST: Lack["reason"][] = [
   "unreachable-folder",
   "unreadable-file",
   "too-many-files",
+  "error",
   "waiting-for-files",
   "running",
   "cycle-done",
@@ -24,7 +27,7 @@ const GRAVEST_FIRST: Awaited["reason"][] = [
 export function summarise({ folders, newcomers, repeats, awaited, sets }: Survey, watch: Watch): Summary {
   const unreachable = folders.flatMap(({ unreachable: fault }) => (fault ? [fault.message] : []));
   const strays = newcomers.filter(isStray).map(({ name, reason }) => `${shown(name)} ${reason}`);
-  const causes: Pick<Awaited, "reason" | "message">[] = [
+  const causes: Lack[] = [
     ...[...new Set(unreachable)].map((message) => ({ reason: "unreachable-folder", message }) as const),
     ...awaited,
     ...(strays.length > 0 ? [{ reason: "unreadable-file", message: listed(strays) } as const] : []),

@@ -1,12 +1,12 @@
 import type { Groups, Sightings } from "@millrace/sdk/folder";
 import { type Comparison, compare, type Newcomer, type Seen } from "./compare.ts";
+import { type Circumstances, correctedJobs, type Sibling } from "./corrections.ts";
 import type { Disk } from "./disk/disk.ts";
 import type { FolderScan, Scanned } from "./disk/tasks.ts";
 import { ANY_NODE, keyOf } from "./keys.ts";
 import type { FileStore } from "./operations.ts";
-import { type Awaited, type CompleteSet, corrects, formSets, type Sibling } from "./sets.ts";
+import { type Awaited, type CompleteSet, formSets } from "./sets.ts";
 import type { Entry } from "./store/entries.ts";
-import type { Watch } from "./watch.ts";
 
 const IN_A_CALL = 2000;
 
@@ -17,13 +17,10 @@ export interface Memory {
   hashes: Map<string, string>;
 }
 
-export interface SurveyOrder {
-  watch: Watch;
+export interface SurveyOrder extends Circumstances {
   /** Whose processed files count. Without one, files are not read at all. */
   rule?: string;
   node: string;
-  cycleDay: number;
-  reprocess: boolean;
   patience: number;
   hasHadItsRun(groups: Groups): boolean;
 }
@@ -121,21 +118,12 @@ export class Surveyor {
     order: SurveyOrder,
     isThere: (entry: Entry) => boolean,
   ): Promise<Map<number, Sibling[]>> {
-    const { watch, cycleDay, reprocess } = order;
-    const needsSiblings =
-      watch.paths.length > 1 || watch.keys.length > 0 || watch.paths.some(({ count = 1 }) => count > 1);
-    const corrections = needsSiblings && !reprocess ? newcomers.filter((file) => corrects(file, cycleDay, watch)) : [];
     const sets = new Map<number, Sibling[]>();
-    for (const jobId of new Set(corrections.map(({ earlier }) => (earlier as Entry).set.jobId))) {
+    for (const jobId of correctedJobs(newcomers, order)) {
       const members: Sibling[] = await this.#store.entriesOfSet(jobId);
       const moved = members.filter((entry) => !isThere(entry) && entry.copy);
-      const sizes =
-        moved.length === 0
-          ? []
-          : await this.#disk.run(
-              "sizes",
-              moved.map(({ copy }) => copy as string),
-            );
+      const copies = moved.map(({ copy }) => copy as string);
+      const sizes = copies.length === 0 ? [] : await this.#disk.run("sizes", copies);
       for (const entry of members) if (isThere(entry)) entry.at = entry.path;
       for (const [at, entry] of moved.entries()) if (sizes[at] === entry.size) entry.at = entry.copy as string;
       sets.set(jobId, members);

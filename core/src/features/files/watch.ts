@@ -3,11 +3,13 @@ import { compilePattern, type Watch as Folder } from "@millrace/sdk/folder";
 import { milliseconds } from "../../kernel/duration.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import { asLiteral, fill, type Variables } from "./fill.ts";
-import type { FilesSpec } from "./spec.ts";
+import { type FilesSpec, isDated } from "./spec.ts";
+
+export type WatchPath = Folder & { count?: number; isDated: boolean };
 
 /** A `files` section for one cycle, with nothing left to fill in. */
 export interface Watch {
-  paths: (Folder & { count?: number; isDated: boolean })[];
+  paths: WatchPath[];
   /** The named groups whose values tell sets apart. */
   keys: string[];
   /** All named groups. */
@@ -40,7 +42,7 @@ export function watchOf(spec: FilesSpec, { variables, cycleDate, folder }: Surro
     name: filled(`paths.${index}.name`, path.name),
     pattern: filled(`paths.${index}.pattern`, path.pattern, asLiteral),
     count: path.name === undefined ? path.count : 1,
-    isDated: [path.directory, path.name, path.pattern].some((text) => text?.includes("cycleDate")),
+    isDated: isDated(path),
     settle: milliseconds(spec.settle),
     allowEmpty: path.allowEmpty ?? spec.allowEmpty,
   }));

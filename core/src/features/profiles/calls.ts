@@ -54,6 +54,8 @@ export function answerCalls(parts: ProfileParts): void {
       return { jobId: String(jobId), duplicate };
     },
 
+    adopt: ({ id }, leftOver) => store.adoptProfileJobs(id, leftOver),
+
     async saveConverted(job, converted) {
       const saved = await store.saveConverted(converted, { id: job.id, fence: job.fence });
       return saved ?? Promise.reject(lost(job));

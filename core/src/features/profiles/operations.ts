@@ -26,7 +26,7 @@ import { keepConversions, loadInputs, saveConverted, saveDelivered } from "./sto
 import { findCursor, receiveInputs, saveCursor, weightOfArrival } from "./store/receive.ts";
 import { rerunInputs, rerunInTurn, weightOfReruns } from "./store/restart.ts";
 import { slowProfileJobs, warnOfSlowJobs } from "./store/slow.ts";
-import { watchStarters } from "./store/starters.ts";
+import { adoptProfileJobs, watchStarters } from "./store/starters.ts";
 import { watchProfileJobs } from "./store/watch.ts";
 
 export const profileOperations = {
@@ -38,6 +38,7 @@ export const profileOperations = {
   writes: {
     ...{ draftBlob, extendBlob, discardDrafts, deleteBlobs },
     ...{ saveConverted, saveDelivered, saveCursor, rerunInputs, rerunInTurn, expireBackups, warnOfSlowJobs },
+    adoptProfileJobs,
     ...{ writeEntries, deleteSomeEntries, rebuildIndex, setEncoding },
   },
   mergedWrites: { receiveInput: receiveInputs },

@@ -85,6 +85,13 @@ export interface StartOrder {
   profile: string;
   input?: unknown;
   files?: { path: string; name: string; size: number }[];
+  /** Those of the files that an earlier job of the rule was given, which did not succeed. */
+  leftOver?: LeftOver[];
+}
+
+export interface LeftOver {
+  name: string;
+  jobId: number;
 }
 
 export interface Handover extends Source {
@@ -100,6 +107,8 @@ export interface Calls extends Shelf {
   spec(profile: string, version: number): Promise<ProfileSpec>;
   mostBytes(): Promise<number>;
   accept(handover: Handover): Promise<{ jobId: string; duplicate: boolean }>;
+  /** Takes over the jobs that these files have had. Gives their names. */
+  adopt(leftOver: LeftOver[]): Promise<string[]>;
   /** JSON. */
   cursor(profile: string): Promise<string | null>;
   setCursor(profile: string, cursor: string): Promise<void>;

@@ -32,14 +32,14 @@ export function profileTask({ profiles, intake }: ProfileParts): TaskKind<z.outp
       if (input !== undefined && later.includes("files"))
         throw Refusal.invalid({ field: "input", message: "would not be used: the rule's files are the input" });
     },
-    jobOf({ profile, input }, { terms, data }) {
+    jobOf({ profile, input }, { terms, data, leftOver }) {
       const { spec } = named(profile);
       const slots = slotsIn({ input });
       return {
         activity: START,
         ...intake.placeOf(spec),
         priority: spec.priority,
-        input: stringifyJson({ profile, input, files: data?.files }),
+        input: stringifyJson({ profile, input, files: data?.files, leftOver: leftOver?.length ? leftOver : undefined }),
         watchers: [STARTERS],
         terms: { ...terms, timeout: null, throttle: "off", slots: slots.length > 0 ? slots : undefined },
       };

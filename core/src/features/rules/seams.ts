@@ -15,6 +15,8 @@ export interface Order {
   place?: string;
   /** More fields for the input, such as a set of files. They are never expressions, and give way to the task's own. */
   data?: Record<string, unknown>;
+  /** Those of the files in `data` that come from an earlier job, which ended without a success. */
+  leftOver?: { name: string; jobId: number }[];
 }
 
 /** One form of a rule's `task`. The run is over, for `overlap` and `cycle`, when the job that it gives has ended. */
@@ -61,8 +63,8 @@ export interface SectionReport {
 
 /**
  * A field of a rule that decides which jobs an occurrence starts: none, one or many. It answers for `cycle` and `overlap`
- * itself, and is asked once however many occurrences are due, on a node that can run its jobs. Other rules do not wait
- * for it.
+ * itself, and is asked once for the occurrences that are due together, on a node that can run its jobs. Other rules do
+ * not wait for it.
  */
 export interface Section {
   field: string;
@@ -71,6 +73,8 @@ export interface Section {
   check(spec: RuleSpec): string[];
   /** Whether each node may have another answer, so that all must be asked at every occurrence. */
   differsByNode?(spec: RuleSpec): boolean;
+  /** Whether each cycle has its own answer, so that `overdue: run-all` must ask about each occurrence that was missed. */
+  differsByCycle?(spec: RuleSpec): boolean;
   /** It must start nothing itself: if another node is quicker, the answer is dropped. A Refusal skips the occurrence. */
   launch(rule: Rule, asking: Asking): Promise<Launch>;
   report?(rule: Rule): Promise<SectionReport>;

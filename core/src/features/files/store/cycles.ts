@@ -9,10 +9,9 @@ import { fileCycles, fileLooks } from "./schema.ts";
 type Cycle = typeof fileCycles.$inferSelect;
 export type LookRecord = typeof fileLooks.$inferSelect;
 
-export interface Observation extends Omit<LookRecord, "message"> {
-  message: string;
-  /** It has found a complete set, or has had one in this cycle. */
-  hasSet: boolean;
+export interface Observation extends LookRecord {
+  /** Whether it has found a complete set. */
+  foundSet: boolean;
   /** When the cycle is to be judged. Null: never. Absent: as it stands. */
   expectAt?: number | null;
   gone: number[];
@@ -23,7 +22,7 @@ const alertOf = (rule: string, day: number) => ({ kind: "file-missing", key: `${
 
 /** All of it holds whether or not the sets that the look has found are then started. */
 export async function recordLook(write: Write, observation: Observation): Promise<void> {
-  const { hasSet, expectAt, gone, restamps, ...seen } = observation;
+  const { foundSet, expectAt, gone, restamps, ...seen } = observation;
   const { db, dialect } = write;
   const { rule, cycleDay } = seen;
   await dialect.exclude(db, "feature", [`files ${rule}`]);
@@ -39,13 +38,19 @@ export async function recordLook(write: Write, observation: Observation): Promis
   const look = { ...seen, message: JSON.stringify(seen.message) };
   await db.insert(fileLooks).values(look).onConflictDoUpdate({ target: sql`rule, node`, set: look });
 
-  cycle = { ...cycle, hadSet: cycle.hadSet || Number(hasSet) };
+  cycle = { ...cycle, hadSet: cycle.hadSet || Number(foundSet || (await hasHadSet(write, cycle))) };
   if (expectAt !== undefined) cycle.expectAt = cycle.judgedDay === cycleDay ? null : expectAt;
   if (cycle.missingDay !== null && (expectAt === null || (await shortfall(write, cycle)) === undefined)) {
     await resolveAlert(write, alertOf(rule, cycle.missingDay), { quietly: expectAt === null });
     cycle = { ...cycle, missingDay: null, missing: null };
   }
   await save(write, cycle.expectAt !== null && cycle.expectAt <= write.now ? await judged(write, cycle) : cycle);
+}
+
+/** The cycle's own record is lost when its rule is disabled. */
+async function hasHadSet({ db }: Session, { rule, cycleDay }: Cycle): Promise<boolean> {
+  const sets = await db.values(sql`select 1 from file_sets where rule = ${rule} and cycle_day = ${cycleDay} limit 1`);
+  return sets.length > 0;
 }
 
 async function save({ db }: Write, cycle: Cycle): Promise<void> {
@@ -108,6 +113,8 @@ export interface FileReport {
   awaited: { reason: string; message: string } | null;
   /** The paths of the first few, and how many there are. */
   resent: { paths: string[]; count: number };
+  /** The same for the jobs of broken sets that still have a file in its folder. */
+  broken: { jobIds: number[]; count: number };
   /** The job of a set whose `after` has failed, with the job that does it and its error. */
   unfinished: { jobId: number; finisher: number; error: string } | null;
 }
@@ -118,6 +125,10 @@ export async function fileReport(session: Session, rule: string): Promise<FileRe
   const look = cycle && (await tellingLook(session, rule, cycle.cycleDay));
   const resent = await db.values<[string, number]>(sql`
     select path, count(*) over () from taken_files where rule = ${rule} and again is not null and again = 'resent' limit 3`);
+  const broken = await db.values<[number, number]>(sql`
+    select job_id, count(*) over () from file_sets where rule = ${rule} and state = 'broken'
+      and exists (select 1 from taken_files where set_id = file_sets.job_id and gone_at is null)
+    order by job_id + 0 limit 3`);
   const [failed] = await db.values<[number, number, string]>(sql`
     select job_id, finisher, error from file_sets cross join jobs
     where rule = ${rule} and state = 'finishing' and jobs.id = finisher and error is not null limit 1`);
@@ -125,6 +136,7 @@ export async function fileReport(session: Session, rule: string): Promise<FileRe
     missing: JSON.parse(cycle?.missing ?? "null"),
     awaited: look?.reason ? { reason: look.reason, message: JSON.parse(look.message) } : null,
     resent: { paths: resent.map(([path]) => JSON.parse(path)), count: resent[0]?.[1] ?? 0 },
+    broken: { jobIds: broken.map(([id]) => id), count: broken[0]?.[1] ?? 0 },
     unfinished: failed ? { jobId: failed[0], finisher: failed[1], error: JSON.parse(failed[2]).message } : null,
   };
 }

@@ -81,6 +81,9 @@ export async function listTakenFiles(session: Session, rule: string, limit: numb
   return (await entriesOf(session, TAKEN, among)).sort((a, b) => b.id - a.id);
 }
 
+/** The condition for the entries whose files a node looks at. */
+export const seenFrom = (node: string): SQL => (node === ANY_NODE ? sql`true` : sql`node in (${node}, ${ANY_NODE})`);
+
 /** A page of the entries whose files a node should find, as JSON for `scan`. `last` is there if more may follow. */
 export async function presentFiles(
   { db, dialect }: Session,
@@ -88,10 +91,9 @@ export async function presentFiles(
   node: string,
   after: number,
 ): Promise<{ json: string; last?: number }> {
-  const own = node === ANY_NODE ? sql`true` : sql`node in (${node}, ${ANY_NODE})`;
   const [row] = await db.values<[string | null, number, number]>(sql`
     select ${dialect.packAll(sql`id, path, stamp`)}, count(*), max(id) from (
-      select id, path, stamp from taken_files where rule = ${rule} and gone_at is null and id > ${after} and ${own}
+      select id, path, stamp from taken_files where rule = ${rule} and gone_at is null and id > ${after} and ${seenFrom(node)}
         and forgotten = 0 order by rule, id limit ${PAGE}) as page`);
   const [json, count, last] = row as NonNullable<typeof row>;
   return { json: json ?? "[]", last: count === PAGE ? last : undefined };

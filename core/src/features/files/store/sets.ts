@@ -1,6 +1,6 @@
 import type { SetState } from "@millrace/sdk/api";
 import type { Disposal, Disposed, Groups } from "@millrace/sdk/folder";
-import { and, eq, sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { JobWithTerms } from "../../../kernel/jobs/terms.ts";
 import { SYSTEM_QUEUE } from "../../../kernel/queues/names.ts";
 import type { Session } from "../../../store/database.ts";
@@ -10,7 +10,7 @@ import type { EffectWriter, JobEvent, Watcher } from "../../../store/jobs/watch.
 import { jobs } from "../../../store/schema.ts";
 import type { Write } from "../../../store/write.ts";
 import { FILES, FINISH, groupKeyOf, keyOf } from "../keys.ts";
-import type { Found } from "./entries.ts";
+import { type Found, seenFrom } from "./entries.ts";
 import { fileSets } from "./schema.ts";
 
 export type SetRecord = typeof fileSets.$inferSelect;
@@ -137,24 +137,30 @@ export async function getFileSet({ db }: Session, jobId: number): Promise<SetRec
   return (await db.select().from(fileSets).where(eq(fileSets.jobId, jobId)))[0];
 }
 
-/** Those that its schedule has started in a cycle. */
-export function setsOfCycle(
+/** The keys of the groups for which its schedule has started a set in a cycle, or only one that has succeeded. */
+export async function groupsOfCycle(
   { db }: Session,
   rule: string,
   cycleDay: number,
-): Promise<Pick<SetRecord, "groupKey" | "state">[]> {
-  return db
-    .selectDistinct({ groupKey: fileSets.groupKey, state: fileSets.state })
-    .from(fileSets)
-    .where(and(eq(fileSets.rule, rule), eq(fileSets.cycleDay, cycleDay), eq(fileSets.byHand, 0)));
+  onlySucceeded: boolean,
+): Promise<string[]> {
+  const rows = await db.values<[string]>(sql`
+    select distinct group_key from file_sets where rule = ${rule} and cycle_day = ${cycleDay} and by_hand = 0
+      ${onlySucceeded ? sql`and state || '' in ('finishing', 'done')` : sql``}`);
+  return rows.flat();
 }
 
-/** The jobs of the broken sets whose files are still as they were taken, and have not joined a later set. */
-export async function brokenSets({ db }: Session, rule: string): Promise<number[]> {
-  const ofSet = sql`select 1 from taken_files where set_id = file_sets.job_id`;
+/**
+ * The jobs of the broken sets whose files a node looks at, if those are still as they were taken. A file from the archive
+ * has gone from its folder all along, so only a later entry under its path tells that it has been corrected.
+ */
+export async function brokenSets({ db }: Session, rule: string, node: string): Promise<number[]> {
+  const ofSet = sql`select 1 from taken_files as own where own.set_id = file_sets.job_id`;
+  const corrected = sql`select 1 from taken_files as later
+    where later.rule = own.rule and later.path_key = own.path_key and later.set_id > own.set_id`;
   const rows = await db.values<[number]>(sql`
-    select job_id from file_sets where rule = ${rule} and state = 'broken'
-      and exists (${ofSet}) and not exists (${ofSet} and gone_at is not null and copy is null)
+    select job_id from file_sets where rule = ${rule} and state = 'broken' and exists (${ofSet} and ${seenFrom(node)})
+      and not exists (${ofSet} and gone_at is not null and (copy is null or exists (${corrected})))
     order by job_id + 0`);
   return rows.flat();
 }

@@ -8,6 +8,7 @@ import { endWaiting, type WaitingEnd } from "../../../store/jobs/waiting.ts";
 import type { Change } from "../../../store/jobs/watch.ts";
 import { ENDED, type Stage } from "../../../store/records.ts";
 import type { Write } from "../../../store/write.ts";
+import type { LeftOver, Order } from "../protocol.ts";
 
 const MOST_NAMED = 10;
 
@@ -48,6 +49,28 @@ function endOf(
   if (started.length < inputs)
     return { error: { message: `${inputs - started.length} of the profile's ${inputs} jobs have been removed.` } };
   return { output: JSON.stringify({ jobs: idsOf(started).map(String) }) };
+}
+
+/**
+ * Hands a starter the jobs that earlier ones made for these files, so that none is delivered twice, and retries those
+ * that did not succeed. Gives the names of the files that have such a job, also when it is asked again.
+ */
+export async function adoptProfileJobs(write: Write, starter: number, files: LeftOver[]): Promise<string[]> {
+  const { db, dialect } = write;
+  const earlier = new Map(files.map(({ name, jobId }) => [name, jobId]));
+  const rows = await db.values<[number, number, string]>(sql`
+    select job_id, starter_id, input from profile_jobs cross join jobs
+    where ${dialect.among(sql`starter_id`, [starter, ...new Set(earlier.values())])} and starter_id is not null
+      and restarted_by is null and jobs.id = job_id`);
+  const adopted = rows.flatMap(([id, startedBy, input]) => {
+    const { name = "" } = JSON.parse(input) as Order;
+    return earlier.has(name) && [starter, earlier.get(name)].includes(startedBy) ? [{ id, name }] : [];
+  });
+  await db.run(
+    sql`update profile_jobs set starter_id = ${starter} where ${dialect.among(sql`job_id`, idsOf(adopted))}`,
+  );
+  await retry(write, { ids: idsOf(adopted) });
+  return adopted.map(({ name }) => name);
 }
 
 export async function watchStarters(write: Write, changes: Change[]): Promise<void> {

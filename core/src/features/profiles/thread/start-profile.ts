@@ -2,8 +2,9 @@
 import { createReadStream } from "node:fs";
 import { type Message, PermanentError } from "@millrace/sdk";
 import { stringifyJson } from "@millrace/sdk/json";
+import type { RunningJob } from "../../../runner/thread/job.ts";
 import type { OwnActivity } from "../../../runner/thread/own-code.ts";
-import type { StartOrder } from "../protocol.ts";
+import type { LeftOver, StartOrder } from "../protocol.ts";
 import { callsOf } from "./calls.ts";
 import { handOver } from "./hand-over.ts";
 
@@ -23,10 +24,21 @@ function messageOf(input: unknown = ""): Message {
   return { body: Buffer.from(stringifyJson(input)), contentType: "application/json" };
 }
 
+/** A job knows its file by name alone, so a name that two of the set's folders have is handed over anew. */
+async function adopt(job: RunningJob, files: File[], leftOver: LeftOver[]): Promise<string[]> {
+  const uses = new Map<string, number>();
+  for (const { name } of files) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const known = leftOver.filter(({ name }) => uses.get(name) === 1);
+  return known.length > 0 ? callsOf(job).adopt(known) : [];
+}
+
 const startProfile: OwnActivity = async (given, job) => {
-  const { profile, input, files } = given as StartOrder;
-  const messages = files?.map((file): Message => ({ body: contentOf(file), name: file.name })) ?? [messageOf(input)];
+  const { profile, input, files = [], leftOver = [] } = given as StartOrder;
+  const adopted = new Set(await adopt(job, files, leftOver));
+  const messages =
+    files.length > 0 ? files.map((file): Message => ({ body: contentOf(file), name: file.name })) : [messageOf(input)];
   for (const [index, message] of messages.entries()) {
+    if (adopted.has(message.name as string)) continue;
     const id = `job ${job.id} ${index}`;
     // The step spares a retry the reading of a file, which may be gone by then.
     await job.step(id, () => handOver(callsOf(job), profile, { ...message, id }, () => job.signal.throwIfAborted()));

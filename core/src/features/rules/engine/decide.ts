@@ -16,12 +16,14 @@ export async function goingRuns({ going }: Standing, liveNodes: LiveNodes): Prom
 
 export function policiesOf({ seams }: RuleParts, { rule: { spec } }: Situation): Policies {
   const overdue = spec.schedule.type === "continuous" ? "ignore" : spec.overdue;
-  if (!sectionOf(seams.sections, spec)) return { ...spec, overdue };
+  const section = sectionOf(seams.sections, spec);
+  if (!section) return { ...spec, overdue };
   return {
     enabled: spec.enabled,
     cycle: "every-time",
     overlap: "allow",
-    overdue: overdue === "ignore" ? overdue : "run-now",
+    overdue: overdue === "run-all" && !section.differsByCycle?.(spec) ? "run-now" : overdue,
+    launchesOnce: true,
   };
 }
 
@@ -37,16 +39,11 @@ export async function decide(
   liveNodes: LiveNodes,
 ): Promise<{ decision?: Decision; wakeAt: number | null }> {
   const { rule, standing, state, timetable, sources, now } = situation;
-  const hasSection = sectionOf(parts.seams.sections, rule.spec) !== undefined;
   const facts = { ...standing, going: await goingRuns(standing, liveNodes) };
-  let asked = 0;
-  const turn = new Turn(policiesOf(parts, situation), state, facts, async (due) =>
-    // A second look in one turn would find what the first has taken, since that is not yet written.
-    hasSection && asked++ > 0
-      ? { skipped: { reason: "overlap", message: "" } }
-      : parts.launcher.launch(situation, due, liveNodes),
+  const turn = new Turn(policiesOf(parts, situation), state, facts, (due) =>
+    parts.launcher.launch(situation, due, liveNodes),
   );
-  await turn.take(sources, awakeSince, hasSection ? 1 : undefined);
+  await turn.take(sources, awakeSince);
 
   const { held, open } = turn;
   const acted = turn.runs.length + turn.passed.size + turn.cancel.size > 0 || held.length !== state.held.length;
@@ -56,7 +53,7 @@ export async function decide(
   if (timetable instanceof Refusal) next.cursor = state.cursor;
   else next.nextAt = rule.spec.enabled ? (timetable.next(Math.max(cursor, now))?.dueAt ?? null) : null;
 
-  const wakeAt = timetable instanceof Refusal ? null : next.nextAt;
+  const wakeAt = turn.needsAnother ? now : timetable instanceof Refusal ? null : next.nextAt;
   const text = JSON.stringify(next);
   if (text === standing.state && held.length === 0) return { wakeAt };
   const holdsSince = held.length > 0 ? standing.ends : null;

@@ -53,6 +53,13 @@ test("run-all with cycle: once runs once for each cycle that was missed", async 
   expect([first.started, second.started, second.rows]).toEqual([[70], [100], ["skipped cycle-done 80-90 2"]]);
 });
 
+test("a rule that launches once in a turn holds the rest of what is due for the next turns, in order", async () => {
+  const policies = { overlap: "allow", launchesOnce: true };
+  const late = await take(policies, [0, 30], { awakeSince: 25 });
+  expect(late).toMatchObject({ started: [20], held: [{ dueAt: 30 }], needsAnother: true });
+  expect(await take(policies, [30, 30], { state: late })).toMatchObject({ started: [30], needsAnother: false });
+});
+
 test("an occurrence that could start nothing has not used its cycle's run", async () => {
   const waiting = await take({ cycle: "once" }, [0, 20], {
     launch: { skipped: { reason: "files", message: "none yet" } },

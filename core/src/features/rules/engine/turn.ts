@@ -6,7 +6,10 @@ import type { GoingRun, Standing } from "../store/standings.ts";
 import { gather, type Many, MOST_RUN_LATE, type Source } from "./gather.ts";
 import type { Due, RuleState } from "./state.ts";
 
-export type Policies = Pick<RuleSpec, "enabled" | "cycle" | "overlap" | "overdue">;
+export interface Policies extends Pick<RuleSpec, "enabled" | "cycle" | "overlap" | "overdue"> {
+  /** A section's second look in one turn would find what the first has taken, since that is not yet written. */
+  launchesOnce?: boolean;
+}
 export type Facts = Pick<Standing, "going" | "usedDay" | "succeededDay">;
 
 export const isCycleDone = (cycle: Policies["cycle"], facts: Omit<Facts, "going">, day: number): boolean =>
@@ -20,6 +23,7 @@ export class Turn {
   held: Due[];
   open: Entry | undefined;
   usedDay: number | null;
+  #isSpent = false;
   readonly #policies: Policies;
   readonly #facts: Facts;
   readonly #launch: (due: Due) => Promise<Launch>;
@@ -38,12 +42,17 @@ export class Turn {
     this.usedDay = facts.usedDay;
   }
 
-  /** What was held back goes first. What was due before `awakeSince` is overdue. `most` on-time ones are looked at. */
-  async take(sources: Source[], awakeSince: number, most = MOST_RUN_LATE): Promise<void> {
+  /** Whether it holds occurrences that the next turn may be able to launch at once. */
+  get needsAnother(): boolean {
+    return this.#isSpent && this.held.length > 0;
+  }
+
+  /** What was held back goes first. What was due before `awakeSince` is overdue. */
+  async take(sources: Source[], awakeSince: number): Promise<void> {
     await this.#release();
     await this.#catchUp(sources.map((source) => ({ ...source, until: Math.min(source.until, awakeSince - 1) })));
     const onTime = sources.map((source) => ({ ...source, after: Math.max(source.after, awakeSince - 1) }));
-    const { newest, older } = gather(onTime, most);
+    const { newest, older } = gather(onTime, this.#policies.launchesOnce ? 1 : MOST_RUN_LATE);
     if (older) this.#pass(older, "skipped", { reason: "overlap" });
     for (const due of newest) await this.offer(due);
   }
@@ -62,6 +71,8 @@ export class Turn {
 
   /** Whatever the policies say. */
   async start(due: Due): Promise<void> {
+    if (this.#isSpent) return void this.held.push(due);
+    this.#isSpent = this.#policies.launchesOnce === true;
     const launch = await this.#launch(due);
     if ("skipped" in launch) return this.#skip(due, launch.skipped);
     const kind = due.reason === "manual" ? "by-hand" : due.catchesUp ? "catching-up" : "usual";
@@ -71,7 +82,7 @@ export class Turn {
   }
 
   #isBusy(): boolean {
-    return this.#facts.going.length + this.runs.length > 0;
+    return this.#isSpent || this.#facts.going.length + this.runs.length > 0;
   }
 
   async #release(): Promise<void> {
@@ -83,7 +94,9 @@ export class Turn {
   }
 
   #mayRunBeside(due: Due): boolean {
-    return !due.catchesUp && this.runs.length === 0 && !this.#facts.going.some((run) => run.catchesUp);
+    return (
+      !due.catchesUp && !this.#isSpent && this.runs.length === 0 && !this.#facts.going.some((run) => run.catchesUp)
+    );
   }
 
   async #catchUp(sources: Source[]): Promise<void> {
