@@ -89,7 +89,7 @@ test("on libsql, no routine call scans the jobs", async () => {
   await subject.add(...Array(9).fill({}), { activity: "p.b" });
   await routine(store, subject);
   const steps = new Set();
-  for (const [text, params] of statements) {
+  for (const [text, params] of statements.splice(0)) {
     const plan = await subject.database.read(({ db }) => db.session.client(`explain query plan ${text}`, params));
     for (const row of plan.rows) steps.add(row[3]);
   }
