@@ -4,6 +4,14 @@ export const postgresNeed = { program: "initdb", debian: "postgresql", versions:
 export const testNeeds = [
   { variable: "MILLRACE_TEST_DATA", holds: "the conformance data", projects: ["conformance"] },
   { program: "chromium", debian: "chromium", projects: ["browser"] },
+  {
+    program: "clamd",
+    debian: "clamav-daemon",
+    // The package brings freshclam along, which would begin to download signatures.
+    units: ["clamav-daemon.service", "clamav-daemon.socket", "clamav-freshclam.service"],
+    home: "/usr/sbin",
+    projects: ["protocols"],
+  },
   { program: "curl", debian: "curl", projects: ["browser", "node", "deno", "postgres"] },
   {
     program: "dovecot",
@@ -22,6 +30,7 @@ export const testNeeds = [
   },
   { program: "nginx", debian: "nginx", home: "/usr/sbin", projects: ["proxy"] },
   { program: "openssl", debian: "openssl", projects: ["node", "deno", "postgres", "protocols", "proxy"] },
+  { program: "slapd", debian: "slapd", units: ["slapd.service"], home: "/usr/sbin", projects: ["protocols"] },
   {
     program: "sshd",
     debian: "openssh-server",

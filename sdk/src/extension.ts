@@ -31,6 +31,24 @@ export interface Delivered {
 
 type Bytes = Uint8Array | AsyncIterable<Uint8Array>;
 
+/** One of the files that an input holds. */
+export interface InputFile {
+  /** It may have folders. */
+  name?: string;
+  contentType?: string;
+  size?: number;
+  /** They are read before the next file is asked for. */
+  bytes: Bytes;
+}
+
+/** What a profile has written: its whole result, or with `per: record` one record's document. */
+export interface Output {
+  readonly bytes: AsyncIterable<Uint8Array>;
+  /** Of a file name, without the dot. */
+  readonly extension: string;
+  readonly contentType: string;
+}
+
 /** Hooks around an attempt, and between the phases of a profile. All are optional, and run in the job's thread. */
 export interface Extension {
   description?: string;
@@ -43,16 +61,24 @@ export interface Extension {
   /** Sees the outcome and cannot change it: an error thrown here is only logged. */
   after?(attempt: Attempt, outcome: AttemptOutcome): unknown;
 
-  /** Return `{bytes}` to read others in place of the input, such as the unpacked ones. The backup stays as it came. */
+  /**
+   * Return `{bytes}` to read others in place of the input, or `{files}` to parse several in turn. Later extensions then
+   * see each of those. The backup stays as it came.
+   */
   beforeParse?(
     conversion: Conversion,
     bytes: AsyncIterable<Uint8Array>,
-  ): HookResult<{ bytes: Bytes } | { veto: string }>;
+  ): HookResult<{ bytes: Bytes } | { files: AsyncIterable<InputFile> } | { veto: string }>;
   /** For each record, before it is mapped. Return `{record}` to change it, or `{skip: true}` to leave it out. */
   afterParse?(
     conversion: Conversion,
     record: unknown,
   ): HookResult<{ record: unknown } | { skip: true } | { veto: string }>;
+  /** Return another output, such as a packed one, to be saved and delivered in its place. */
+  afterFormat?(
+    conversion: Conversion,
+    output: Output,
+  ): HookResult<{ bytes: Bytes; extension?: string; contentType?: string }>;
   /** Sees each delivery once it is saved as done: an error thrown here is only logged. */
   afterDelivery?(conversion: Conversion, delivered: Delivered): unknown;
 }

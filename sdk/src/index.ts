@@ -26,6 +26,8 @@ export {
   type Delivered,
   defineExtension,
   type Extension,
+  type InputFile,
+  type Output,
 } from "./extension.ts";
 export {
   DataError,

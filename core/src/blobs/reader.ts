@@ -15,8 +15,12 @@ export async function readChunk(file: string, number: number, length: number): P
 }
 
 /** A blob's bytes from the offset `from`, read one chunk ahead of their use. */
-export async function* readBlob(shelf: Shelf, blob: BlobContent, from = 0): AsyncGenerator<Buffer> {
-  const place = "content" in blob ? blob : await shelf.locate(blob.id);
+export async function* readBlob(
+  shelf: Pick<Shelf, "locate" | "chunk">,
+  blob: BlobContent,
+  from = 0,
+): AsyncGenerator<Buffer> {
+  const place: Awaited<ReturnType<Shelf["locate"]>> = "content" in blob ? blob : await shelf.locate(blob.id);
   if (place?.content !== undefined) {
     yield Buffer.from(place.content, "base64").subarray(from);
     return;

@@ -1,5 +1,6 @@
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { readBlob } from "./reader.ts";
 import { type BlobContent, CHUNK, type Shelf, SMALL_BLOB } from "./shelf.ts";
 
 const EMPTY = Buffer.alloc(0);
@@ -40,6 +41,14 @@ export class BlobWriter {
     if (file) await syncPath(file);
     if (file && process.platform !== "win32") await syncPath(dirname(file));
     return { size, id };
+  }
+
+  /** Finishes a blob that is only to be read back. The shelf would not find it, since no commit has kept it. */
+  async finishAsScratch(): Promise<AsyncIterable<Buffer>> {
+    const blob = await this.finish();
+    const place = await this.#draft;
+    const shelf = { locate: async () => place ?? null, chunk: (id: number, at: number) => this.#shelf.chunk(id, at) };
+    return { [Symbol.asyncIterator]: () => readBlob(shelf, blob) };
   }
 
   /** Does nothing to a blob that a commit has kept. If it fails, the draft is swept later. */

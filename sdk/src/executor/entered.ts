@@ -4,7 +4,7 @@ import type { Plugin } from "../index.ts";
 type Enter = () => Promise<void> | undefined;
 type Hook = (...given: unknown[]) => unknown;
 
-const EXTENSION_HOOKS = ["before", "wrap", "after", "beforeParse", "afterParse", "afterDelivery"];
+const EXTENSION_HOOKS = ["before", "wrap", "after", "beforeParse", "afterParse", "afterFormat", "afterDelivery"];
 
 function waiting(hook: Hook, enter: Enter): Hook {
   return (...given) => enter()?.then(() => hook(...given)) ?? hook(...given);

@@ -90,6 +90,7 @@ const shape = z.strictObject({
         after: hook.optional(),
         beforeParse: hook.optional(),
         afterParse: hook.optional(),
+        afterFormat: hook.optional(),
         afterDelivery: hook.optional(),
       }),
     )

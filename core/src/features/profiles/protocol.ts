@@ -41,6 +41,8 @@ export interface Converted<Blob = BlobContent> {
   report: ConversionReport;
   contentType: string;
   extension: string;
+  /** In place of the input's. */
+  name?: string;
   result?: Blob;
   /** A line for each record: a list of it and, if records are delivered one by one, its document in base64. */
   records?: Blob;
@@ -51,7 +53,7 @@ export interface Converted<Blob = BlobContent> {
 export const SPOOLS = ["result", "records", "rejects"] as const;
 export type SavedBlob = Extract<BlobContent, { id: number }>;
 
-/** `places` name its rows: a line, and which of the rows that start on it. */
+/** `places` name its rows: a line, which of the rows that start on it, and which of the input's files. */
 export type Rejection = RejectedRecord & { places: string[] };
 
 /** Comes with the claim. */

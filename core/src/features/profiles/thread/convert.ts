@@ -1,11 +1,13 @@
 /** Phases 2, 3 and 5, through which the records stream together. */
-import { DataError, type FormatSource, type FormatWriter } from "@millrace/sdk";
+import { DataError, type FormatSource, type FormatTarget } from "@millrace/sdk";
 import { stringifyJson } from "@millrace/sdk/json";
 import type { Rejection } from "../protocol.ts";
-import type { Entry } from "./entry.ts";
-import { dataFault, inPhase } from "./fault.ts";
+import { type Entry, placeOf } from "./entry.ts";
+import { dataFault, inFile, inPhase } from "./fault.ts";
+import type { Input } from "./input.ts";
 import { batchMapper, type Mapped } from "./map.ts";
-import { parsed } from "./parse.ts";
+import { outputOf, type Written } from "./output.ts";
+import { checkAllPicked, parsed } from "./parse.ts";
 import { loaded, optionsOf } from "./plan.ts";
 import { Rejects } from "./rejects.ts";
 import type { Work } from "./work.ts";
@@ -26,17 +28,7 @@ export interface Outlets {
   decodedAs?: FormatSource["decodedAs"];
 }
 
-export interface Written {
-  contentType: string;
-  extension: string;
-}
-
-export async function convert(
-  work: Work,
-  bytes: AsyncIterable<Uint8Array>,
-  outlets: Outlets,
-  picks?: Set<string>,
-): Promise<Written> {
+export async function convert(work: Work, { parts }: Input, outlets: Outlets, picks?: Set<string>): Promise<Written> {
   const { job, offers, spec, meter } = work;
   const { counts } = meter;
   const { format = JSON_FORMAT } = spec;
@@ -46,6 +38,26 @@ export async function convert(
   const mapBatch = batchMapper(work, rejects);
   let current: Mapped = { values: [], entries: [] };
   const refused = new Set<number>();
+
+  const plain = { contentType: writer.contentType(options), extension: writer.extension };
+  let written: Written = plain;
+
+  async function* documentOf(records: AsyncIterable<unknown[]>, target: FormatTarget): AsyncGenerator<Uint8Array> {
+    const { bytes, ...type } = await outputOf(work, { ...plain, bytes: writer.write(records, options, target) });
+    written = type;
+    yield* bytes;
+  }
+
+  async function* entries(): AsyncGenerator<Entry[]> {
+    const isPicked = picks && ((row: Entry) => picks.delete(placeOf(row, rejects.part)));
+    for await (const part of parts) {
+      rejects.part++;
+      rejects.file = part.file;
+      yield* await parsed(work, part, outlets.decodedAs, isPicked);
+      rejects.file = undefined;
+    }
+    checkAllPicked(picks);
+  }
 
   function reject(index: number, fault: string): void {
     const entry = current.entries[index] as Entry;
@@ -59,12 +71,12 @@ export async function convert(
   async function* batches(): AsyncGenerator<unknown[]> {
     meter.enter("parse");
     try {
-      for await (const batch of await parsed(work, bytes, outlets.decodedAs, picks)) {
+      for await (const batch of entries()) {
         job.signal.throwIfAborted();
         meter.enter("map");
         current = await mapBatch(batch);
         meter.enter("format");
-        const documents = outlets.documents ? await documentsOf(writer, options, current, reject) : [];
+        const documents = outlets.documents ? await documentsOf(documentOf, current, reject) : [];
         if (refused.size > 0) dropRefused(documents);
         if (current.values.length > 0) yield current.values;
         if (refused.size > 0) dropRefused(documents);
@@ -95,15 +107,15 @@ export async function convert(
   try {
     if (!outlets.result) for await (const _values of batches());
     else {
-      for await (const chunk of writer.write(batches(), options, { reject })) {
+      for await (const chunk of documentOf(batches(), { reject })) {
         counts.bytesWritten += chunk.length;
         await outlets.result(chunk);
       }
     }
   } catch (error) {
-    throw inPhase("format", error);
+    throw inFile(rejects.file, inPhase("format", error));
   }
-  return { contentType: writer.contentType(options), extension: writer.extension };
+  return written;
 }
 
 const linesOf = (values: unknown[], documents: string[]): string =>
@@ -111,8 +123,7 @@ const linesOf = (values: unknown[], documents: string[]): string =>
 
 /** Each record as a document of its own, in base64. */
 async function documentsOf(
-  writer: FormatWriter,
-  options: unknown,
+  documentOf: (records: AsyncIterable<unknown[]>, target: FormatTarget) => AsyncIterable<Uint8Array>,
   { values }: Mapped,
   reject: (index: number, fault: string) => void,
 ): Promise<string[]> {
@@ -126,7 +137,7 @@ async function documentsOf(
   for (const [index, value] of values.entries()) {
     const chunks: Uint8Array[] = [];
     try {
-      for await (const chunk of writer.write(alone(value), options, { reject: refuse })) chunks.push(chunk);
+      for await (const chunk of documentOf(alone(value), { reject: refuse })) chunks.push(chunk);
     } catch (error) {
       if ((error as Error)?.name !== "DataError") throw error;
       reject(index, (error as Error).message);

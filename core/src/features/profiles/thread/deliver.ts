@@ -81,8 +81,8 @@ export class Courier {
     field: string,
     more?: Pick<Placeholders, "index" | "record">,
   ): Pick<Parcel, "key" | "placeholders" | "contentType"> {
-    const { profile, name, receivedAt, key } = this.#order;
-    const { contentType, extension } = this.#converted;
+    const { profile, receivedAt, key } = this.#order;
+    const { contentType, extension, name = this.#order.name } = this.#converted;
     return {
       key: `${key}-${field.replace(".", "")}${more ? `-${more.index}` : ""}`,
       placeholders: { jobId: this.#work.job.id, profile, name, extension, receivedAt, ...more },

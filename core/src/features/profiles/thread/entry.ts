@@ -14,7 +14,8 @@ export interface Entry {
   rows?: Entry[];
 }
 
-export const placeOf = ({ line, nth }: Entry): string => `${line}.${nth}`;
+/** `part` counts the files of the input from 0. */
+export const placeOf = ({ line, nth }: Entry, part: number): string => `${line}.${nth}${part > 0 ? `.${part}` : ""}`;
 
 export const isFields = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);

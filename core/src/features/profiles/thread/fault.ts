@@ -29,3 +29,11 @@ export function inPhase(phase: Phase, error: unknown, where: Where = {}, what = 
   Reflect.set(error, "message", prefixOf(phase, { ...where, line }) + what + error.message);
   return error;
 }
+
+/** Adds to a located error which of the input's files it is about. */
+export function inFile(file: string | undefined, error: unknown): unknown {
+  if (file === undefined || !(error instanceof Error)) return error;
+  const named = (phase: string): string => `${phase}, file ${JSON.stringify(file.slice(-200))}`;
+  Reflect.set(error, "message", error.message.replace(/^phase \w+\b(?!, file )/, named));
+  return error;
+}

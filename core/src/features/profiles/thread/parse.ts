@@ -1,24 +1,26 @@
 /** Phase 2. */
+
 import type { FormatSource, ReadRecord } from "@millrace/sdk";
 import type { ProfileSpec } from "../spec.ts";
 import { type Columns, columnsOf, respelled, respellings } from "./columns.ts";
-import { type Entry, placeOf } from "./entry.ts";
+import type { Entry } from "./entry.ts";
 import { dataFault } from "./fault.ts";
 import { grouped, groupingOf } from "./group.ts";
+import type { Part } from "./input.ts";
 import { loaded, optionsOf } from "./plan.ts";
 import type { Work } from "./work.ts";
 
 const columnsBySpec = new WeakMap<ProfileSpec, Columns | undefined>();
 
-/** The input's records, in batches. With `picks`, only the rows at those places. */
+/** A part's records, in batches. With `isPicked`, only those of some rows. */
 export async function parsed(
   { job, offers, spec, source }: Work,
-  bytes: AsyncIterable<Uint8Array>,
+  { bytes, name, contentType }: Part,
   decodedAs: FormatSource["decodedAs"],
-  picks?: Set<string>,
+  isPicked?: (row: Entry) => boolean,
 ): Promise<AsyncIterable<Entry[]>> {
   const parse = spec.parse as NonNullable<ProfileSpec["parse"]>;
-  if (/^multipart\/form-data/i.test(source.contentType ?? "") && !parse.format.includes("."))
+  if (/^multipart\/form-data/i.test(contentType ?? "") && !parse.format.includes("."))
     throw dataFault(
       "parse",
       {},
@@ -28,15 +30,15 @@ export async function parsed(
   const options = await optionsOf(job, reader, "parse", parse);
   if (!columnsBySpec.has(spec)) columnsBySpec.set(spec, columnsOf(spec));
 
-  const records = reader.read(bytes, options, { name: source.name, charset: source.charset, decodedAs });
-  const rows = numbered(records, columnsBySpec.get(spec), picks);
+  const records = reader.read(bytes, options, { name, charset: source.charset, decodedAs });
+  const rows = numbered(records, columnsBySpec.get(spec), isPicked);
   return parse.groupBy === undefined ? rows : grouped(rows, groupingOf(parse.groupBy));
 }
 
 async function* numbered(
   batches: AsyncIterable<ReadRecord[]>,
   columns: Columns | undefined,
-  picks: Set<string> | undefined,
+  isPicked: ((row: Entry) => boolean) | undefined,
 ): AsyncGenerator<Entry[]> {
   let [record, lastLine, nth] = [0, 0, 0];
   let changes: Map<string, string> | undefined;
@@ -51,10 +53,14 @@ async function* numbered(
       const sound = entries.find(({ fault }) => fault === undefined);
       changes = sound && respellings(columns, sound);
     }
-    if (picks) entries = entries.filter((entry) => picks.delete(placeOf(entry)));
+    if (isPicked) entries = entries.filter(isPicked);
     if (changes?.size) for (const entry of entries) entry.value = respelled(entry.value, changes);
     if (entries.length > 0) yield entries;
   }
+}
+
+/** A replay crosses off each place as it comes to it. */
+export function checkAllPicked(picks: Set<string> | undefined): void {
   const [missed] = picks ?? [];
   if (missed === undefined) return;
   const message =

@@ -13,6 +13,9 @@ const LONGEST = { message: 2000, content: 65_536 };
 
 /** Deals with faulty records as `onRecordError` says. */
 export class Rejects {
+  /** Which of the input's files is being read, and its name. */
+  part = -1;
+  file: string | undefined;
   readonly #work: Work;
   #unwritten: Rejection[] = [];
 
@@ -36,9 +39,12 @@ export class Rejects {
       record,
       line,
       phase,
-      message: shorten(message, LONGEST.message),
+      message: shorten(
+        this.file === undefined ? message : `in ${JSON.stringify(this.file)}: ${message}`,
+        LONGEST.message,
+      ),
       content: shorten(content, LONGEST.content),
-      places: rows.map(placeOf),
+      places: rows.map((row) => placeOf(row, this.part)),
     });
   }
 

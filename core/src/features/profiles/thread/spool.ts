@@ -2,12 +2,13 @@
 import { readBlob } from "../../../blobs/reader.ts";
 import { BlobWriter } from "../../../blobs/writer.ts";
 import type { Cargo, Converted, Order, SavedBlob } from "../protocol.ts";
-import { convert, type Outlets, type Written } from "./convert.ts";
+import { convert, type Outlets } from "./convert.ts";
 import { inPhase } from "./fault.ts";
 import { inputOf } from "./input.ts";
+import { passThrough, typeOf, type Written } from "./output.ts";
 import { picksIn } from "./rejects.ts";
 import type { Target } from "./targets.ts";
-import type { Work } from "./work.ts";
+import { hooked, type Work } from "./work.ts";
 
 const isDocumentEach = ({ per, sender }: Target): boolean => per === "record" && sender.takes !== "records";
 const needsRecords = ({ per, sender }: Target): boolean => per === "record" || sender.takes === "records";
@@ -19,10 +20,6 @@ function needsResult({ spec: { format } }: Work, targets: Target[], awaited: boo
   return awaited || format !== undefined || targets.length === 0;
 }
 
-function passedThrough({ contentType = "application/octet-stream", name }: Order): Written {
-  return { contentType, extension: /.\.(\w{1,10})$/.exec(name ?? "")?.[1] ?? "bin" };
-}
-
 export async function spool(
   work: Work,
   order: Order,
@@ -31,12 +28,10 @@ export async function spool(
 ): Promise<Converted> {
   const { calls, meter, spec } = work;
   const { input, content, indexedAs, picks } = cargo;
-  const { bytes, changed } = await inputOf(work, () =>
-    readBlob(calls, content === undefined ? input : { ...input, content }),
-  );
-  if (!spec.parse && !changed) {
+  const given = await inputOf(work, () => readBlob(calls, content === undefined ? input : { ...input, content }));
+  if (!spec.parse && !given.changed && hooked(work, "afterFormat").length === 0) {
     meter.counts.bytesRead = meter.counts.bytesWritten = input.size;
-    return { report: meter.report(), ...passedThrough(order), result: input };
+    return { report: meter.report(), ...typeOf(order), result: input };
   }
 
   const [result, records, rejects] = [new BlobWriter(calls), new BlobWriter(calls), new BlobWriter(calls)];
@@ -47,7 +42,7 @@ export async function spool(
     documents: targets.some(isDocumentEach),
     rejects: (rejections) => rejects.write(Buffer.from(rejections.map((each) => `${JSON.stringify(each)}\n`).join(""))),
     decodedAs(encoding) {
-      if (indexedAs === undefined || changed || indexedAs.toLowerCase() === encoding.toLowerCase()) return;
+      if (indexedAs === undefined || given.changed || indexedAs.toLowerCase() === encoding.toLowerCase()) return;
       reindexing = calls
         .decodedAs(encoding)
         .catch((error) => work.job.log.warn("the index was not told the encoding", { error }));
@@ -55,13 +50,13 @@ export async function spool(
   };
 
   async function copy(): Promise<Written> {
-    for await (const chunk of bytes) await result.write(chunk);
+    const written = await passThrough(work, given, (chunk) => result.write(chunk));
     meter.counts.bytesWritten = result.size;
-    return passedThrough(order);
+    return written;
   }
 
   try {
-    const written = await (spec.parse ? convert(work, bytes, outlets, picks && (await picksIn(calls, picks))) : copy());
+    const written = await (spec.parse ? convert(work, given, outlets, picks && (await picksIn(calls, picks))) : copy());
     const blobs = {
       result: outlets.result && (await result.finish()),
       records: outlets.records && (await records.finish()),

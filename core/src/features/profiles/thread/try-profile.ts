@@ -1,4 +1,5 @@
 /** The activity of a trial: phases 2, 3 and 5, in memory. */
+
 import { isUtf8 } from "node:buffer";
 import { DataError } from "@millrace/sdk";
 import type { Trial } from "@millrace/sdk/api";
@@ -9,6 +10,7 @@ import { callsOf } from "./calls.ts";
 import { convert } from "./convert.ts";
 import { inputOf, streamOf } from "./input.ts";
 import { Meter } from "./meter.ts";
+import { passThrough } from "./output.ts";
 import type { Work } from "./work.ts";
 
 const SHOWN = 20;
@@ -46,11 +48,11 @@ const tryProfile: OwnActivity = async (input, job, offers, extensions): Promise<
   };
 
   try {
-    const { bytes } = await inputOf(work, () => streamOf(sample));
-    let contentType = source.contentType ?? "application/octet-stream";
-    if (!spec.parse) for await (const chunk of bytes) result(chunk);
+    const given = await inputOf(work, () => streamOf(sample));
+    let contentType: string;
+    if (!spec.parse) ({ contentType } = await passThrough(work, given, result));
     else {
-      ({ contentType } = await convert(work, bytes, {
+      ({ contentType } = await convert(work, given, {
         result,
         rejects: (rejections) =>
           show(

@@ -17,7 +17,7 @@ export interface Work extends Conversion {
   extensions: string[];
 }
 
-type Hook = "beforeParse" | "afterParse" | "afterDelivery";
+type Hook = "beforeParse" | "afterParse" | "afterFormat" | "afterDelivery";
 
 /** The job's extensions that have a hook, each with its name and what it is told of the job. */
 export function hooked(
