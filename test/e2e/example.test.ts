@@ -74,14 +74,16 @@ test("the example is at work by itself: the bakery's first order is converted, b
     return items;
   });
   await node.post("/services/bakery/stop");
-  await eventually(async () => expect((await node.get("/rules/van")).status.lastSuccess).not.toBeNull());
+  // Its next turn may be half a minute away.
+  await node.post("/rules/van/disable");
+  await eventually(async () => expect((await node.get("/runs")).items[0]).toMatchObject({ state: "succeeded" }));
   await node.post("/rules/van/run");
 
   await eventually(async () => {
-    const { items } = await node.get("/jobs?queue=warehouse&rule=van&state=succeeded");
+    const { items } = await node.get("/jobs?queue=warehouse&flow=dispatch&state=succeeded");
     expect(items.map(({ output }) => output)).toContainEqual({ orderId: "SO-20001", branch: "Košice", pieces: 4 });
     expect(existsSync(join(node.folder, `exchange/out/orders-20001-${jobId}.json`))).toBe(false);
-  }, 50_000);
+  });
   expect((await node.get("/job-counts")).counts.broken).toBe(0);
 });
 

@@ -26,7 +26,8 @@ function checkSize(size: number): void {
 
 export async function sampleOf(bytes: Blob, source: string): Promise<Sample> {
   checkSize(bytes.size);
-  const text = await bytes.text();
+  // A text field has no other line end.
+  const text = (await bytes.text()).replace(/\r\n?/g, "\n");
   return { bytes, source, text: /[\0\uFFFD]/.test(text) ? undefined : text };
 }
 

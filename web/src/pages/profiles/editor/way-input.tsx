@@ -19,7 +19,7 @@ export interface Way {
   own: string[];
 }
 
-const USUAL = ["url", "file", "table", "name", "pattern", "root", "record", "verify"];
+const USUAL = ["url", "file", "table", "directory", "password", "name", "pattern", "root", "record", "verify"];
 
 const only = (fields: Fields, keep: (key: string) => boolean): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([key]) => keep(key)));
