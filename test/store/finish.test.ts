@@ -119,6 +119,23 @@ conforms((open) => {
     expect(await stage(id)).toBe("broken");
   });
 
+  test.each([
+    ["keeps its lock key", undefined, undefined, "blocked"],
+    ["gives up its lock key if its queue says so", false, undefined, "ready"],
+    ["gives up its lock key if its own terms say so", true, false, "ready"],
+  ])("a job that breaks by taking nodes down %s", async (_what, ofQueue, own, next) => {
+    const { store, add, join, take, stage } = await open();
+    await join("live", 2);
+    const spec = JSON.stringify({ holdLockKey: { broken: ofQueue } });
+    await store.saveDefinition({ kind: "queue", name: "q", version: 1, spec, source: "api" });
+    const ids = await add({ lockKey: "k", terms: { holdLockKey: { broken: own } } }, { lockKey: "k" });
+    for (let round = 0; round < MAX_RESCUES; round++) {
+      await take();
+      await store.rescue(2, 1000);
+    }
+    expect(await Promise.all(ids.map(stage))).toEqual(["broken", next]);
+  });
+
   test("a node gets back to the store what it claimed without knowing", async () => {
     const { store, add, take } = await open();
     const [known, unknown] = await add({}, {}, {});

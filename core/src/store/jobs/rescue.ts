@@ -2,6 +2,7 @@ import { and, eq, inArray, lte, ne, sql } from "drizzle-orm";
 import { IS_ALIVE } from "../nodes.ts";
 import { jobs, nodes } from "../schema.ts";
 import type { Write } from "../write.ts";
+import { givingUpKeys } from "./broken-keys.ts";
 import { hold, idsOf, type Standing } from "./move.ts";
 import { recordSetbacks, type Setback } from "./setback.ts";
 
@@ -33,10 +34,12 @@ export async function rescue(write: Write, ownLease: number, silence: number | n
     .update(jobs)
     .set({ rescues: sql`rescues + 1` })
     .where(dialect.among(jobs.id, idsOf(orphans)));
-  await handBack(write, orphans, ({ node, rescues }) => {
-    if (rescues + 1 < MAX_RESCUES) return { kind: "interrupted", error: { message: `node "${node}" was lost` } };
+  const breaks = ({ rescues }: Standing): boolean => rescues + 1 >= MAX_RESCUES;
+  const givingUp = await givingUpKeys(write, orphans.filter(breaks));
+  await handBack(write, orphans, (job) => {
+    if (!breaks(job)) return { kind: "interrupted", error: { message: `node "${job.node}" was lost` } };
     const message = `${MAX_RESCUES} nodes were lost while they held this job, so it may be what ends them`;
-    return { kind: "failed", error: { message }, retryIn: null, holdKey: true };
+    return { kind: "failed", error: { message }, retryIn: null, holdKey: !givingUp.has(job.id) };
   });
   return orphans.length;
 }

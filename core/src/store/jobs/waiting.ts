@@ -3,6 +3,7 @@ import type { JobError } from "@millrace/sdk/api";
 import { sql } from "drizzle-orm";
 import { jobs } from "../schema.ts";
 import type { Write } from "../write.ts";
+import { givingUpKeys } from "./broken-keys.ts";
 import { touchKeys } from "./lock-line.ts";
 import { account, hold, idsOf, move, type Standing } from "./move.ts";
 import { recordSetbacks } from "./setback.ts";
@@ -36,6 +37,10 @@ export async function endWaiting(write: Write, ends: WaitingEnd[]): Promise<void
   const { db, dialect, now } = write;
   const endOf = new Map(ends.map((end) => [end.id, end]));
   const held = await hold(write, sql`${dialect.among(jobs.id, idsOf(ends))} and stage || '' = 'waiting'`);
+  const givingUp = await givingUpKeys(
+    write,
+    held.filter(({ id }) => "error" in (endOf.get(id) as WaitingEnd)),
+  );
   const done: Standing[] = [];
   const broken: Parameters<typeof recordSetbacks>[1] = [];
   const outputs = held.map((job) => {
@@ -44,7 +49,7 @@ export async function endWaiting(write: Write, ends: WaitingEnd[]): Promise<void
       done.push(job);
       return [job.id, end.output];
     }
-    const setback = { kind: "failed", error: end.error, retryIn: null, holdKey: true } as const;
+    const setback = { kind: "failed", error: end.error, retryIn: null, holdKey: !givingUp.has(job.id) } as const;
     broken.push({ job, startedAt: job.startedAt, endedAt: now, setback });
     return [job.id, null];
   });
