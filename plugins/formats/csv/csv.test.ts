@@ -116,6 +116,18 @@ describe("reading", () => {
     expect(await values("1,2", { header: false, columns: ["a", "b"] })).toEqual([{ a: "1", b: "2" }]);
   });
 
+  test.each(["Total,2,-11.00", "TOTAL:,EUR,-11.00 €", "Grand total (2 rows),-,11", "Summe,11", "Celkem,x,11 Kč"])(
+    "the last row %s, with no gaps, is refused or skipped as one of totals",
+    async (row) => {
+      expect((await values(clean + row))[2]).toMatch(/^line 4: .*totalsRow/);
+      expect(await values(clean + row, { totalsRow: "skip" })).toEqual(records);
+    },
+  );
+
+  test.each(["Total,Paris,open", "Total Energies,Paris,11"])("the last row %s is a record", async (row) => {
+    expect(Object.values((await values(clean + row, { totalsRow: "skip" }))[2])).toEqual(row.split(","));
+  });
+
   test("a last row of totals does not pass for a record", async () => {
     const input = `${clean}Total,,-11.00\n`;
     expect((await values(input))[2]).toMatch(/^line 4: .*totalsRow/);

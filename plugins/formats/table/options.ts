@@ -69,7 +69,7 @@ export const readTable = () =>
     totalsRow: z
       .enum(["refuse", "skip", "keep"])
       .default("refuse")
-      .describe('What to do with a last row that starts with "Total" and has gaps'),
+      .describe('What to do with a last row that starts with "Total" and has gaps or numbers'),
     ...spelling(),
     ...mixedRows(readColumn()),
   });

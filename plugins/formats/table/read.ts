@@ -5,8 +5,7 @@ import { FIRST_ROWS, findHeader, headerFields } from "./header.ts";
 import { MixedRows } from "./mixed-rows.ts";
 import type { ReadTable } from "./options.ts";
 import { isFilled, Layout, type Row, type RowReader, readRows } from "./row.ts";
-
-const TOTAL = /^(grand total|totals?|totale|totaal|sum|summe|gesamt(summe)?):?$/i;
+import { looksLikeTotals } from "./totals.ts";
 
 /** The records of a CSV file or a sheet, from its rows that are not empty. */
 export function tableRecords(batches: AsyncIterable<Row[]>, options: ReadTable): AsyncIterable<ReadRecord[]> {
@@ -83,9 +82,4 @@ class PlainRows implements RowReader {
     const fault = stray ? "the row has a cell to the left of the header. Give that column a name" : row.fault;
     return layout.read({ ...row, cells: row.cells.slice(this.#margin), fault });
   }
-}
-
-function looksLikeTotals({ cells }: Row): boolean {
-  const label = cells.find(isFilled);
-  return typeof label === "string" && TOTAL.test(label) && cells.includes("", cells.indexOf(label));
 }
