@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { grouped, groupingOf } from "./group.ts";
 
-async function fold(values, groupBy = "k", most = undefined) {
+async function fold(values, groupBy = "k", mostRows = 1000, bytes = 2 ** 20) {
   async function* rows() {
     for (const [at, value] of values.entries()) yield [{ record: at + 1, line: at + 1, nth: 0, value }];
   }
   const entries = [];
-  for await (const batch of grouped(rows(), groupingOf(groupBy), most)) entries.push(...batch);
+  for await (const batch of grouped(rows(), groupingOf(groupBy), { rows: mostRows, bytes })) entries.push(...batch);
   return entries;
 }
 
@@ -27,6 +27,17 @@ test("sorted rows fold however many there are, and a key that comes back too lat
   const rows = Array.from({ length: 300 }, (_, n) => ({ k: n >> 1 }));
   expect(await fold(rows, "k", 4)).toHaveLength(150);
   await expect(fold([...rows, { k: 3 }], "k", 4)).rejects.toThrow("line 301: the rows of 3 lie too far apart");
+});
+
+test("wide rows are passed on before many have come, and one record of too many bytes is refused", async () => {
+  const text = "x".repeat(2 ** 18);
+  let read = 0;
+  async function* rows() {
+    while (read < 1000) yield [{ line: ++read, value: { k: read, nested: [{ text }] } }];
+  }
+  const first = await grouped(rows(), groupingOf("k")).next();
+  expect([read, first.value[0].value.k]).toEqual([256, 1]);
+  await expect(fold(Array(5).fill({ k: 1, text }))).rejects.toThrow("line 4: 1 has more than 1000 rows or 1 MB");
 });
 
 test("header fields may stand in one row only, and must not disagree", async () => {

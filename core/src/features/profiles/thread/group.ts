@@ -5,10 +5,18 @@ import { type Entry, fieldOf, lookUp } from "./entry.ts";
 import { dataFault } from "./fault.ts";
 import { SeenKeys } from "./seen-keys.ts";
 
-/** The rows of one record need not follow each other, as long as they lie within so many rows. */
-export const MOST_HELD_ROWS = 100_000;
-/** Records that are passed on at once. */
-const BATCH = 1000;
+interface Amount {
+  rows: number;
+  bytes: number;
+}
+
+const MB = 2 ** 20;
+/** The rows of one record need not follow each other, as long as they lie within so much. */
+const MOST_HELD: Amount = { rows: 100_000, bytes: 64 * MB };
+/** What a value takes besides its text. */
+const BYTES_OF_A_VALUE = 16;
+/** How many records are passed on at once. */
+const BATCH: Amount = { rows: 1000, bytes: MB };
 
 export interface Grouping {
   key: string[];
@@ -27,29 +35,44 @@ export function groupingOf(given: string | string[] | GroupBySpec): Grouping {
 
 const shown = (value: unknown): string => stringifyJson(value).slice(0, 100);
 
+/** About what it takes in memory. */
+function bytesOf(value: unknown): number {
+  let bytes = BYTES_OF_A_VALUE;
+  if (typeof value === "string") return bytes + value.length;
+  if (typeof value === "object" && value !== null) for (const inner of Object.values(value)) bytes += bytesOf(inner);
+  return bytes;
+}
+
 /** Records come in the order of their first rows. A faulty row makes its whole record faulty. */
 export async function* grouped(
   batches: AsyncIterable<Entry[]>,
   grouping: Grouping,
-  most = MOST_HELD_ROWS,
+  most = MOST_HELD,
 ): AsyncGenerator<Entry[]> {
-  const open = new Map<string, Entry[]>();
+  const open = new Map<string, { rows: Entry[]; bytes: number }>();
   const closed = new SeenKeys();
-  let held = 0;
+  const held: Amount = { rows: 0, bytes: 0 };
+  const limit = `${most.rows} rows or ${most.bytes / MB} MB`;
+  const isTooMuch = (rows: number, bytes: number): boolean => rows > most.rows || bytes > most.bytes;
   let records = 0;
 
-  /** Closes the oldest records until no more than `keep` rows are held. */
-  function* close(keep: number, but?: string): Generator<Entry[]> {
+  /** Closes all the records; or, while the one of `current` is being read, the oldest until the rest fit. */
+  function* close(current?: string): Generator<Entry[]> {
     let batch: Entry[] = [];
-    for (const [key, rows] of open) {
-      if (held <= keep) break;
-      if (key === but) continue;
+    let batchBytes = 0;
+    for (const [key, { rows, bytes }] of open) {
+      if (current !== undefined) {
+        if (!isTooMuch(held.rows, held.bytes)) break;
+        if (key === current) continue;
+        closed.add(key);
+      }
       open.delete(key);
-      if (keep > 0) closed.add(key);
-      held -= rows.length;
-      if (batch.push(folded(rows, ++records, grouping)) < BATCH) continue;
+      held.rows -= rows.length;
+      held.bytes -= bytes;
+      batchBytes += bytes;
+      if (batch.push(folded(rows, ++records, grouping)) < BATCH.rows && batchBytes < BATCH.bytes) continue;
       yield batch;
-      batch = [];
+      [batch, batchBytes] = [[], 0];
     }
     if (batch.length > 0) yield batch;
   }
@@ -57,25 +80,27 @@ export async function* grouped(
   for await (const batch of batches) {
     let key: string | undefined;
     for (const row of batch) {
+      const { line, value, content } = row;
       key = keyOf(row, grouping);
-      const rows = open.get(key);
-      if (rows && rows.length >= most)
-        throw dataFault(
-          "parse",
-          { line: row.line },
-          `${key} has more than ${most} rows, which is the limit for one record`,
-        );
-      if (rows) rows.push(row);
-      else if (!closed.has(key)) open.set(key, [row]);
-      else {
-        const message = `the rows of ${key} lie too far apart: groupBy holds ${most} rows at a time. Sort the input by ${grouping.key.join(", ")}`;
-        throw dataFault("parse", { line: row.line }, message);
+      let group = open.get(key);
+      if (!group) {
+        if (closed.has(key)) {
+          const message = `the rows of ${key} lie too far apart: groupBy holds ${limit} at a time. Sort the input by ${grouping.key.join(", ")}`;
+          throw dataFault("parse", { line }, message);
+        }
+        group = { rows: [], bytes: 0 };
+        open.set(key, group);
       }
-      held++;
+      const bytes = bytesOf(value) + (content?.length ?? 0);
+      group.bytes += bytes;
+      if (isTooMuch(group.rows.push(row), group.bytes))
+        throw dataFault("parse", { line }, `${key} has more than ${limit}, which is the limit for one record`);
+      held.rows++;
+      held.bytes += bytes;
     }
-    if (held > most && key !== undefined) yield* close(most, key);
+    if (key !== undefined) yield* close(key);
   }
-  yield* close(0);
+  yield* close();
 }
 
 /** A row with no key could belong to any record, so no record is safe to pass on. */
