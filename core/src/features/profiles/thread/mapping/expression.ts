@@ -14,6 +14,8 @@ export interface Expression {
 /** JSONata's codes for an operand or an argument of the wrong type. */
 const NOT_A_NUMBER = /^(T200[129]|T2010|T041[02]|D1002)$/;
 
+const UNCASTABLE = "D3030";
+
 /** A copy as plain JSON, without what JSONata hangs on its lists. */
 function copied(value: unknown, decimal: (long: LongDecimal) => unknown = (long) => long): unknown {
   if (typeof value === "number" && !Number.isFinite(value))
@@ -43,7 +45,14 @@ function spellThroughString(syntax: Syntax): void {
 }
 
 function faultOf(thrown: unknown, field: string): DataError {
-  const { message, value } = thrown as { message: string; value?: unknown };
+  const { message, value, code } = thrown as { message: string; value?: unknown; code?: string };
+  if (code === UNCASTABLE && typeof value === "string" && /^$|\d/.test(value)) {
+    const mend =
+      value === ""
+        ? "For a field that may be empty, write `Name ? $number(Name) : 0`"
+        : "For a decimal comma or grouped digits, give the column `type: number` in parse.columns";
+    return new DataError(`${field}: ${message}. ${mend}`);
+  }
   const long = isLong(value) ? `: ${value} has too many digits to calculate with` : "";
   return new DataError(`${field}: ${message}${long}`);
 }
