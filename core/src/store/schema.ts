@@ -52,6 +52,8 @@ export const jobs = table("jobs", {
   terms: text("terms"),
   /** When it was last retried after it had ended. */
   reopenedAt: integer("reopened_at"),
+  /** The job that does its work in its place. It is then never retried. */
+  replacedBy: integer("replaced_by"),
 });
 
 export const jobDeadlines = table("job_deadlines", {

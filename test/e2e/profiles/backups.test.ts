@@ -39,6 +39,60 @@ test("a restart is a new, linked job on the current version, or on the original 
   refusal(await download(node, (await node.run("core.echo")).id), 404);
 });
 
+test("no retry, single or in bulk, runs a job that has been restarted", async () => {
+  await node.put("/queues/restarting", {});
+  const queue = "restarting";
+  const name = await newProfile(node, { ...aborting, queue });
+  const [broken, cancelled, other] = await Promise.all([1, 2, 3].map(() => feed(node, name, ORDERS)));
+  await node.put(`/profiles/${name}`, { receive, queue });
+  const { id } = await node.post(`/jobs/${broken.id}/restart`);
+  await node.post(`/jobs/${cancelled.id}/restart`, { cancelBroken: true });
+
+  expect(refusal(await node.request("POST", `/jobs/${broken.id}/retry`), 409)).toContain(`job ${id} has taken`);
+  expect(await node.post("/jobs/retry", { queue, state: "cancelled" })).toMatchObject({ count: 0 });
+  expect(await node.post("/jobs/retry", { queue, state: "broken" })).toMatchObject({ count: 1 });
+  expect(await node.get(`/jobs/${other.id}?wait=50s`)).toMatchObject({ attempts: 2 });
+  expect(await node.get(`/jobs/${broken.id}`)).toMatchObject({ state: "broken", attempts: 1 });
+  expect((await download(node, broken.id)).text).toBe(ORDERS);
+});
+
+test("a second restart of a job takes the place of its first, and a restart of that one the place of the second", async () => {
+  const name = await newProfile(node, aborting);
+  const restart = async ({ id }) => node.reach((await node.post(`/jobs/${id}/restart`)).id, "broken");
+  const original = await feed(node, name, ORDERS);
+  const [first, second] = [await restart(original), await restart(original)];
+  refusal(await node.request("POST", `/jobs/${first.id}/retry`), 409);
+  const third = await restart(first);
+  expect(refusal(await node.request("POST", `/jobs/${second.id}/retry`), 409)).toContain(`job ${third.id} has taken`);
+  expect(await node.post("/jobs/restart", { profile: name })).toMatchObject({ count: 1 });
+});
+
+test("a bulk restart of a job and its broken replay makes one job", async () => {
+  const name = await newProfile(node, { ...aborting, onRecordError: "reject" });
+  const { id } = await feed(node, name, ORDERS);
+  await node.put(`/profiles/${name}`, { receive, ...aborting });
+  const replay = await node.reach((await node.post(`/jobs/${id}/replay`)).id, "broken");
+  const { confirm } = await node.post("/jobs/restart", { profile: name });
+  expect(await node.post("/jobs/restart", { profile: name, confirm })).toEqual({ count: 1 });
+  refusal(await node.request("POST", `/jobs/${replay.id}/retry`), 409);
+});
+
+test("rejected records are not replayed once another job has taken them", async () => {
+  const name = await newProfile(node, { ...aborting, onRecordError: "reject" });
+  const [restarted, replayed] = [await feed(node, name, ORDERS), await feed(node, name, ORDERS)];
+  const replay = ({ id }) => node.request("POST", `/jobs/${id}/replay`);
+  await node.post(`/jobs/${restarted.id}/restart`);
+  expect(refusal(await replay(restarted), 409)).toContain("has been restarted");
+
+  await node.put(`/profiles/${name}`, { receive, ...aborting });
+  const first = await node.reach((await replay(replayed)).body.id, "broken");
+  await node.post(`/jobs/${first.id}/cancel`);
+  const second = await node.reach((await replay(replayed)).body.id, "broken");
+  refusal(await node.request("POST", `/jobs/${first.id}/retry`), 409);
+  await node.post(`/jobs/${second.id}/restart`, { cancelBroken: true });
+  expect(refusal(await replay(replayed), 409)).toContain(`has been replayed by job ${second.id}`);
+});
+
 test("with 0 days a backup goes as its job succeeds, but stays after an error, also after a successful restart", async () => {
   const backup = { days: 0, index: true };
   const name = await newProfile(node, { ...aborting, backup });

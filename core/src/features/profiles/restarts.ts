@@ -7,7 +7,7 @@ import type { Profile } from "./intake.ts";
 import { type ProfileParts, versionOf } from "./parts.ts";
 import type { Order, SavedBlob } from "./protocol.ts";
 import type { BackupFilter, ProfileJobRecord } from "./store/find.ts";
-import type { Rerun } from "./store/restart.ts";
+import { isGivenUp, type Rerun } from "./store/restart.ts";
 
 const BATCH = 500;
 
@@ -35,13 +35,18 @@ export class Restarts {
 
   /** Takes only the records that the job has set aside. */
   async replay(record: ProfileJobRecord, choice: Choice, trace?: Trace): Promise<Enqueued> {
-    const { jobId, rejectsId, replayedBy, stage } = record;
+    const { jobId, rejectsId, restartedBy, replayedBy, stage } = record;
     this.#checkEnded(record, "replayed");
     const refuse = (why: string): Refusal => new Refusal("conflict", `job ${jobId} ${why}`);
     if (rejectsId === null) throw refuse("has no rejected records.");
     if (stage !== "succeeded") throw refuse(`is ${stage}, so not only its rejected records are missing. Restart it.`);
-    if (replayedBy !== null && (await this.#parts.store.getBriefJob(replayedBy))?.stage !== "cancelled")
-      throw refuse(`has been replayed by job ${replayedBy}. Replay or restart that one.`);
+    if (restartedBy !== null)
+      throw refuse(`has been restarted by job ${restartedBy}, which took all its records. Replay that one.`);
+    if (replayedBy !== null) {
+      const earlier = await this.#parts.store.getBriefJob(replayedBy);
+      if (!earlier || !isGivenUp(earlier))
+        throw refuse(`has been replayed by job ${replayedBy}. Replay or restart that one.`);
+    }
     return this.#run(await this.#rerunOf(record, "replay", await this.#profileFor(record, choice)), trace);
   }
 

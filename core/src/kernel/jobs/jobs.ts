@@ -135,6 +135,10 @@ export class Jobs {
     caller: Caller,
   ): Promise<JobRecord> {
     const job = await this.get(id);
+    if (job.replacedBy !== null) {
+      const mend = "A retry would do the work twice: retry or restart that job instead.";
+      throw new Refusal("conflict", `job ${job.replacedBy} has taken the place of job ${id}. ${mend}`);
+    }
     this.#checkQueueExists(job.queue);
     this.#admission.checkContextExists(job.context);
     const corrected = input === undefined ? undefined : this.#admission.admitCorrection(job, input, caller);

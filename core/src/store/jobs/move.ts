@@ -21,12 +21,13 @@ export interface Standing extends Lane {
   runAt: number;
   startedAt: number | null;
   watchers: string | null;
+  replacedBy: number | null;
 }
 
 /** Reads jobs, oldest first, and keeps other transactions from changing them. */
 export async function hold({ db, dialect }: Write, where: SQL | undefined): Promise<Standing[]> {
   const packed = dialect.pack(sql`id, stage, queue, activity, context, priority, fence, lease, running, stop_requested,
-    attempts, failures, rescues, lock_key, lock_turn, node, run_at, started_at, place, watchers`);
+    attempts, failures, rescues, lock_key, lock_turn, node, run_at, started_at, place, watchers, replaced_by`);
   // `id + 0` keeps the planner from walking the whole primary key for the sake of its order.
   const rows = await db.values<[string]>(
     sql`select ${packed} from jobs where ${where} order by id + 0 ${dialect.forUpdate}`,
@@ -34,11 +35,11 @@ export async function hold({ db, dialect }: Write, where: SQL | undefined): Prom
   return rows.map(([text]) => {
     const [id, stage, queue, activity, context, priority, fence, lease, running, stopRequested, ...rest] =
       JSON.parse(text);
-    const [attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt, place, watchers] = rest;
+    const [attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt, place, watchers, replacedBy] = rest;
     // biome-ignore format: the columns above, in their order
     return {
       id, stage, queue, activity, context, priority, fence, lease, running, stopRequested,
-      attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt, place, watchers,
+      attempts, failures, rescues, lockKey, lockTurn, node, runAt, startedAt, place, watchers, replacedBy,
     };
   });
 }

@@ -1,6 +1,8 @@
 import type { Migration } from "../migrate.ts";
 
 export const profiles: Migration = ({ ownId, key, bytes, textIndex }) => [
+  "alter table jobs add column replaced_by bigint",
+
   `create table blobs (id ${ownId}, size bigint, uses bigint not null, expires_at bigint not null, content ${bytes})`,
   "create index blobs_unused on blobs (expires_at) where uses = 0",
   `create table blob_chunks (

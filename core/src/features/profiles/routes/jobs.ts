@@ -30,7 +30,7 @@ export const RestartChoice = VersionChoice.extend({
   cancelBroken: z
     .boolean()
     .optional()
-    .describe("Cancel a broken job as it is restarted, so that no bulk retry runs it again"),
+    .describe("Cancel a broken job as it is restarted, so that it no longer counts as broken"),
 });
 const CHOICES = { restart: RestartChoice.prefault({}), replay: VersionChoice.prefault({}) };
 const bytes = (description: string) => ({ 200: { description, schema: z.string(), mediaType: "*/*" } });
