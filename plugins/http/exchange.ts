@@ -64,9 +64,6 @@ function headersOf(layers: Record<string, string>[]): Headers {
 }
 
 function set(headers: Headers, name: string, value: string): void {
-  if (/^(?:content-length|transfer-encoding|connection|host|expect|upgrade|keep-alive)$/i.test(name)) {
-    throw new PermanentError(`the header ${name} belongs to the connection, and cannot be set`);
-  }
   if (/[^\t -~\u0080-\u{10ffff}]/u.test(value.trim())) {
     throw new PermanentError(`the header ${name} has a line break or another control character in its value`);
   }

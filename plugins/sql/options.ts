@@ -1,4 +1,5 @@
 import { PATTERN_ERRORS_KEYWORD, reaches, secret, timespan, z } from "@millrace/sdk";
+import { withMarks } from "./statements.ts";
 
 const name = z.string().min(1).max(200);
 const names = z.array(name).min(1).max(1600);
@@ -50,7 +51,18 @@ export const sending = oneOfEach(
     table: name.optional().describe("Gets a row for each record. It may be schema.table"),
     columns: names.optional().describe("The fields to write, each to the column of its name. Absent: all"),
     key: names.optional().describe("The columns of a unique key. A row that has it already is updated"),
-    statement: z.string().min(1).optional().describe("In place of table: runs for each record, with :field bound"),
+    statement: z
+      .string()
+      .min(1)
+      .superRefine((statement, context) => {
+        try {
+          withMarks(statement, String);
+        } catch (error) {
+          context.addIssue({ code: "custom", message: (error as Error).message });
+        }
+      })
+      .optional()
+      .describe("In place of table: runs for each record, with :field bound"),
     ledger: name
       .default("millrace_deliveries")
       .describe("The table that notes each delivery, so that none is repeated"),

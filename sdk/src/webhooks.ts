@@ -26,17 +26,25 @@ export interface WebhookCheck {
 
 const TOLERANCE_SECONDS = 300;
 
-function standardHmac(secret: string, id: string, timestamp: string): Hmac {
-  const key = /^(?:whsec_)?([\w+/-]{2,}={0,2})$/.exec(secret.trim())?.[1];
-  if (!key) throw new PermanentError("a secret for standard-webhooks must be base64, with or without whsec_ before it");
-  // Headers arrive with a character for each byte.
-  return createHmac("sha256", Buffer.from(key, "base64")).update(`${id}.${timestamp}.`, "latin1");
+const STANDARD_SECRET = /^(?:whsec_)?([\w+/-]{2,}={0,2})$/;
+
+/** Why nothing can be signed or checked with this key, if that is so. */
+export function faultOfKey({ scheme, secret }: WebhookKey): string | undefined {
+  if (scheme === "github") return secret === "" ? "a secret for github must not be empty" : undefined;
+  if (STANDARD_SECRET.test(secret.trim())) return undefined;
+  return "a secret for standard-webhooks must be base64, with or without whsec_ before it";
 }
 
-function githubHmac(secret: string): Hmac {
-  if (secret === "") throw new PermanentError("a secret for github must not be empty");
-  return createHmac("sha256", secret);
+function hmacOf({ scheme, secret }: WebhookKey): Hmac {
+  const fault = faultOfKey({ scheme, secret });
+  if (fault) throw new PermanentError(fault);
+  const key = scheme === "github" ? secret : Buffer.from(secret.trim().replace(STANDARD_SECRET, "$1"), "base64");
+  return createHmac("sha256", key);
 }
+
+/** Headers arrive with a character for each byte. */
+const standardHmac = (secret: string, id: string, timestamp: string): Hmac =>
+  hmacOf({ scheme: "standard-webhooks", secret }).update(`${id}.${timestamp}.`, "latin1");
 
 function checkOf(id: string | undefined, hmac: Hmac, header: string, offered: Buffer[]): WebhookCheck {
   return {
@@ -73,7 +81,7 @@ export function checkWebhook(
   if (scheme === "github") {
     const signature = needed("x-hub-signature-256", /^sha256=[\da-f]{64}$/i, "sha256= and 64 hexadecimal digits");
     const id = headers.get("x-github-delivery") || undefined;
-    return checkOf(id, githubHmac(secret), "x-hub-signature-256", [Buffer.from(signature.slice(7), "hex")]);
+    return checkOf(id, hmacOf({ scheme, secret }), "x-hub-signature-256", [Buffer.from(signature.slice(7), "hex")]);
   }
 
   const id = needed("webhook-id");
@@ -98,7 +106,7 @@ export async function signWebhook(
   body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): Promise<Record<string, string>> {
   const timestamp = String(Math.floor(now / 1000));
-  const hmac = scheme === "github" ? githubHmac(secret) : standardHmac(secret, id, timestamp);
+  const hmac = scheme === "github" ? hmacOf({ scheme, secret }) : standardHmac(secret, id, timestamp);
   for await (const chunk of body) hmac.update(chunk);
   return scheme === "github"
     ? { "x-github-delivery": id, "x-hub-signature-256": `sha256=${hmac.digest("hex")}` }

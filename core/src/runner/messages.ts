@@ -41,6 +41,16 @@ export interface PluginSource {
   code?: PluginCode;
   /** JSON. For a thread that describes the plugin: it does not load unless its own schema takes this. */
   trialConfig?: string;
+  /** The same, for the options of its formats and channels. */
+  trialOptions?: OptionsTrial[];
+}
+
+export interface OptionsTrial {
+  /** Such as `reader csv`. */
+  way: string;
+  /** Where the options stand, for the faults. */
+  field: string;
+  json: string;
 }
 
 export interface Place {

@@ -15,22 +15,42 @@ export const reading = z.lazy(() =>
   }),
 );
 
-const name = () => z.string().regex(/^[^\s<>&"'=/\d.-][^\s<>&"'=/]*$/, "is not an XML name");
+const name = (fault = "is not an XML name") => z.string().regex(/^[^\s<>&"'=/\d.-][^\s<>&"'=/]*$/, fault);
 
 export const writing = z.lazy(() =>
-  z.strictObject({
-    encoding: outputEncoding(),
-    root: name().default("records").describe("The outermost element"),
-    record: name().default("record").describe("The element around each record"),
-    single: z.boolean().default(false).describe("The one record's fields go straight in the root. A second is refused"),
-    namespace: z.string().optional().describe("The default namespace"),
-    namespaces: z.record(name(), z.string()).default({}).describe("The namespace of each prefix"),
-    attributes: z
-      .record(name(), z.union([z.string(), z.number(), z.boolean()]))
-      .default({})
-      .describe("Attributes of the root"),
-    indent: z.int().min(0).max(8).default(2).describe("Spaces for each level; with 0, all is on one line"),
-  }),
+  z
+    .strictObject({
+      encoding: outputEncoding(),
+      root: name().default("records").describe("The outermost element"),
+      record: name().default("record").describe("The element around each record"),
+      single: z
+        .boolean()
+        .default(false)
+        .describe("The one record's fields go straight in the root. A second is refused"),
+      namespace: z.string().optional().describe("The default namespace"),
+      namespaces: z
+        .record(name("is not a prefix. Set the default namespace with `namespace`"), z.string())
+        .default({})
+        .describe("The namespace of each prefix"),
+      attributes: z
+        .record(name(), z.union([z.string(), z.number(), z.boolean()]))
+        .default({})
+        .describe("Attributes of the root"),
+      indent: z.int().min(0).max(8).default(2).describe("Spaces for each level; with 0, all is on one line"),
+    })
+    .superRefine(({ root, attributes, namespaces }, context) => {
+      const declared = (prefix: string): boolean =>
+        /^xml(ns)?$/.test(prefix) || Object.hasOwn(namespaces, prefix) || Object.hasOwn(attributes, `xmlns:${prefix}`);
+      for (const used of [root, ...Object.keys(attributes)]) {
+        const [prefix = "", local] = used.split(":");
+        if (local === undefined || declared(prefix)) continue;
+        context.addIssue({
+          code: "custom",
+          path: ["namespaces"],
+          message: `has no namespace for the prefix of "${used}"`,
+        });
+      }
+    }),
 );
 
 export type Reading = z.output<typeof reading>;

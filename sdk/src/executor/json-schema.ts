@@ -16,6 +16,23 @@ export function jsonSchemaOf(schema: InputSchema): Record<string, unknown> {
   return marksSecrets(exported) ? takingReferences(exported) : exported;
 }
 
+const REFINED = "x-refined";
+
+/** The fields of an object for which its schema checks more than its JSON Schema states; true if that may be any. */
+export function refinedFields(schema: InputSchema): string[] | true {
+  const { jsonSchema, vendor } = schema["~standard"];
+  if (vendor !== "zod") return true;
+  function override({ zodSchema, jsonSchema }: Part): void {
+    const { type, coerce, checks = [] } = zodSchema._zod.def;
+    const unstated = checks.some(({ _zod: { def } }) => /custom|overwrite/.test(def.check) || def.pattern?.flags);
+    if (unstated || coerce || type === "pipe" || type === "custom" || jsonSchema.format) jsonSchema[REFINED] = true;
+  }
+  const libraryOptions = { unrepresentable: "any", override };
+  const { properties, ...whole } = jsonSchema.input({ target: "draft-2020-12", libraryOptions });
+  const isRefined = (part: unknown): boolean => JSON.stringify(part).includes(`"${REFINED}"`);
+  return isRefined(whole) || Object.keys(Object(properties)).filter((key) => isRefined(Object(properties)[key]));
+}
+
 type ZodSchema = { _zod: { def: ZodDefinition } };
 type Part = { zodSchema: ZodSchema; jsonSchema: Record<string, unknown> };
 

@@ -1,5 +1,5 @@
 import { type InputSchema, type Plugin, parseDuration, z } from "../index.ts";
-import { jsonSchemaOf } from "./json-schema.ts";
+import { jsonSchemaOf, refinedFields } from "./json-schema.ts";
 import type { Manifest } from "./protocol.ts";
 
 const NAME = /^[a-zA-Z][\w-]{0,63}$/;
@@ -129,6 +129,16 @@ export function namedParts<Part>(plugin: Plugin, parts: Record<string, Part> = {
   return Object.entries(parts).map(([key, part]) => [bare ? key : `${plugin.name}.${key}`, part]);
 }
 
+/** The schemas of the options of its formats and channels, by way and full name, such as `reader csv`. */
+export function optionSchemasOf(plugin: Plugin, bundled: boolean): Map<string, InputSchema> {
+  const parts = [...namedParts(plugin, plugin.formats, bundled), ...namedParts(plugin, plugin.channels, bundled)];
+  return new Map(
+    parts.flatMap(([name, part]) =>
+      Object.entries(part).flatMap(([way, given]) => (given?.options ? [[`${way} ${name}`, given.options]] : [])),
+    ),
+  );
+}
+
 /** The formats and channels of a `bundled` plugin go by their bare names. */
 export function manifestOf(plugin: Plugin, withSchemas: boolean, bundled: boolean): Manifest {
   const named = <Part, Described>(
@@ -142,6 +152,9 @@ export function manifestOf(plugin: Plugin, withSchemas: boolean, bundled: boolea
     description: plugin.description,
     version: plugin.version,
     config: exported(plugin.setup?.definition.config),
+    refined: withSchemas
+      ? Object.fromEntries([...optionSchemasOf(plugin, bundled)].map(([way, schema]) => [way, refinedFields(schema)]))
+      : undefined,
     activities: named(
       plugin.activities,
       ({ description, input, jobsPerThread = 1, ownRunner = false, privileged }) => ({

@@ -30,6 +30,8 @@ export interface ChannelManifest {
 /** What a plugin offers, by full names. That of an earlier release has no formats and channels. */
 export interface Manifest {
   name: string;
+  /** By way, such as `reader csv`: the options that only the plugin's own schema can judge; true for all. */
+  refined?: Record<string, string[] | true>;
   description?: string;
   version?: string;
   /** A JSON Schema. */

@@ -4,6 +4,7 @@ import { fillName, type Placeholders, template } from "../placeholders.ts";
 import { timespan } from "../timespan.ts";
 import { compilePattern } from "./names.ts";
 
+const INSIDE = /^(?!(?:[\s\S]*\/)?\.{0,2}(?:\/|$))/;
 const ending = z.string().regex(/^[^/\\]{1,50}$/, "must be the end of a file name, such as .ok");
 
 /** The schema of a regular expression for whole names. */
@@ -31,7 +32,7 @@ export const arrivalOptions = {
 
 export const departureOptions = {
   name: template()
-    .min(1)
+    .regex(INSIDE, "must be a name inside the folder, with no empty part, . or ..")
     .optional()
     .describe(
       "The file's name, which may have subfolders. Absent: {jobId}.{extension}, or {jobId}-{index}.{extension}",

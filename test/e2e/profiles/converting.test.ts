@@ -190,6 +190,8 @@ test("a draft's sample is read in the charset of its content type", async () => 
   expect(parsed).toEqual([{ city: "Plzeň" }]);
 });
 
+const badKey = { scheme: "standard-webhooks", secret: "not base64!" };
+
 test.each([
   ["receive.channel", 'Did you mean "folder"', { receive: { channel: "foldr" } }],
   ["receive.directory", "is required", { receive: { channel: "folder" } }],
@@ -208,6 +210,26 @@ test.each([
   ["map.activity", "privileged", { parse: csv, map: { activity: "shell.run" } }],
   ["store.channel", "takes bytes", { parse: csv, store: { channel: "folder", directory: "out" } }],
   ["deliver.0.per", "Add `parse`", { deliver: [{ channel: "folder", directory: "out", per: "record" }] }],
+  ["parse.encoding", "not a known encoding", { parse: { ...csv, encoding: "utf-9" } }],
+  ["format", "columns", { parse: csv, format: { format: "fixed-width" } }],
+  ["parse.recordTypes", "role header", { parse: { ...csv, recordTypes: [{ code: "L", role: "line" }] } }],
+  ["parse.between", "is a letter", { parse: { ...words, between: "x" } }],
+  ["receive.verify.secret", "base64", { receive: { channel: "http", verify: badKey } }],
+  ["deliver.0.sign.secret", "base64", { deliver: [{ channel: "http", url: "http://127.0.0.1:9", sign: badKey }] }],
+  ["deliver.0.url", "per: record", { deliver: [{ channel: "http", url: "http://127.0.0.1:9/{record.id}" }] }],
+  ["deliver.0.name", "per: record", { deliver: [{ channel: "folder", directory: "out", name: "{index}" }] }],
+  ["deliver.0.name", "inside the folder", { deliver: [{ channel: "folder", directory: "out", name: "../{jobId}" }] }],
+  ["format.namespaces", '"b:Orders"', { parse: csv, format: { format: "xml", root: "b:Orders" } }],
+  [
+    "store.statement",
+    "several",
+    { parse: csv, store: { channel: "sql", file: "a.db", statement: "select 1; select 2" } },
+  ],
+  [
+    "deliver.0.headers.Host",
+    "cannot be set",
+    { deliver: [{ channel: "http", url: "http://127.0.0.1:9", headers: { Host: "a" } }] },
+  ],
   ["queue", "is unknown", { queue: "none" }],
   ["extensions.0", "is unknown", { extensions: ["mill.none"] }],
 ])("a profile with a fault in %s is refused: %s", async (field, words, spec) => {

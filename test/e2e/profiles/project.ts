@@ -50,7 +50,7 @@ export const files = {
       formats: {
         words: {
           reader: {
-            options: z.strictObject({ between: z.string().default(" ") }),
+            options: z.strictObject({ between: z.string().refine((text) => text !== "x", "is a letter").default(" ") }),
             async *read(bytes, { between }) {
               yield String(await buffer(bytes)).split(between).map((word) => ({ line: 1, value: { word } }));
             },

@@ -23,6 +23,7 @@ import { profileJobRoutes } from "./routes/jobs.ts";
 import { profileRoutes } from "./routes/profiles.ts";
 import { tryRoutes } from "./routes/try.ts";
 import type { ProfileSettings, profileSettings } from "./settings.ts";
+import type { ProfileSpec } from "./spec.ts";
 import { profileTask } from "./task.ts";
 
 /** Receivers mostly wait. */
@@ -45,7 +46,8 @@ export interface Profiles extends Feature {
 export async function createProfiles(kernel: Kernel, setup: ProfileSetup): Promise<Profiles> {
   const { services, deferred, blobFolder, maxInput } = setup;
   const store = kernel.store as ProfileStore;
-  const profiles = new Definitions(kernel, profileKind(kernel));
+  const kind = profileKind(kernel, (name) => profiles.find(name)?.spec);
+  const profiles: Definitions<ProfileSpec> = new Definitions(kernel, kind);
   await profiles.load();
   kernel.definitions.push(profiles as Definitions);
 

@@ -4,6 +4,7 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { TypedIn } from "../../kernel/secrets/field.ts";
 import { checkMapping } from "./check-mapping.ts";
+import { checkPlaceholders, verifyOptions } from "./check-options.ts";
 import { optionsIn } from "./options.ts";
 import { CONVERT } from "./protocol.ts";
 import { HookOptions, HTTP, ProfileSpec } from "./spec.ts";
@@ -13,7 +14,10 @@ const refuse = (field: string, message: string): never => {
   throw Refusal.invalid({ field, message });
 };
 
-export function profileKind(kernel: Kernel): DefinitionKind<ProfileSpec> {
+export function profileKind(
+  kernel: Kernel,
+  saved: (name: string) => ProfileSpec | undefined,
+): DefinitionKind<ProfileSpec> {
   const { catalogue, admission, definitions } = kernel;
   return {
     name: "profile",
@@ -32,12 +36,15 @@ export function profileKind(kernel: Kernel): DefinitionKind<ProfileSpec> {
         if (!use.way) throw noSuchWay(catalogue, use);
         const { name, way, section, part } = use;
         within(use.field, () => catalogue.checkOptions(name, way, optionsIn(section, part)));
+        checkPlaceholders(use);
       }
       checkReceive(kernel, spec);
       checkPhases(kernel, spec);
       checkMapping(kernel, spec, admission.placeTask(CONVERT, spec).context);
       for (const [index, name] of spec.extensions.entries()) catalogue.checkExtension(name, `extensions.${index}`);
     },
+
+    verify: (name, spec) => verifyOptions(kernel, spec, saved(name)),
 
     async checkDelete(name) {
       const rules = definitions.find(({ kind }) => kind.name === "rule")?.all() ?? [];

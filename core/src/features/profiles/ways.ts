@@ -38,6 +38,9 @@ const NEEDS = {
   deliver: ["channel", "sender", "send"],
 } as const;
 
+/** Such as `reader csv`. */
+export const wayOf = ({ section, name }: Use): string => `${NEEDS[section][1]} ${name}`;
+
 /** For a use that has no way. */
 export function noSuchWay({ formats, channels }: Catalogue, { section, field, name }: Use): Refusal {
   const [kind, way, verb] = NEEDS[section];

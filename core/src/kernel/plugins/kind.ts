@@ -1,11 +1,10 @@
-import { Redactor, seek } from "@millrace/sdk/executor/redaction/redactor";
-import { withSecrets } from "@millrace/sdk/executor/with-secrets";
 import { z } from "zod";
 import type { DefinitionKind } from "../definitions/kind.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { Refusal } from "../refusal.ts";
-import { LONGEST_SECRET, TypedIn, typedInto } from "../secrets/field.ts";
+import { LONGEST_SECRET, TypedIn } from "../secrets/field.ts";
 import type { Secrets } from "../secrets/secrets.ts";
+import { UnsavedSecrets } from "../secrets/unsaved.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { checkConfig, refuseUnknownFields, secretFieldsOf } from "./config.ts";
 import type { LocalPlugins } from "./local-plugins.ts";
@@ -50,17 +49,9 @@ export function pluginKind(catalogue: Catalogue, plugins: LocalPlugins, secrets:
 
     async verify(name, { config }) {
       if (!config || fingerprint(config) === fingerprint(plugins.configOf(name) ?? null)) return;
-      const typedIn = new Map(typedInto(config).map(({ field }) => [field.secret, field.value]));
-      const read = async (secret: string): Promise<string> => typedIn.get(secret) ?? secrets.read(secret);
-      const filled = await withSecrets(catalogue.configs.get(name), config, read).catch((error: unknown) => {
-        // Files are applied at the first start, before anyone could store a secret.
-        if (!(error instanceof Refusal)) throw error;
-      });
-      if (!filled) return;
-      const faults = await plugins.tryConfig(name, filled.value);
-      const redactor = new Redactor(filled.secrets.map(({ value }) => seek(value)));
-      if (faults.length > 0)
-        throw Refusal.invalid(...faults.map(({ field, message }) => ({ field, message: redactor.text(message) })));
+      const unsaved = new UnsavedSecrets(secrets, config);
+      const filled = await unsaved.fill(catalogue.configs.get(name), config);
+      if (filled) unsaved.refuseIfAny(await plugins.tryConfig(name, filled));
     },
   };
 }

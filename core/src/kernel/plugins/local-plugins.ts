@@ -1,7 +1,7 @@
 import { isAbsolute, join, relative } from "node:path";
 import { withSecrets } from "@millrace/sdk/executor/with-secrets";
 import { fileStamp } from "../../file-stamp.ts";
-import type { ActivityManifest, Answer, LoadError, PluginSource } from "../../runner/messages.ts";
+import type { ActivityManifest, Answer, LoadError, OptionsTrial, PluginSource } from "../../runner/messages.ts";
 import type { Outdated } from "../events.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { oneAtATime } from "../one-at-a-time.ts";
@@ -110,8 +110,24 @@ export class LocalPlugins {
   /** What the plugin's own schema finds in a configuration, with the refinements that its JSON Schema cannot state. */
   async tryConfig(name: string, trialConfig: string): Promise<FieldFault[]> {
     const source = this.#find(name)?.source;
-    const [tried] = source ? await inspectPlugins(this.#setup, [{ ...source, trialConfig }]) : [];
-    return (tried && "error" in tried && tried.error.faults) || [];
+    return this.#faultsIn(source ? [{ ...source, trialConfig }] : []);
+  }
+
+  /** The same for the options of formats and channels. That takes a runner, so only those with a refinement are tried. */
+  tryOptions(trials: OptionsTrial[]): Promise<FieldFault[]> {
+    const sources = this.loaded.flatMap(({ source, manifest }) => {
+      const trialOptions = trials.filter(({ way, json }) => {
+        const refined = manifest.refined?.[way] ?? [];
+        return refined === true || Object.keys(JSON.parse(json)).some((option) => refined.includes(option));
+      });
+      return trialOptions.length > 0 ? [{ ...source, trialOptions }] : [];
+    });
+    return this.#faultsIn(sources);
+  }
+
+  async #faultsIn(sources: PluginSource[]): Promise<FieldFault[]> {
+    const inspected = await inspectPlugins(this.#setup, sources);
+    return inspected.flatMap((tried) => ("error" in tried && tried.error.faults) || []);
   }
 
   /** Takes a plugin out of service that loaded at first, and then failed in a job thread. Its jobs wait. */

@@ -1,12 +1,12 @@
 import type { Plugin } from "@millrace/sdk";
 import { checkInput, Unfit } from "@millrace/sdk/executor/check-input";
 import { entered, receiving } from "@millrace/sdk/executor/entered";
-import { faultOf, manifestOf } from "@millrace/sdk/executor/manifest";
+import { faultOf, manifestOf, optionSchemasOf } from "@millrace/sdk/executor/manifest";
 import { addOffers, noOffers, type Offers } from "@millrace/sdk/executor/offers";
 import { owner } from "@millrace/sdk/executor/owner";
 import type { Setups } from "@millrace/sdk/executor/setups";
 import { parseJson } from "@millrace/sdk/json";
-import type { Place } from "../messages.ts";
+import type { Place, PluginSource } from "../messages.ts";
 import type { ThreadTask } from "../thread-link.ts";
 import { Importer, Misfit } from "./code/importer.ts";
 import { watchLines } from "./code/line-marks.ts";
@@ -38,8 +38,7 @@ export async function loadPlugins(
         continue;
       }
       const plugin = exported as Plugin;
-      const schema = plugin.setup?.definition.config;
-      if (schema && source.trialConfig) await checkInput(schema, parseJson(source.trialConfig), "config");
+      await runTrials(plugin, source);
       const line =
         describe && source.kind !== "bundled"
           ? lineOf(file, `name: "${plugin.name}"`, `name: '${plugin.name}'`, "definePlugin(")
@@ -65,6 +64,15 @@ export async function loadPlugins(
     }
   }
   return offers;
+}
+
+async function runTrials(plugin: Plugin, { kind, trialConfig, trialOptions = [] }: PluginSource): Promise<void> {
+  const config = plugin.setup?.definition.config;
+  if (config && trialConfig) await checkInput(config, parseJson(trialConfig), "config");
+  for (const { way, field, json } of trialOptions) {
+    const schema = optionSchemasOf(plugin, kind === "bundled").get(way);
+    if (schema) await checkInput(schema, parseJson(json), field);
+  }
 }
 
 /** So that the node knows which listeners to restart when the plugin changes. */
