@@ -29,11 +29,10 @@ test.concurrent("a large input that one node takes is converted by another, and 
   const cluster = await makeCluster(onTestFinished);
   const [front, back] = [
     await cluster.start("front", { types: "front" }),
-    await cluster.start("back", { types: "back" }),
+    await cluster.start("back", { types: "background" }),
   ];
-  await front.put("/queues/heavy", { nodeType: "back" });
   const receive = { channel: "http" };
-  await front.put("/profiles/large", { receive, ...converting, queue: "heavy", backup: { index: true } });
+  await front.put("/profiles/large", { receive, ...converting, backup: { index: true } });
   const rows = Array.from({ length: 3000 }, (_, n) => ({ no: `PO-${n}`, text: "ü".repeat(500) }));
   const input = `no,text\n${rows.map(({ no, text }) => `${no},${text}\n`).join("")}`;
   const result = rows.map((row) => `${JSON.stringify(row)}\n`).join("");
