@@ -43,7 +43,11 @@ export default definePlugin({
   services: { watch: { activity: "stay" } },
 });`;
 
-const node = await shareNode(afterAll, { files: { "plugins/pool.ts": pool }, args: ["--max-threads", "2"] });
+const node = await shareNode(afterAll, {
+  files: { "plugins/pool.ts": pool },
+  env: { MILLRACE_SECRET_KEY: "k".repeat(32) },
+  args: ["--max-threads", "2"],
+});
 const events = () => readFileSync(join(node.folder, "events"), "utf8").trim().split("\n");
 const configure = (config) => node.put("/plugins/pool", { config });
 const view = async () => (await node.get("/plugins")).items.find(({ name }) => name === "pool");
