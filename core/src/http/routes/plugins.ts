@@ -47,8 +47,12 @@ export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] 
           schema: z.object({ items: z.array(PluginView) }),
         },
       },
-      async handle() {
+      async handle({ audit }) {
+        const states = () =>
+          Object.fromEntries(plugins.views().map(({ name, state, version }) => [name, { state, version }]));
+        const before = states();
         await plugins.reload();
+        audit({ before, after: states() });
         return json({
           items: plugins.views().map((view) => ({ ...view, background: contexts.inBackground(view.name) })),
         });
