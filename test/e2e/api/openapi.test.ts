@@ -64,7 +64,7 @@ test("every operation refuses a missing or wrong token before it looks at anythi
 
 /** These have only one side to record. Any other change must have both. */
 const NO_BEFORE =
-  /^(create|enqueue|restartJob$|replayJob|rebuild|startRun|runRule|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
+  /^(create|enqueue|restartJob$|replayJob|rebuild|reload|startRun|runRule|signIn|applyDefinitions|changeOwnPassword|rotateSecretKey)/;
 const NO_AFTER = /^(delete|revoke|removeJob$|signOut)/;
 
 async function expectAudited({ operationId, path }, name, since) {
@@ -115,10 +115,9 @@ test("every operation takes and answers what the document says, and every change
     saveProfile: [{}, { ...profile, description: "Described" }],
     deleteProfile: [{ name: "spare" }],
     previewProfileDraft: [{}, { spec: profile, sample: "1" }],
+    restartJob: [{ id: (await feed(node, "described", "1")).id }],
     restartJobs: [{}, { profile: "described", confirm: "1" }],
-    ...Object.fromEntries(
-      ["getProfileJob", "listRejectedRecords", "restartJob", "replayJob"].map((id) => [id, [converted]]),
-    ),
+    ...Object.fromEntries(["getProfileJob", "listRejectedRecords", "replayJob"].map((id) => [id, [converted]])),
     saveFlow: [{}, { ...flow, description: "Described" }],
     deleteFlow: [{ name: "spare" }],
     startRun: [{ query: "?wait=50s" }, { batch: { key: "described" } }],
