@@ -14,21 +14,9 @@ import {
   locateDatabase,
   openDataFolder,
 } from "./data-folder.ts";
-import { createTransactionLog } from "./features/access/audit/seals/index.ts";
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
-import { createAlerts } from "./features/alerts/index.ts";
-import { createOversight } from "./features/alerts/oversight/index.ts";
-import { createDeferred } from "./features/deferred/index.ts";
-import type { Feature } from "./features/feature.ts";
-import { createFiles } from "./features/files/index.ts";
-import { createFlows } from "./features/flows/index.ts";
-import { createMail } from "./features/mail/index.ts";
-import { createOverview } from "./features/overview/index.ts";
-import { createProfiles } from "./features/profiles/index.ts";
-import { createRules } from "./features/rules/index.ts";
-import { createServices } from "./features/services/index.ts";
+import { createFeatures } from "./features/all.ts";
 import { featureSettings } from "./features/settings.ts";
-import { createThrottle } from "./features/throttle/index.ts";
 import { createTracing } from "./features/tracing/index.ts";
 import { adminGate } from "./http/admin-gate.ts";
 import { createApp } from "./http/app.ts";
@@ -135,32 +123,15 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const tracing = await createTracing(kernel);
     const token = options.token ?? adminToken(data);
     const { gate, routes } = await createAccess(kernel, adminGate(token, log), { ...options, adminToken: token });
-    const alerts = createAlerts(kernel);
-    const services = createServices(kernel, logFile);
-    const features: Feature[] = [services, await createThrottle(kernel, gate, alerts)];
-    const deferred = createDeferred(kernel, services);
     const site = (): string => options.publicUrl || http?.url || "";
-    features.push(createMail(kernel, services), deferred, createOversight(kernel, alerts, services, site));
-    features.push(createTransactionLog(kernel, services));
-    features.push(createOverview(kernel));
-    const flows = await createFlows(kernel);
-    services.retain(flows.retention);
     const blobFolder = shared ? undefined : blobFolderOf(database);
-    const profiles = await createProfiles(kernel, { services, deferred, blobFolder, maxInput: options.maxInput });
-    features.push(flows, profiles);
-    const files = createFiles(kernel);
-    services.retain(files.retention);
-    const rules = await createRules(kernel, { tasks: [flows.task, profiles.task], sections: [files.section] });
-    alerts.expectations.push(rules.expectations);
-    services.retain(rules.retention);
-    features.push(rules, files.servedWith(rules));
-    await services.load();
+    const features = await createFeatures(kernel, { gate, logFile, site, blobFolder, maxInput: options.maxInput });
     await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
 
     const closing = new AbortController();
     const allRoutes = [...routes, ...features.flatMap((feature) => feature.routes)];
     const app = createApp(kernel, gate, allRoutes, closing.signal, (stop) => {
-      profiles.keepFilesUntil(stop);
+      for (const feature of features) feature.dumping?.(stop);
       return takeDump(database, stop);
     });
     if (options.port !== undefined) http = await listen(options, app, log, tls);

@@ -14,6 +14,7 @@ describe("what a queue does", () => {
       nodeType: "background",
       threads: { min: 0 },
       retry: { attempts: 3, initialDelay: "1m", factor: 2, maxDelay: "1d" },
+      throttle: "system",
       timeout: "15m",
       keep: "7d",
       holdLockKey: { retrying: true, broken: true },

@@ -129,7 +129,7 @@ test("a service that keeps failing backs off and raises an alert, which its reco
   open(node, "luck");
   await act(node, "unlucky", "run");
   await shows(node, "unlucky", { failures: 0, lastSuccess: expect.any(String) });
-  expect((await alerts()).filter(({ resolvedAt }) => resolvedAt === null)).toEqual([]);
+  await eventually(async () => expect((await alerts()).filter(({ resolvedAt }) => resolvedAt === null)).toEqual([]));
 });
 
 test("a plugin's service is listed as disabled, runs once it is enabled, and has its title in the settings' language", async () => {

@@ -40,7 +40,6 @@ export interface ProfileSetup {
 
 export interface Profiles extends Feature {
   task: TaskKind;
-  keepFilesUntil: BlobShelf["keepFilesUntil"];
 }
 
 export async function createProfiles(kernel: Kernel, setup: ProfileSetup): Promise<Profiles> {
@@ -84,7 +83,7 @@ export async function createProfiles(kernel: Kernel, setup: ProfileSetup): Promi
 
   return {
     task: profileTask(parts) as TaskKind,
-    keepFilesUntil: (over) => shelf.keepFilesUntil(over),
+    dumping: (over) => shelf.keepFilesUntil(over),
     routes: [
       hookRoute(parts),
       ...profileRoutes(parts),

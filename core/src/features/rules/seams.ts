@@ -1,4 +1,4 @@
-/** How other features add to what a rule can say. `start.ts` hands these to `createRules`. */
+/** How other features add to what a rule can say. `features/all.ts` hands these to `createRules`. */
 import type { RuleWhy } from "@millrace/sdk/api";
 import type { z } from "zod";
 import type { JobWithTerms, Terms } from "../../kernel/jobs/terms.ts";
