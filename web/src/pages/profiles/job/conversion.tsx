@@ -16,7 +16,11 @@ import "../profiles.css";
 
 const PAGE_SIZE = 10;
 
-function Rejected({ conversion: { jobId, state, replayedBy } }: { conversion: ProfileJobView }): VNode | null {
+function Rejected({
+  conversion: { jobId, state, replayedBy, restartedBy },
+}: {
+  conversion: ProfileJobView;
+}): VNode | null {
   const [cursor, setCursor] = useState<string>();
   const operates = useMay("operate");
   const records = useLive<Page<RejectedRecord>>({
@@ -26,7 +30,10 @@ function Rejected({ conversion: { jobId, state, replayedBy } }: { conversion: Pr
   // They are saved only once all the input has been read.
   if (records.value?.items.length === 0) return null;
   return (
-    <Card title={t.rejected} aside={operates && state === "succeeded" && !replayedBy && <Replay jobId={jobId} />}>
+    <Card
+      title={t.rejected}
+      aside={operates && state === "succeeded" && !replayedBy && !restartedBy && <Replay jobId={jobId} />}
+    >
       <LoadStatus of={records} />
       <Rejections of={records.value?.items ?? []} />
       <Pager cursor={cursor} next={records.value?.next} onCursor={setCursor} labels={[t.first, t.next]} />

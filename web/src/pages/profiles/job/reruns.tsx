@@ -6,7 +6,6 @@ import { jobPath } from "../../../live/sources.ts";
 import { ConfirmButton } from "../../../parts/buttons.tsx";
 import { t as job } from "../../job/texts.ts";
 import { Restart } from "../backups/restart.tsx";
-import { t as backups } from "../backups/texts.ts";
 import { t } from "./texts.ts";
 
 /** A retry suits a store or a delivery that failed, and a restart data that the profile could not convert. */
@@ -15,16 +14,15 @@ export default function Reruns({ conversion, mayRetry }: { conversion: ProfileJo
   const converted = phase === "store" || phase === "deliver";
   return (
     <>
-      {mayRetry && backup && (
+      {mayRetry && backup && !restartedBy && (
         <ConfirmButton
           label={words.retry}
-          primary={converted && !restartedBy}
+          primary={converted}
           title={job.retryTitle(jobId)}
           confirm={job.retryJob}
           change={(api) => api.send("POST", `${jobPath(jobId)}/retry`, {})}
         >
           <p>{t.retryMeans}</p>
-          {restartedBy && <p class="notice queued">{backups.restartedBefore(restartedBy)}</p>}
         </ConfirmButton>
       )}
       {backup && hasEnded(state) && <Restart job={conversion} primary={mayRetry && !converted && !restartedBy} />}
