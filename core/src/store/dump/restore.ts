@@ -16,6 +16,8 @@ const MOST_PARAMETERS = 5000;
 const LEFT_BY_A_START: Record<string, string | undefined> = {
   nodes: "true",
   catalogue: "true",
+  service_seats: "true",
+  audit_key: "true",
   keyring: "used = 0",
   job_counts: "jobs = 0",
   definitions: "source = 'built-in'",
