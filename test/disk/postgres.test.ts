@@ -42,7 +42,10 @@ test("when PostgreSQL's disk is full, new jobs get 507, outcomes wait, and the n
   await query(url, "create extension amcheck");
   const own = "from pg_class where relnamespace = 'millrace'::regnamespace";
   expect(await query(url, `select verify_heapam(oid, check_toast => true) ${own} and relkind = 'r'`)).toEqual([]);
-  await query(url, `select bt_index_check(oid, true) ${own} and relkind = 'i'`);
+  await query(
+    url,
+    `select bt_index_check(oid, true) ${own} and relam = (select oid from pg_am where amname = 'btree')`,
+  );
   const counts = "select (select sum(jobs) from millrace.job_counts) counted, count(*) found from millrace.jobs";
   const all = String(accepted.size + 2);
   expect(await query(url, counts)).toEqual([{ counted: all, found: all }]);

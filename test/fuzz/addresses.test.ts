@@ -2,11 +2,21 @@ import { expect, test } from "vitest";
 import { proxyList } from "../../core/src/routing/client-address.ts";
 import { clientConfig } from "../../core/src/store/postgres/connections.ts";
 import { packNotices, unpackNotices } from "../../core/src/store/postgres/notices.ts";
+import { pathOf } from "../../web/src/api/client.ts";
 import { parseRoute } from "../../web/src/shell/route.ts";
 import { attempt, fuzz } from "./texts.ts";
 
 test("any notification gives well-formed notices of the kinds that nodes send, or an error", () => {
-  const jobs = { type: "jobs", queue: "q", activity: "a.b", context: "system", stage: "ready", count: 2, ids: [1, 2] };
+  const jobs = {
+    type: "jobs",
+    queue: "q",
+    activity: "a.b",
+    context: "system",
+    place: "",
+    stage: "ready",
+    count: 2,
+    ids: [1, 2],
+  };
   const sent = [jobs, { type: "due", at: 5 }, { type: "drain", node: "n" }];
   const forged = [
     { type: "lease", held: false },
@@ -50,11 +60,11 @@ test("any --database URL is taken, or is refused without being repeated", () => 
   });
 });
 
-test("any fragment of the page's address is a page, and a job's id is safe in a path", () => {
-  const examples = ["#/jobs?state=broken&queue=a%20b", "#/jobs/17", "#/admin/tokens?cursor=3"];
+test("any fragment of the page's address gives names that stay in their place in a path", () => {
+  const examples = ["#/jobs?state=broken&queue=a%20b", "#/jobs/17", "#/admin/tokens?cursor=3", "#/jobs/%2e%2E/users"];
   fuzz({ examples, pieces: ["#", "/", "jobs", "admin", "?", "&", "=", "..", "%2f", "1"] }, (text) => {
-    const { page, id } = parseRoute(text);
-    expect(page).toMatch(/^[a-z]+$/);
-    if (page === "job") expect(encodeURIComponent(id) === id && !id.includes(".")).toBe(true);
+    const { path } = parseRoute(text);
+    const { pathname } = new URL(pathOf("http://node.test/jobs", ...path.slice(0, 5)));
+    expect(pathname.split("/").slice(2).map(decodeURIComponent)).toEqual(path.slice(0, 5));
   });
 });

@@ -2,14 +2,14 @@ import { parseDuration } from "@millrace/sdk/duration";
 import { stringifyJson } from "@millrace/sdk/json";
 import { expect, test } from "vitest";
 import { jsonOf } from "../../core/src/http/body.ts";
-import { Wait } from "../../core/src/http/routes/job-parameters.ts";
 import { parseOrRefuse, Refusal } from "../../core/src/kernel/refusal.ts";
 import { bearerOf } from "../../core/src/routing/bearer.ts";
 import { Paging } from "../../core/src/routing/paging.ts";
 import { ifVersion } from "../../core/src/routing/served.ts";
+import { Wait } from "../../core/src/routing/starting.ts";
 import { attempt, fuzz } from "./texts.ts";
 
-const withHeader = (text) => ({ req: { header: () => text } });
+const withHeader = (name, text) => ({ req: { header: (asked) => (asked === name ? text : undefined) }, get() {} });
 
 function expectRefusal(error) {
   expect(error).toBeInstanceOf(Refusal);
@@ -47,7 +47,7 @@ test("any duration is a whole number of milliseconds, or is refused", () => {
 
 test("any If-Match is a version that it names, or is refused", () => {
   fuzz({ examples: ['W/"31"', '"3"', "*"], pieces: ['"', "W/", "1", "0", "*", ",", "-"] }, (text) => {
-    const { value, error } = attempt(() => ifVersion(withHeader(text)));
+    const { value, error } = attempt(() => ifVersion(withHeader("if-match", text)));
     if (error) expectRefusal(error);
     else expect(value).toBe(text === "*" ? "any" : Number(text.replace(/^W\/|"/g, "")));
   });
@@ -68,7 +68,7 @@ test("any cursor or limit is a number in range, or is refused", () => {
 
 test("any Authorization gives the token at its end, or none", () => {
   fuzz({ examples: ["Bearer  abc"], pieces: ["bearer ", "Basic ", "a", "="] }, (text) => {
-    const token = bearerOf(withHeader(text));
+    const token = bearerOf(withHeader("authorization", text));
     if (token !== undefined) expect(text.slice(0, -token.length).toLowerCase().trimEnd()).toBe("bearer");
   });
 });

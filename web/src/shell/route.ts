@@ -24,7 +24,12 @@ export function parseRoute(fragment: string): Route {
   // Unlike decodeURIComponent, this takes a stray "%" as it stands.
   const decode = (part: string): string =>
     new URLSearchParams(`_=${part.replace(/[+&]/g, encodeURIComponent)}`).get("_") ?? "";
-  return { path: path.split("/").filter(Boolean).map(decode), query: Object.fromEntries(new URLSearchParams(search)) };
+  // Dots alone would lead out of an API path that a name is put into, however they are encoded.
+  const parts = path
+    .split("/")
+    .map(decode)
+    .filter((part) => !/^\.{0,2}$/.test(part));
+  return { path: parts, query: Object.fromEntries(new URLSearchParams(search)) };
 }
 
 export function useRoute(): Route {

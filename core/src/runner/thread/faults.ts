@@ -10,25 +10,28 @@ export function catchFaults(outlet: Outlet, thread: { hasHadJobs(): boolean; spo
   /** Deno loses the owner of an error in a callback. One that came before any job is no job's when it comes again. */
   const seenBeforeJobs = new Set<string>();
 
-  function culpritOf({ message, stack = message }: JobError): Culprit {
+  function culpritOf({ message, stack = message }: JobError, inCallback: boolean): Culprit {
     const owned = owner.getStore();
-    if (owned) return "source" in owned ? owned : { id: owned.number, attempt: owned.attempt };
+    if (owned && !("source" in owned)) return { id: owned.number, attempt: owned.attempt };
+    // After a callback, Deno may still name a plugin that has long since loaded.
+    if (owned && !(ON_DENO && inCallback)) return owned;
     if (thread.hasHadJobs()) return seenBeforeJobs.has(stack) ? { noJob: true } : null;
     if (seenBeforeJobs.size < 100) seenBeforeJobs.add(stack);
     return { noJob: true };
   }
 
-  function report(kind: "uncaught" | "exit", thrown: unknown, prefix: string): void {
+  function report(kind: "uncaught" | "exit", thrown: unknown, prefix: string, inCallback = false): void {
     const error = describeError(thrown, prefix);
-    const culprit = culpritOf(error);
+    const culprit = culpritOf(error, inCallback);
     if (!culprit || "id" in culprit) thread.spoil();
     outlet.say([kind, culprit, error]);
     outlet.ring();
   }
 
-  const uncaught = (thrown: unknown): void => report("uncaught", thrown, "left an uncaught error: ");
-  process.on("uncaughtException", uncaught);
-  process.on("unhandledRejection", uncaught);
+  const uncaught = (thrown: unknown, inCallback = false): void =>
+    report("uncaught", thrown, "left an uncaught error: ", inCallback);
+  process.on("uncaughtException", (thrown) => uncaught(thrown, true));
+  process.on("unhandledRejection", (thrown) => uncaught(thrown));
 
   const exit = process.exit.bind(process);
   const exitAs = (name: string) => (code?: number | string | null) => {
