@@ -7,7 +7,8 @@ import type { Profile } from "./intake.ts";
 import { type ProfileParts, versionOf } from "./parts.ts";
 import type { Order, SavedBlob } from "./protocol.ts";
 import type { BackupFilter, ProfileJobRecord } from "./store/find.ts";
-import { isGivenUp, type Rerun } from "./store/restart.ts";
+import { isGivenUp } from "./store/given-up.ts";
+import type { Rerun } from "./store/restart.ts";
 
 const BATCH = 500;
 

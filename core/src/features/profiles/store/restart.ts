@@ -1,11 +1,12 @@
 import { sql } from "drizzle-orm";
 import { cancel } from "../../../store/jobs/cancel.ts";
 import type { Enqueued } from "../../../store/jobs/enqueue.ts";
-import { hold, type Standing } from "../../../store/jobs/move.ts";
+import { hold } from "../../../store/jobs/move.ts";
 import { ENDED } from "../../../store/records.ts";
 import type { Write } from "../../../store/write.ts";
 import { type Turn, takeTurn } from "../../deferred/operations.ts";
 import { getProfileJobs, type ProfileJobRecord } from "./find.ts";
+import { isGivenUp } from "./given-up.ts";
 import { type Arrival, receiveInputs } from "./receive.ts";
 import { latestHeirs, markReplayed, markRestarted, type Succession } from "./succession.ts";
 
@@ -18,10 +19,6 @@ export interface Rerun {
   arrival: Arrival;
   cancelBroken?: boolean;
 }
-
-/** Whether a replay has left its records to another replay. */
-export const isGivenUp = ({ stage, replacedBy }: Pick<Standing, "stage" | "replacedBy">): boolean =>
-  stage === "cancelled" && replacedBy === null;
 
 /** Answers with the new jobs. Those whose place they take can no longer be retried. */
 export async function rerunInputs(write: Write, reruns: Rerun[]): Promise<Enqueued[]> {
