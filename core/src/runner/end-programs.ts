@@ -4,7 +4,8 @@ const GONE = ["ESRCH", "ENOENT", "EPERM", "EACCES"];
 
 /** Kills programs and, where /proc tells of them, all that those have started. */
 export function endPrograms(pids: Iterable<number>): void {
-  for (const pid of freezePrograms(pids)) unlessGone(() => process.kill(pid, "SIGKILL"));
+  // Descendants first: a thread may itself be ended halfway, and the runner finds the rest only through their parents.
+  for (const pid of [...freezePrograms(pids)].reverse()) unlessGone(() => process.kill(pid, "SIGKILL"));
 }
 
 /** Answers with the programs and their descendants. Each is frozen before its children are looked for. */

@@ -5,9 +5,9 @@ import { afterAll, expect, test } from "vitest";
 import { download, exchange, feed, hook, newProfile } from "../../support/hooks.ts";
 import { shareNode } from "../../support/node.ts";
 import { allPages, refusal } from "../api/trial.ts";
-import { converting, csv, files, ORDERS, words } from "./project.ts";
+import { converting, csv, env, files, ORDERS, words } from "./project.ts";
 
-const node = await shareNode(afterAll, { files });
+const node = await shareNode(afterAll, { files, env });
 const convert = async (spec, input) => hook(node, `${await newProfile(node, spec)}?wait=50s`, input);
 const resultOf = async (id) => {
   await node.reach(id, "succeeded");
