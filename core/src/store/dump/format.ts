@@ -1,4 +1,4 @@
-/** A dump is lines of JSON: a header, each table's heading and rows, and an end marker. docs/dump.md describes it. */
+/** A dump is lines of JSON: a header, the tables with their rows, and an end marker. See docs/node-backup.md. */
 import { createHash } from "node:crypto";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { z } from "zod";
