@@ -21,7 +21,7 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      project("unit", "{core,sdk,plugins,web}/**/*.test.ts"),
+      project("unit", "{core,sdk,plugins,web,test/manual}/**/*.test.ts"),
       project("fuzz", "test/fuzz/*.test.ts"),
       project("conformance", "test/conformance/*.test.ts"),
       project("store", "test/store/*.test.ts", { globalSetup }),

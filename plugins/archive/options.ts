@@ -15,7 +15,7 @@ const path = z.string().min(1).max(4096);
 const moving = (to: string) =>
   z.object({
     files: z
-      .array(z.union([path, z.object({ path })]))
+      .array(z.union([path, z.object({ path: path.describe("Of the file") })]))
       .min(1)
       .max(10_000)
       .describe("Paths, or the files that a rule has found"),

@@ -14,7 +14,7 @@ export default definePlugin({
     }),
     sleep: defineActivity({
       description: "Waits for `ms` milliseconds",
-      input: z.object({ ms: z.number().min(0).max(LONGEST_TIMER) }),
+      input: z.object({ ms: z.number().min(0).max(LONGEST_TIMER).describe("How many milliseconds") }),
       run: ({ ms }, job) => setTimeout(ms, { ms }, { signal: job.signal }),
     }),
   },

@@ -16,14 +16,21 @@ const headers = <Value extends z.ZodType>(value: Value) =>
   });
 
 const auth = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("basic"), user: z.string().regex(/^[^:]*$/), password: secret() }),
-  z.strictObject({ type: z.literal("bearer"), token: secret() }),
+  z.strictObject({
+    type: z.literal("basic"),
+    user: z
+      .string()
+      .regex(/^[^:]*$/)
+      .describe("The account"),
+    password: secret().describe("Its password"),
+  }),
+  z.strictObject({ type: z.literal("bearer"), token: secret().describe("Sent in the Authorization header") }),
   z.strictObject({
     type: z.literal("oauth2"),
     tokenUrl: reaches("url", url()).describe("Gives tokens for client credentials"),
-    clientId: z.string(),
-    clientSecret: secret(),
-    scope: z.string().optional(),
+    clientId: z.string().describe("Of the client there"),
+    clientSecret: secret().describe("Of that client"),
+    scope: z.string().optional().describe("What the token is asked for"),
     parameters: z.record(z.string(), z.string()).optional().describe("More for the token request, such as audience"),
     credentialsIn: z.enum(["header", "body"]).default("header").describe("Where the token request carries them"),
   }),
@@ -47,7 +54,10 @@ export const sending = z.strictObject({
   headers: headers(template()).default({}).describe("Their values may have placeholders"),
   ...common,
   sign: z
-    .strictObject({ scheme: z.enum(WEBHOOK_SCHEMES), secret: secret() })
+    .strictObject({
+      scheme: z.enum(WEBHOOK_SCHEMES).describe("How the receiver checks it"),
+      secret: secret().describe("Shared with the receiver"),
+    })
     .superRefine((key, context) => {
       const message = faultOfKey(key);
       if (message) context.addIssue({ code: "custom", path: ["secret"], message });

@@ -55,7 +55,8 @@ function flag(flags: string, description: string): Option {
 export function registerStart(program: Command): void {
   program
     .command("start")
-    .description("run a node")
+    .summary("run a node")
+    .description("run a node. MILLRACE_TOKEN, MILLRACE_SECRET_KEY and MILLRACE_SECRET_KEY_PREVIOUS have no flag")
     .argument("[folder]", "the project", ".")
     .addOption(flag("--host <address>", "where to listen").default(NODE_DEFAULTS.host))
     .addOption(flag("--port <number>", "0 picks a free one").argParser(integer(0, 65_535)).default(7410))

@@ -5,9 +5,10 @@ import { type Api, refusedWith } from "../api/client.ts";
 import { bodySchema } from "../api/openapi.ts";
 import { type FormOptions, faultsOf } from "../forms/form-context.ts";
 import { TextInput } from "../forms/scalars.tsx";
-import type { Fields, Schema } from "../forms/schema.ts";
+import { type Fields, type Schema, withoutDescriptions } from "../forms/schema.ts";
 import { isReadable, SchemaForm } from "../forms/schema-form.tsx";
 import { blankOf } from "../forms/shape.ts";
+import { language } from "../i18n/language.ts";
 import { words } from "../i18n/words.ts";
 import * as sources from "../live/sources.ts";
 import { useAction } from "../live/use-action.ts";
@@ -88,6 +89,7 @@ function Editor({
   const [view, setView] = useState<"form" | "yaml" | "versions">("form");
   const [edit, setEdit] = useEdit(`${kind} ${name}`);
   const [answer, setAnswer] = useState<DefinitionView>();
+  const [undescribed] = useState(() => withoutDescriptions(schema));
   const [blank] = useState(() => initial ?? blankOf(schema, schema));
   // The answer to a save is ahead of the next load.
   const current = answer && answer.version >= (stored?.version ?? 0) ? answer : stored;
@@ -162,7 +164,7 @@ function Editor({
           <fieldset disabled={!administers || saving.busy}>
             <SchemaForm
               {...withUsualFields(options)}
-              schema={schema}
+              schema={language.get() === "en" ? schema : undescribed}
               value={draft.spec}
               onChange={setSpec}
               faults={faults}

@@ -79,3 +79,9 @@ export function resolve(given: Schema | boolean | undefined, root: Schema, withi
   const [only, ...others] = choices.map((choice) => both(shared, choice));
   return only && others.length > 0 ? { ...about, nullable, anyOf: [only, ...others] } : { ...only, ...about, nullable };
 }
+
+/** Descriptions are in English, so in another language a form that has its own hints shows only those. */
+export const withoutDescriptions = (schema: Schema): Schema =>
+  JSON.parse(
+    JSON.stringify(schema, (key, part) => (key === "description" && typeof part === "string" ? undefined : part)),
+  );

@@ -8,7 +8,7 @@ import { Refusal, shortList, unknownName } from "../../kernel/refusal.ts";
 
 /** What a token or a user may do. */
 export const Grants = z.strictObject({
-  role: Role,
+  role: Role.describe("What it may do"),
   activities: shortList(z.string(), 1000)
     .default([])
     .describe(

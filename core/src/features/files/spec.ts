@@ -11,10 +11,10 @@ const folder = z
 
 const WatchedPath = z
   .strictObject({
-    directory: folder.describe("It may hold variables and the cycle's date"),
+    directory: folder.describe("Its subfolders are not searched. It may hold variables and the cycle's date"),
     pattern: z.string().min(1).max(1000).optional().describe("A regular expression for the whole name"),
     name: z.string().min(1).max(1000).optional().describe("The one name to take, in place of a pattern"),
-    count: z.int().min(1).max(100_000).optional().describe("Exactly this many. Absent: one or more"),
+    count: z.int().min(1).max(100_000).optional().describe("Exactly this many new files. Absent: one or more"),
     semaphore: z
       .string()
       .regex(/^[^/\\\0]{1,50}$/, "must be the end of a file name, such as _sem")
@@ -49,14 +49,17 @@ export const FilesSpec = z
     group: z.boolean().default(false).describe("A set for each value of the named groups, equal across all paths"),
     settle: duration({ max: "1d" }).default("2s").describe("How long a file without a semaphore must be unchanged"),
     allowEmpty: z.boolean().default(false).describe("Whether to take an empty file that has no semaphore"),
-    reprocess: z.boolean().default(false).describe("Take files again that have been processed"),
+    reprocess: z
+      .boolean()
+      .default(false)
+      .describe("Takes processed files again at each occurrence, and still records them"),
     shared: z.boolean().default(false).describe("All nodes see the folders, so any may run a set"),
     missingIsError: z.boolean().default(true).describe("Missing files are an error on the rule, and raise an alert"),
     expectBy: TimeOfDay.optional().describe("When files count as missing. Absent: at the end of the cycle"),
     after: z
       .strictObject({
         copyTo: folder.optional().describe("A folder for copies. It may hold variables and the cycle's date"),
-        delete: z.boolean().default(false),
+        delete: z.boolean().default(false).describe("Whether they are deleted, once any copy is synced"),
       })
       .optional()
       .describe("What is done to a set's files once its job has succeeded"),

@@ -24,15 +24,18 @@ const Input = z.record(z.string(), z.unknown());
 
 const Parameter = z.strictObject({
   type: z.enum(PARAMETER_TYPES).optional().describe("Absent: any"),
-  description: z.string().max(2000).optional(),
-  default: z.unknown().optional(),
+  description: z.string().max(2000).optional().describe("For whoever starts the flow"),
+  default: z.unknown().optional().describe("For a start that leaves it out"),
   required: z.boolean().optional().describe("It is, unless it has a default"),
 });
 
 const Step = z.strictObject({
   activity: z.string().optional().describe("What it runs, unless that is a `flow`"),
-  flow: z.string().optional(),
-  input: z.unknown().optional().describe("Strings that begin with `=` are JSONata"),
+  flow: z.string().optional().describe("A flow to run, in place of an `activity`"),
+  input: z
+    .unknown()
+    .optional()
+    .describe("The activity's input or the flow's parameters. Strings that begin with `=` are JSONata"),
   after: shortList(z.string(), MOST_STEPS).default([]).describe("The steps that must have succeeded or been skipped"),
   when: z
     .union([expression, z.boolean()], { error: 'must be true, false or an expression, which begins with "="' })
@@ -44,9 +47,14 @@ const Step = z.strictObject({
     })
     .optional()
     .describe("Runs it once for each `item`"),
-  concurrency: z.int().min(1).max(MOST_ITEMS).optional().describe("The most items that are under way at once"),
-  queue: z.string().optional(),
-  context: z.string().optional(),
+  concurrency: z
+    .int()
+    .min(1)
+    .max(MOST_ITEMS)
+    .optional()
+    .describe("The most items that are under way at once. Absent: all"),
+  queue: z.string().optional().describe("Absent: the flow's"),
+  context: z.string().optional().describe("Absent: the flow's"),
   priority: priority.optional().describe("Absent: the run's"),
   retry: OwnRetry.optional().describe("What it leaves out is the queue's"),
   timeout: duration({ min: "1ms" }).optional().describe("For each attempt of each of its jobs"),
@@ -56,14 +64,18 @@ export type Step = z.infer<typeof Step>;
 const deadline = duration({ min: "1ms" }).optional();
 
 export const FlowSpec = z.strictObject({
-  description: z.string().max(2000).optional(),
-  parameters: byName(Parameter, MOST_PARAMETERS).default({}),
+  description: z.string().max(2000).optional().describe("For people"),
+  parameters: byName(Parameter, MOST_PARAMETERS).default({}).describe("What a start gives it, by name"),
   confirm: z.boolean().default(false).describe("A start by the API, the CLI or the page must be confirmed"),
-  deadline: deadline.describe("How long after its start a run should have succeeded"),
+  deadline: deadline.describe(
+    "How long after its start a run should have succeeded. It raises alerts, and stops nothing",
+  ),
   keep: duration({ min: "1s" }).default("30d").describe("For succeeded and cancelled runs; broken ones stay"),
   queue: z.string().optional().describe("That of the run's own job, and of the steps that name none"),
   context: z.string().optional().describe("That of the run's own job, and of the steps that name none"),
-  steps: byName(Step, MOST_STEPS).refine((steps) => Object.keys(steps).length > 0, "must have a step"),
+  steps: byName(Step, MOST_STEPS)
+    .refine((steps) => Object.keys(steps).length > 0, "must have a step")
+    .describe("By name: up to 64 letters, digits, `-` and `_`"),
 });
 export type FlowSpec = z.infer<typeof FlowSpec>;
 
@@ -74,7 +86,7 @@ const key = z.union([z.string().min(1).max(LONGEST_KEY), z.int()]);
 const START = {
   input: Input.optional().describe("The parameters"),
   batch: z
-    .union([z.enum(["new", "max"]), number, z.strictObject({ key })], {
+    .union([z.enum(["new", "max"]), number, z.strictObject({ key: key.describe("Such as the business day") })], {
       error: `must be "new", "max", a batch's number, or {"key": …} with a text of 1 to ${LONGEST_KEY} characters`,
     })
     .default("new")
@@ -93,5 +105,5 @@ export const StartRequest = z.strictObject({
   idempotencyKey: z.string().min(1).max(256).optional().describe("A repeat returns the first run"),
 });
 
-export const FlowTask = z.strictObject({ flow: z.string(), ...START });
+export const FlowTask = z.strictObject({ flow: z.string().describe("The one to start"), ...START });
 export type FlowTask = z.infer<typeof FlowTask>;

@@ -8,11 +8,14 @@ const Smtp = z
   .strictObject({
     host: z
       .string()
-      .regex(/^[\w.-]{1,253}$|^[\da-f]*:[\da-f.]*:[\da-f:.]*$/i, 'must be a host alone, such as "smtp.example.com"'),
+      .regex(/^[\w.-]{1,253}$|^[\da-f]*:[\da-f.]*:[\da-f:.]*$/i, 'must be a host alone, such as "smtp.example.com"')
+      .describe("The server's name or address"),
     port: z.int().min(1).max(65_535).optional().describe("The default is 587, or 465 with `secure`"),
-    from: addressText.optional().describe("The sender. The default is `user`, if that is an address"),
-    user: z.string().min(1).max(256).optional(),
-    password: secretField.optional(),
+    from: addressText
+      .optional()
+      .describe("The sender. The default is `user`, if that is an address, or else `millrace@` and the machine's name"),
+    user: z.string().min(1).max(256).optional().describe("The account, if the server asks for one"),
+    password: secretField.optional().describe("Its password"),
     secure: z.boolean().optional().describe("TLS from the first byte. The default is true on port 465"),
     starttls: z
       .boolean()
@@ -27,14 +30,17 @@ const Smtp = z
       .optional()
       .describe("The certificate of a private authority, in PEM"),
     rate: z
-      .strictObject({ limit: z.int().min(1).max(100_000), per: duration({ min: "1ms", max: "1d" }) })
+      .strictObject({
+        limit: z.int().min(1).max(100_000).describe("How many mails"),
+        per: duration({ min: "1ms", max: "1d" }).describe("In what time"),
+      })
       .default({ limit: 300, per: "1m" })
-      .describe("At most `limit` mails are tried in any period of `per`"),
+      .describe("At most `limit` mails are tried in any period of `per`, in the whole cluster"),
     retry: z
       .strictObject({
-        attempts: z.int().min(1).max(10_000).default(250),
-        initialDelay: duration({ min: "10ms", max: "1d" }).default("2s"),
-        maxDelay: duration({ min: "10ms", max: "1d" }).default("30m"),
+        attempts: z.int().min(1).max(10_000).default(250).describe("In all. The defaults last about five days"),
+        initialDelay: duration({ min: "10ms", max: "1d" }).default("2s").describe("The wait after the first failure"),
+        maxDelay: duration({ min: "10ms", max: "1d" }).default("30m").describe("The longest wait"),
       })
       .prefault({})
       .describe("For temporary failures. The delay doubles each time"),

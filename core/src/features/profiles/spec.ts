@@ -10,7 +10,10 @@ export const HTTP = "http";
 
 export const HookOptions = z.strictObject({
   verify: z
-    .strictObject({ scheme: z.enum(WEBHOOK_SCHEMES), secret: secretField })
+    .strictObject({
+      scheme: z.enum(WEBHOOK_SCHEMES).describe("How the sender signs"),
+      secret: secretField.describe("Shared with the sender"),
+    })
     .optional()
     .describe("Takes a signature of the body in place of a token"),
 });
@@ -45,25 +48,25 @@ const Mapping = z
   .refine((given) => Object.keys(given).length === 1, "must have one of `fields`, `expression` and `activity`");
 
 export const ProfileSpec = z.strictObject({
-  description: z.string().max(2000).optional(),
+  description: z.string().max(2000).optional().describe("For people"),
   receive: z
     .looseObject({
       channel,
       interval: duration({ min: "100ms" }).optional().describe("Between polls, for a channel that polls"),
       ...HookOptions.shape,
     })
-    .describe("Phase 1"),
+    .describe("Phase 1: where its inputs come from"),
   parse: z
     .looseObject({
       format,
       groupBy: z.union([column, columns, GroupBy]).optional().describe("Folds rows into a header with lines"),
     })
     .optional()
-    .describe("Phase 2. Absent: the bytes pass through"),
-  map: Mapping.optional().describe("Phase 3"),
-  store: z.looseObject({ channel }).optional().describe("Phase 4"),
-  format: z.looseObject({ format }).optional().describe("Phase 5. Absent: json"),
-  deliver: shortList(Target, 20).default([]).describe("Phase 6, in this order"),
+    .describe("Phase 2: bytes to records. Absent: the bytes pass through"),
+  map: Mapping.optional().describe("Phase 3: one of its three fields. Absent: records stay as they are"),
+  store: z.looseObject({ channel }).optional().describe("Phase 4: a channel that takes records, such as `sql`"),
+  format: z.looseObject({ format }).optional().describe("Phase 5: records to bytes. Absent: `json`"),
+  deliver: shortList(Target, 20).default([]).describe("Phase 6: where the result goes, in this order"),
   codes: z
     .record(z.string(), z.record(z.string(), z.unknown()))
     .optional()
@@ -72,7 +75,7 @@ export const ProfileSpec = z.strictObject({
     .enum(["break", "reject"])
     .default("break")
     .describe("`reject` sets a faulty record aside, for replay, and goes on"),
-  priority: z.int().min(-2).max(2).default(0),
+  priority: z.int().min(-2).max(2).default(0).describe("Of its jobs. Higher runs first, and is throttled less"),
   singleInstance: z.boolean().default(false).describe("Its jobs run one at a time, in the order of their inputs"),
   backup: z
     .strictObject({
@@ -84,19 +87,29 @@ export const ProfileSpec = z.strictObject({
         .describe("-1 takes the settings' backupDays. 0 deletes the backup as soon as its job succeeds"),
       index: z.boolean().default(false).describe("Whether a search finds its backups"),
     })
-    .prefault({}),
+    .prefault({})
+    .describe("Of each input"),
   limits: z
     .strictObject({
-      maxInputKb: z.int().min(1).optional().describe("A larger input is backed up, and its job breaks"),
-      warnAfter: duration({ min: "1ms" }).optional().describe("Raises an alert while a job has run for longer"),
+      maxInputKb: z
+        .int()
+        .min(1)
+        .optional()
+        .describe("A larger input is backed up, and its job breaks. A restart ignores the limit"),
+      warnAfter: duration({ min: "1ms" })
+        .optional()
+        .describe("One alert once an attempt has run this long. The job goes on"),
     })
-    .prefault({}),
+    .prefault({})
+    .describe("On each of its jobs"),
   throttle: ThrottleMode,
   extensions: shortList(z.string(), 100).default([]).describe("They run inside those of the queue"),
   queue: z.string().optional().describe("Absent: `standard`"),
   context: z.string().optional().describe("Absent: that of the queue"),
-  retry: OwnRetry.optional().describe("Absent: 33 attempts, over about a day"),
-  timeout: duration({ min: "1ms" }).optional().describe("For one attempt. Absent: none"),
+  retry: OwnRetry.optional().describe(
+    "In place of the queue's. Absent: 33 attempts over about a day, with waits that double from `10s` to `1h`",
+  ),
+  timeout: duration({ min: "1ms" }).optional().describe("For one attempt, in place of the queue's. Absent: none"),
 });
 export type ProfileSpec = z.infer<typeof ProfileSpec>;
 export type GroupBySpec = z.infer<typeof GroupBy>;

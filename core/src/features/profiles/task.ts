@@ -8,7 +8,7 @@ import type { Profile } from "./intake.ts";
 import type { ProfileParts } from "./parts.ts";
 import { START, STARTERS } from "./protocol.ts";
 
-const ProfileTask = z.strictObject({
+export const ProfileTask = z.strictObject({
   profile: z.string().describe("Each of the rule's files becomes a job of it"),
   input: z
     .unknown()

@@ -22,11 +22,13 @@ const Hours = z
     from: z
       .string(EXPECTED)
       .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, { error: EXPECTED, abort: true })
-      .optional(),
+      .optional()
+      .describe("Absent: the day's start"),
     to: z
       .string(EXPECTED)
       .regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, { error: EXPECTED, abort: true })
-      .optional(),
+      .optional()
+      .describe("Absent: the day's end"),
   })
   .refine((hours) => spanOf(hours)[0] !== spanOf(hours)[1], {
     path: ["to"],
@@ -37,7 +39,10 @@ const Hours = z
 export const WindowSpec = z
   .strictObject({
     all: Hours.describe("For the days that are not named"),
-    ...(Object.fromEntries(DAYS.map((day) => [day, Hours])) as Record<(typeof DAYS)[number], typeof Hours>),
+    ...(Object.fromEntries(DAYS.map((day) => [day, Hours.describe("The hours that begin on that day")])) as Record<
+      (typeof DAYS)[number],
+      typeof Hours
+    >),
   })
   .refine((days) => Object.keys(days).length > 0, "must name a day, or `all`. Leave it out for no limit.");
 export type WindowSpec = z.infer<typeof WindowSpec>;

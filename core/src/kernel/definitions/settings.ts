@@ -5,9 +5,14 @@ import type { Definitions } from "./definitions.ts";
 import type { DefinitionKind } from "./kind.ts";
 
 const Settings = z.strictObject({
-  keepIdempotencyKeys: duration({ min: "1s" }).default("30d").describe("How long a repeat returns the first job"),
+  keepIdempotencyKeys: duration({ min: "1s" })
+    .default("30d")
+    .describe("How long a repeat returns the first job. A change applies to existing keys too"),
   requestRate: z
-    .strictObject({ limit: z.int().min(1).max(1_000_000_000), per: duration({ min: "1s", max: "1d" }) })
+    .strictObject({
+      limit: z.int().min(1).max(1_000_000_000).describe("How many requests"),
+      per: duration({ min: "1s", max: "1d" }).describe("In what time, from `1s` to `1d`"),
+    })
     .default({ limit: 20_000, per: "10s" })
     .describe("How many requests each token or user may make of each node"),
 });

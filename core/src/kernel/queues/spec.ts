@@ -8,9 +8,9 @@ const MOST_THREADS = 1024;
 
 const RETRY = {
   attempts: z.int().min(1).max(1_000_000).describe("In all, the first included"),
-  initialDelay: duration(),
-  factor: z.number().min(1).max(1000),
-  maxDelay: duration(),
+  initialDelay: duration().describe("The wait after the first failure"),
+  factor: z.number().min(1).max(1000).describe("Each wait is this many times the last"),
+  maxDelay: duration().describe("The longest wait"),
 };
 
 /** For a definition that sets some of a retry policy, and leaves the rest to the queue. */
@@ -45,22 +45,29 @@ export const QueueSpec = z.strictObject({
       factor: RETRY.factor.default(QUEUE_DEFAULTS.retry.factor),
       maxDelay: RETRY.maxDelay.default(QUEUE_DEFAULTS.retry.maxDelay),
     })
-    .prefault({}),
+    .prefault({})
+    .describe("For an attempt that fails"),
   timeout: duration({ min: "1ms" })
     .default(QUEUE_DEFAULTS.timeout)
     .describe("The attempt is interrupted, and counts as failed"),
   rate: z
-    .strictObject({ limit: z.int().min(1), per: duration({ min: "1ms", max: "366d" }) })
+    .strictObject({
+      limit: z.int().min(1).describe("How many jobs"),
+      per: duration({ min: "1ms", max: "366d" }).describe("In what time"),
+    })
     .optional()
-    .describe("At most `limit` jobs start in any period of `per`"),
-  concurrency: z.int().min(1).optional().describe("A cap on running jobs"),
+    .describe("At most `limit` jobs start in any period of `per`, on all nodes together"),
+  concurrency: z.int().min(1).optional().describe("A cap on running jobs, for all nodes together"),
   keep: duration().default("7d").describe("For succeeded and cancelled jobs; broken ones stay"),
   holdLockKey: z
-    .strictObject({ retrying: z.boolean().default(true), broken: z.boolean().default(true) })
+    .strictObject({
+      retrying: z.boolean().default(true).describe("While it awaits a retry"),
+      broken: z.boolean().default(true).describe("Once it is broken"),
+    })
     .prefault({})
     .describe("Whether a job that failed keeps the later jobs of its `lockKey` waiting"),
   throttle: ThrottleMode,
-  extensions: shortList(z.string(), 100).default([]).describe("The first is the outermost"),
+  extensions: shortList(z.string(), 100).default([]).describe("They wrap each attempt, and the first is the outermost"),
 });
 export type QueueSpec = z.infer<typeof QueueSpec>;
 

@@ -21,15 +21,16 @@ const RoleRule = z.strictObject({
 });
 export type RoleRule = z.output<typeof RoleRule>;
 
-const ProviderSpec = z.strictObject({
+export const ProviderSpec = z.strictObject({
   issuer: z
     .string()
     .refine(
       isTrustworthy,
       "must be the issuer's https:// URL, with no query and no /.well-known/; http:// only on loopback",
-    ),
-  clientId: text,
-  clientSecret: secretField,
+    )
+    .describe("Its `https` URL, or `http` on loopback. The endpoints come from its discovery document"),
+  clientId: text.describe("Of the client that you registered there"),
+  clientSecret: secretField.describe("Of that client"),
   clientAuth: z.enum(["basic", "post"]).default("basic").describe("How the secret is sent to the token endpoint"),
   label: text.optional().describe("On the sign-in page; the default is its name"),
   scopes: shortList(z.string().regex(/^[!#-[\]-~]{1,255}$/, "must be one scope"), 50)

@@ -23,12 +23,14 @@ const AlertSettings = z.strictObject({
   to: z
     .union([addressText, shortList(addressText, 100)], "must be an address, or a list of up to 100")
     .optional()
-    .describe("Who gets alerts by mail"),
+    .describe("Who gets alerts by mail. It needs `smtp`"),
   webhook: z
     .union(
       [
         z.string().max(2000).refine(isWebhookUrl, WEBHOOK),
-        z.strictObject({ secret: z.string().regex(DEFINITION_NAME) }),
+        z.strictObject({
+          secret: z.string().regex(DEFINITION_NAME).describe("In place of the URL: a secret that holds it"),
+        }),
       ],
       WEBHOOK,
     )
@@ -38,9 +40,9 @@ const AlertSettings = z.strictObject({
     .string()
     .regex(ROOM, 'must be a size such as "500MB" or "2GB", or a share such as "10%"')
     .default("1GB")
-    .describe("Less free space than this is an alert"),
+    .describe("Less free space than this is an alert: a size, or a share such as `10%`"),
   unfinishedAfter: duration({ min: "1s" }).default("3d").describe("When the watchdog reports a job or a mail"),
 });
 export type AlertSettings = z.output<typeof AlertSettings>;
 
-export const alertSettings = { alerts: AlertSettings.prefault({}) };
+export const alertSettings = { alerts: AlertSettings.prefault({}).describe("Who gets alerts, and their thresholds") };

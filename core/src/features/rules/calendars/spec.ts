@@ -19,7 +19,7 @@ const CalendarDate = z
   .meta({ format: "date" });
 
 const Range = z
-  .strictObject({ from: CalendarDate, to: CalendarDate })
+  .strictObject({ from: CalendarDate.describe("The first day"), to: CalendarDate.describe("The last day") })
   .refine(({ from, to }) => from <= to, { path: ["to"], error: "must not be before from" });
 
 export const CalendarSpec = z.strictObject({

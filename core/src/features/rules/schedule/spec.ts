@@ -16,8 +16,8 @@ const window = {
 
 const Continuous = z.strictObject({
   type: z.literal("continuous"),
-  every: pace.describe("Counted from `validFrom`"),
-  calls: z.int().min(1).optional().describe("Absent: unlimited"),
+  every: pace.describe("From `100ms`, counted from `validFrom`"),
+  calls: z.int().min(1).optional().describe("How many occurrences it has. Absent: unlimited"),
 });
 
 const Daily = z.strictObject({ type: z.literal("daily"), interval: interval("day", 3660), ...window });
@@ -25,7 +25,7 @@ const Daily = z.strictObject({ type: z.literal("daily"), interval: interval("day
 const Weekly = z.strictObject({
   type: z.literal("weekly"),
   interval: interval("week", 520),
-  weekdays: Weekdays,
+  weekdays: Weekdays.describe("The days on which it runs"),
   weeks: Weeks.optional().describe("Of the month: 2 is the second such weekday. Absent: all"),
   ...window,
 });
@@ -35,8 +35,8 @@ const Monthly = z
     type: z.literal("monthly"),
     interval: interval("month", 120),
     months: Months.optional().describe("Absent: all"),
-    days: MonthDays.optional(),
-    weekdays: Weekdays.optional(),
+    days: MonthDays.optional().describe("Of the month. Give one of this, `weekdays` and `businessDays`"),
+    weekdays: Weekdays.optional().describe("With `weeks`, such as the second Tuesday"),
     weeks: Weeks.optional().describe("With `weekdays`: 2 is the second such weekday. Absent: all"),
     businessDays: BusinessDays.optional().describe("1 is the first working day, -1 the last"),
     shortMonths: z.enum(["last-day", "skip"]).default("last-day").describe("For a day that a month lacks"),
@@ -58,7 +58,10 @@ const RRule = z.strictObject({
   rule: z.string().trim().min(1).max(2000).describe("RFC 5545, starting at `validFrom`"),
 });
 
-const Once = z.strictObject({ type: z.literal("once"), at: Moment });
+const Once = z.strictObject({
+  type: z.literal("once"),
+  at: Moment.describe("A time in the rule's zone, or an instant"),
+});
 const Startup = z.strictObject({ type: z.literal("startup") });
 
 export const Schedule = z.discriminatedUnion("type", [Continuous, Daily, Weekly, Monthly, Cron, RRule, Once, Startup], {
