@@ -1,11 +1,12 @@
 /** The migrations of later releases are played by lists with more at their end. */
+
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { transferFor } from "../../core/src/store/dump/contract.ts";
 import { readDump } from "../../core/src/store/dump/format.ts";
 import { restore } from "../../core/src/store/dump/restore.ts";
+import { transferFor } from "../../core/src/store/dump/transfer.ts";
 import { MIGRATIONS, migrate } from "../../core/src/store/migrate.ts";
 import { startNode } from "../support/node.ts";
 import { makeProject } from "../support/project.ts";

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { makeProject } from "../support/project.ts";
 import { checkout } from "../support/runtime.ts";
@@ -20,6 +20,8 @@ test.each([
   ["core/src/http/a.ts", "../cli/main.ts"],
   ["core/src/http/a.ts", "../start.ts"],
   ["core/src/features/rules/a.ts", "../../http/app.ts"],
+  ["core/src/features/files/store/a.ts", "../../rules/store/schema.ts"],
+  ["core/src/features/flows/thread/a.ts", "../../mail/letter.ts"],
   ["core/src/routing/a.ts", "../features/access/index.ts"],
   ["core/src/routing/a.ts", "../http/app.ts"],
   ["core/src/kernel/a.ts", "../routing/route.ts"],
@@ -51,6 +53,8 @@ test.each([
   ["core/src/cli/start.ts", "../start.ts"],
   ["core/src/http/a.ts", "../kernel/clock.ts"],
   ["core/src/features/rules/a.ts", "../../store/store.ts"],
+  ["core/src/features/files/a.ts", "../rules/index.ts"],
+  ["core/src/features/files/store/a.ts", "../../alerts/operations.ts"],
   ["core/src/routing/a.ts", "../kernel/caller.ts"],
   ["core/src/kernel/a.ts", "../runner/messages.ts"],
   ["core/src/kernel/jobs/a.ts", "../../runner/messages.ts"],
@@ -63,4 +67,32 @@ test.each([
 ])("the linter lets %s import %s", (file, specifier) => {
   const { status, stderr } = lint(file, specifier);
   expect(status, stderr).toBe(0);
+});
+
+const root = join(checkout, "core/src/features");
+const features = readdirSync(root).filter((name) => !name.endsWith(".ts"));
+
+test("the linter knows every feature", () => {
+  const rules = readFileSync(join(checkout, "biome.json"), "utf8");
+  expect(features.filter((name) => !rules.includes(`"../**/${name}/**"`))).toEqual([]);
+});
+
+// The linter sees cycles of files, and two features can need each other without one.
+test("no feature needs one that needs it", () => {
+  const usedBy = (feature) =>
+    readdirSync(join(root, feature), { recursive: true })
+      .filter((file) => /(?<!\.test)\.ts$/.test(file))
+      .flatMap((file) =>
+        [...readFileSync(join(root, feature, file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(
+          ([, specifier]) => join(feature, dirname(file), specifier).split("/")[0],
+        ),
+      )
+      .filter((other) => other !== feature && features.includes(other));
+  const uses = new Map(features.map((feature) => [feature, usedBy(feature)]));
+  expect(uses.get("files")).toContain("rules");
+  for (const feature of features) {
+    const needed = new Set(uses.get(feature));
+    for (const other of needed) for (const further of uses.get(other)) needed.add(further);
+    expect([...needed], feature).not.toContain(feature);
+  }
 });

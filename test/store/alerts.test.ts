@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { alertView } from "../../core/src/features/alerts/view.ts";
+import { alertView } from "../../core/src/features/oversight/view.ts";
 import { conforms, START } from "./subject.ts";
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];

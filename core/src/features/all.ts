@@ -1,14 +1,14 @@
 import type { Kernel } from "../kernel/kernel.ts";
 import type { LogFile } from "../log-file.ts";
 import type { Gate } from "../routing/gate.ts";
-import { createTransactionLog } from "./access/audit/seals/index.ts";
+import { createTransactionLog } from "./access/index.ts";
 import { createAlerts } from "./alerts/index.ts";
-import { createOversight } from "./alerts/oversight/index.ts";
 import { createDeferred } from "./deferred/index.ts";
 import type { Feature } from "./feature.ts";
 import { createFiles } from "./files/index.ts";
 import { createFlows } from "./flows/index.ts";
 import { createMail } from "./mail/index.ts";
+import { createOversight } from "./oversight/index.ts";
 import { createOverview } from "./overview/index.ts";
 import { createProfiles } from "./profiles/index.ts";
 import { createRules } from "./rules/index.ts";
@@ -34,7 +34,7 @@ export async function createFeatures(kernel: Kernel, surroundings: Surroundings)
   const throttle = await createThrottle(kernel, gate, alerts);
   const deferred = createDeferred(kernel, services);
   const mail = createMail(kernel, services);
-  const oversight = createOversight(kernel, alerts, services, site);
+  const oversight = createOversight(kernel, services, site);
   const seals = createTransactionLog(kernel, services);
   const overview = createOverview(kernel);
   const flows = await createFlows(kernel);
@@ -44,7 +44,7 @@ export async function createFeatures(kernel: Kernel, surroundings: Surroundings)
   services.retain(files.retention);
   const rules = await createRules(kernel, { tasks: [flows.task, profiles.task], sections: [files.section] });
   services.retain(rules.retention);
-  alerts.expectations.push(rules.expectations);
+  oversight.expect(rules.expectations);
   await services.load();
   return [
     services,

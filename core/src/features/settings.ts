@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { alertSettings } from "./alerts/oversight/settings.ts";
 import { fileSettings } from "./files/settings.ts";
 import { mailSettings } from "./mail/settings.ts";
+import { alertSettings } from "./oversight/settings.ts";
 import { profileSettings } from "./profiles/settings.ts";
 import { ruleSettings } from "./rules/settings.ts";
 import { serviceSettings } from "./services/settings.ts";

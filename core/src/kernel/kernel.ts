@@ -4,7 +4,7 @@ import { Membership } from "./cluster/membership.ts";
 import { processSpace } from "./cluster/process-space.ts";
 import { keepPublished } from "./cluster/republish.ts";
 import { Contexts } from "./contexts/contexts.ts";
-import { contextKind } from "./contexts/kinds.ts";
+import { contextKind } from "./contexts/kind.ts";
 import { Cycles } from "./cycles/cycles.ts";
 import { Definitions } from "./definitions/definitions.ts";
 import { type Settings, settingsKind } from "./definitions/settings.ts";

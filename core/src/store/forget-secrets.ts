@@ -1,4 +1,4 @@
-import { transferFor } from "./dump/contract.ts";
+import { transferFor } from "./dump/transfer.ts";
 import { dropSecrets } from "./secrets.ts";
 
 /** For a database whose key is lost, so that no node will start on it. It refuses one that a node is using. */

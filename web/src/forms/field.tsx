@@ -9,7 +9,7 @@ import { SecretInput } from "./secret-input.tsx";
 import { fit, shapeOf } from "./shape.ts";
 import { UnionInput } from "./union-input.tsx";
 
-/** The control for any part of a value. */
+/** The control for any part of a value. Lists, objects and unions use it for their parts: the one cycle of imports. */
 export function Field(given: FieldProps): VNode {
   const { widgets, root } = useForm();
   const field = { ...given, schema: resolve(given.schema, root) };

@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import { words } from "../i18n/words.ts";
 import { Heading } from "../parts/heading.tsx";
 import { Tabs } from "../parts/tabs.tsx";
+import { ADMIN_PAGES } from "./admin-pages.ts";
 import { may, useMe } from "./me.ts";
-import { ADMIN_PAGES } from "./pages.ts";
 import { link, type Route } from "./route.ts";
 import { t } from "./texts.ts";
 

@@ -6,7 +6,7 @@ import type { Liveness } from "../live/connection.ts";
 import { Icon } from "../parts/icon.tsx";
 import logo from "./logo.svg";
 import { may, useMe } from "./me.ts";
-import type { PageEntry } from "./pages.ts";
+import type { PageEntry } from "./page-entry.ts";
 import { Preferences } from "./preferences.tsx";
 import { link } from "./route.ts";
 import { t } from "./texts.ts";

@@ -24,6 +24,8 @@ import { Passwords } from "./users/password.ts";
 import { userRoutes } from "./users/routes.ts";
 import { Users } from "./users/users.ts";
 
+export { createTransactionLog } from "./audit/seals/index.ts";
+
 export interface AccessOptions {
   /** Where browsers reach the node, if that is not where it listens. */
   publicUrl?: string;

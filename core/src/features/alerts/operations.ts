@@ -3,7 +3,8 @@ import { countOpenAlerts, dismissAlert, dropOldAlerts, getAlert, listAlerts, old
 import { alertChanges, findAlertByKey, raiseAlert, resolveAlert, settleAlerts, unresolvedAlerts } from "./raise.ts";
 
 export { linkTo } from "./link.ts";
-export { raiseAlert, resolveAlert, settleAlerts };
+export * from "./raise.ts";
+export * from "./schema.ts";
 
 export const alertOperations = {
   reads: { getAlert, listAlerts, countOpenAlerts, findAlertByKey, unresolvedAlerts, alertChanges, oldAlerts },

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { FilesPreview, ProcessedFile } from "@millrace/sdk/api";
 import { z } from "zod";
-import { iso, isoOrNull } from "../../kernel/jobs/views.ts";
+import { iso, isoOrNull } from "../../kernel/instant.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { oneAtATime } from "../../kernel/one-at-a-time.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";

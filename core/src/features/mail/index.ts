@@ -2,7 +2,7 @@ import { coalesce } from "../../kernel/coalesce.ts";
 import { currentSettings } from "../../kernel/definitions/settings.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import { fingerprint } from "../../kernel/fingerprint.ts";
-import { iso } from "../../kernel/jobs/views.ts";
+import { iso } from "../../kernel/instant.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { Feature } from "../feature.ts";
 import type { Services } from "../services/index.ts";

@@ -1,5 +1,5 @@
 import type { ErrorGroup } from "@millrace/sdk/api";
-import { iso } from "../../kernel/jobs/views.ts";
+import { iso } from "../../kernel/instant.ts";
 import type { BrokenJob } from "./queries.ts";
 
 const LONGEST_MESSAGE = 300;

@@ -1,6 +1,7 @@
 import { Definitions } from "../../kernel/definitions/definitions.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { Feature } from "../feature.ts";
+import type { Expectation } from "../oversight/index.ts";
 import type { RetentionStep } from "../services/index.ts";
 import { activityTask } from "./activity-task.ts";
 import { Calendars } from "./calendars/calendars.ts";
@@ -16,7 +17,7 @@ import { ruleRoutes } from "./routes.ts";
 import { Zone } from "./schedule/zone.ts";
 import type { Seams } from "./seams.ts";
 import type { RuleSpec } from "./spec.ts";
-import { type Expectation, expectations } from "./views/expectations.ts";
+import { expectations } from "./views/expectations.ts";
 
 export { DAY, dateText } from "./schedule/days.ts";
 export { sinceMidnight, TimeOfDay } from "./schedule/fields.ts";

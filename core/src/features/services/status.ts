@@ -1,6 +1,6 @@
 import type { Language, ServiceState, ServiceStatus, ServiceView } from "@millrace/sdk/api";
 import { isAlive, type Node, stateOfNode } from "../../kernel/cluster/nodes.ts";
-import { iso } from "../../kernel/jobs/views.ts";
+import { iso, isoOrNull } from "../../kernel/instant.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { TROUBLES } from "./alerts.ts";
 import type { Texts } from "./contract.ts";
@@ -16,8 +16,6 @@ import { isGroup, type Service, type Standing, type Tree } from "./tree.ts";
 
 /** Of a service that runs on each node, the seat that is shown is the first by this order. */
 const NEWSWORTHY: ServiceState[] = ["not-responding", "waiting-to-stop", "running", "not-running", "waiting-to-run"];
-
-const instant = (at: number | null): string | null => (at === null ? null : iso(at));
 const inLanguage = (texts: Partial<Texts> = {}, language: Language): string | undefined =>
   texts[language] ?? texts.en ?? texts.cs ?? texts.sk;
 
@@ -98,8 +96,8 @@ export async function viewsOf(
       thread: seat.thread,
       job: seat.jobId === null ? null : String(seat.jobId),
       text: JSON.parse(seat.said ?? "null") || null,
-      lastRun: instant(seat.lastRunAt),
-      lastSuccess: instant(seat.lastSuccessAt),
+      lastRun: isoOrNull(seat.lastRunAt),
+      lastSuccess: isoOrNull(seat.lastSuccessAt),
       nextRun: WAITING.includes(state) ? iso(nextRun) : null,
       failures: seat.failures,
       lastError: seat.lastError ? { message: JSON.parse(seat.lastError), at: iso(seat.lastErrorAt ?? 0) } : null,

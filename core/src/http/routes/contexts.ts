@@ -1,5 +1,5 @@
 import { ContextStatus } from "@millrace/sdk/api";
-import { unfinishedJobs } from "../../kernel/contexts/kinds.ts";
+import { unfinishedJobs } from "../../kernel/contexts/kind.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
 import { ADMINS, type Route } from "../../routing/route.ts";

@@ -1,6 +1,6 @@
 import type { NodeView } from "@millrace/sdk/api";
 import type { NodeRecord } from "../../store/nodes.ts";
-import { iso } from "../jobs/views.ts";
+import { iso } from "../instant.ts";
 
 export const UNIVERSAL = "universal";
 export const WEB = "web";

@@ -3,10 +3,9 @@ import { parseJson } from "@millrace/sdk/json";
 import type { JobRecord } from "../../store/jobs/find.ts";
 import { stateOf } from "../../store/records.ts";
 import type { attempts, jobLogs } from "../../store/schema.ts";
+import { iso, isoOrNull } from "../instant.ts";
 import { termsOf } from "./terms.ts";
 
-export const iso = (instant: number): string => new Date(instant).toISOString();
-export const isoOrNull = (instant: number | null): string | null => (instant === null ? null : iso(instant));
 const parsed = (json: string | null): unknown => (json === null ? null : parseJson(json));
 
 /** A job as one who may not see users' data gets it. */

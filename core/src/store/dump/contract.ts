@@ -1,6 +1,5 @@
 /** What each kind of database gives to a dump and to a restore. Neither names a table of its own accord. */
 import type { Database, Drizzle } from "../database.ts";
-import { isPostgresUrl } from "../open.ts";
 import type { Heading, Value } from "./format.ts";
 
 /** The database as it was at one moment, on a connection that only reads. */
@@ -42,11 +41,6 @@ export interface Target {
 export interface Transfer {
   openSnapshot(database: string): Promise<Snapshot>;
   openTarget(database: string): Promise<Target>;
-}
-
-/** Only that kind's driver is loaded. */
-export function transferFor(database: string): Promise<Transfer> {
-  return isPostgresUrl(database) ? import("../postgres/transfer.ts") : import("../libsql/transfer.ts");
 }
 
 export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;

@@ -1,7 +1,9 @@
 /** The process that writes one dump to its stdout. If the node dies, the next write ends it. */
+
 import root from "../../../../package.json" with { type: "json" };
-import { type Snapshot, transferFor } from "./contract.ts";
+import type { Snapshot } from "./contract.ts";
 import { type Heading, type Value, writeDump } from "./format.ts";
+import { transferFor } from "./transfer.ts";
 
 const BATCH = { rows: 1000, bytes: 2 ** 20 };
 

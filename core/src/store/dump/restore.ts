@@ -6,8 +6,9 @@ import { releaseUnheld } from "../jobs/rescue.ts";
 import { appliedMigrations, applyMigrations, MIGRATIONS, type Migration } from "../migrate.ts";
 import { nodes } from "../schema.ts";
 import { Write } from "../write.ts";
-import { quoted, type Target, transferFor } from "./contract.ts";
+import { quoted, type Target } from "./contract.ts";
 import { damaged, decodeRow, type Header, type Heading, type Part, type Value } from "./format.ts";
+import { transferFor } from "./transfer.ts";
 
 /** Well below what either database allows in a statement. */
 const MOST_PARAMETERS = 5000;

@@ -2,8 +2,7 @@ import type { TokenView } from "@millrace/sdk/api";
 import { z } from "zod";
 import type { Caller } from "../../../kernel/caller.ts";
 import { duration, milliseconds } from "../../../kernel/duration.ts";
-import { Instant } from "../../../kernel/instant.ts";
-import { iso } from "../../../kernel/jobs/views.ts";
+import { Instant, iso, isoOrNull } from "../../../kernel/instant.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
 import { checkGrants, Grants } from "../grants.ts";
@@ -35,7 +34,7 @@ function viewOf({ id, name, role, grants, createdAt, expiresAt }: TokenRecord): 
     role,
     ...JSON.parse(grants),
     createdAt: iso(createdAt),
-    expiresAt: expiresAt === null ? null : iso(expiresAt),
+    expiresAt: isoOrNull(expiresAt),
   };
 }
 

@@ -1,7 +1,7 @@
 import { type Node, takes } from "../../../kernel/cluster/nodes.ts";
 import { onNode, onNodeType, readPlace } from "../../../kernel/cluster/places.ts";
+import { iso } from "../../../kernel/instant.ts";
 import type { JobWithTerms, Terms } from "../../../kernel/jobs/terms.ts";
-import { iso } from "../../../kernel/jobs/views.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { STANDARD_QUEUE } from "../../../kernel/queues/names.ts";
 import { DEFAULT_QUEUE_SPEC } from "../../../kernel/queues/spec.ts";

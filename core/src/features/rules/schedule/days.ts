@@ -1,3 +1,5 @@
+import { iso } from "../../../kernel/instant.ts";
+
 /** Dates without a zone, as numbers: arithmetic on them knows no clock change. */
 
 /** Days since 1970-01-01. */
@@ -20,7 +22,7 @@ export const weekdayOf = (day: Day): Weekday => WEEKDAYS[modulo(day + 3, 7)] as 
 export const weekOf = (day: Day): number => Math.floor((day + 3) / 7);
 export const yearOf = (day: Day): number => new Date(day * DAY).getUTCFullYear();
 export const newYear = (year: number): Day => Date.UTC(year, 0, 1) / DAY;
-export const dateText = (day: Day): string => new Date(day * DAY).toISOString().slice(0, 10);
+export const dateText = (day: Day): string => iso(day * DAY).slice(0, 10);
 export const dayOfDate = (date: string): Day => Date.parse(date) / DAY;
 export const daysBetween = (first: Day, last: Day): Day[] => {
   const days: Day[] = [];

@@ -1,15 +1,7 @@
 import { milliseconds } from "../../../kernel/duration.ts";
+import type { Expectation } from "../../oversight/index.ts";
 import type { RuleParts } from "../parts.ts";
 import { situationsOf } from "./status.ts";
-
-/** A rule should succeed again within `every` milliseconds of `since`. */
-export interface Expectation {
-  rule: string;
-  every: number;
-  since: number;
-  /** Its first run after `since` is due in time, and is still to come or under way. */
-  onCourse: boolean;
-}
 
 /** How long a run may take to show up. */
 const SLACK = 5000;

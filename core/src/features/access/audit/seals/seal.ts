@@ -1,6 +1,8 @@
 /** The sealed form of the audit: lines of JSON, in which each run of entries is followed by its seal. */
+
 import { createHash, createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
 import { z } from "zod";
+import { iso } from "../../../../kernel/instant.ts";
 import type { AuditRecord } from "../queries.ts";
 
 /** What precedes the 32 bytes of an Ed25519 key in PKCS #8. */
@@ -26,7 +28,7 @@ export interface SigningKey {
   name: string;
 }
 
-export const dayOf = (instant: number): string => new Date(instant).toISOString().slice(0, 10);
+export const dayOf = (instant: number): string => iso(instant).slice(0, 10);
 export const textOf = (lines: string[]): string => lines.map((line) => `${line}\n`).join("");
 export const hashOf = (lines: string[]): string => createHash("sha256").update(textOf(lines)).digest("hex");
 

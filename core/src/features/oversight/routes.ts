@@ -1,14 +1,14 @@
 import { AlertKind, AlertState, AlertSummary, AlertView, LANGUAGES, type Language } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
-import { type Caller, seesData } from "../../../kernel/caller.ts";
-import { Refusal } from "../../../kernel/refusal.ts";
-import { keysetPage, Paging, pageSchema } from "../../../routing/paging.ts";
-import { recordAt } from "../../../routing/record-at.ts";
-import { json, OPERATORS, type Route, route, VIEWERS } from "../../../routing/route.ts";
-import type { AlertRecord } from "../schema.ts";
-import { alertView, stateOf } from "../view.ts";
+import { type Caller, seesData } from "../../kernel/caller.ts";
+import { Refusal } from "../../kernel/refusal.ts";
+import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
+import { recordAt } from "../../routing/record-at.ts";
+import { json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
+import type { AlertRecord } from "../alerts/operations.ts";
 import { hasRecipients, type OversightParts } from "./parts.ts";
+import { alertView, stateOf } from "./view.ts";
 
 const InLanguage = z.strictObject({
   language: z.enum(LANGUAGES).optional().describe("Of the titles. The default is that of the settings"),

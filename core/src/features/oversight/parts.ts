@@ -1,5 +1,5 @@
-import type { Kernel } from "../../../kernel/kernel.ts";
-import type { Services } from "../../services/index.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import type { Services } from "../services/index.ts";
 import type { OversightStore } from "./operations.ts";
 import type { AlertSettings } from "./settings.ts";
 

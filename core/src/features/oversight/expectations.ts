@@ -1,7 +1,17 @@
-import { warningAt } from "../../../store/jobs/warning-time.ts";
-import type { Expectation } from "../index.ts";
-import { linkTo } from "../link.ts";
-import type { NewAlert } from "../raise.ts";
+import { iso } from "../../kernel/instant.ts";
+import { warningAt } from "../../store/jobs/warning-time.ts";
+import type { NewAlert } from "../alerts/operations.ts";
+import { linkTo } from "../alerts/operations.ts";
+
+/** A rule that must succeed again and again. Times are in milliseconds. */
+export interface Expectation {
+  rule: string;
+  every: number;
+  /** Its last success; or, if that is later, when the rule began to be expected. */
+  since: number;
+  /** Nothing has gone wrong since, and its next run is due in time, so there is nothing to warn of yet. */
+  onCourse?: boolean;
+}
 
 export interface Standing {
   "success-due": NewAlert[];
@@ -18,7 +28,7 @@ export function judgeExpectations(expectations: Expectation[], now: number): Sta
     if (now < limit) standing.until = Math.min(standing.until, now < warning ? warning : limit);
     if (now < warning) continue;
     const kind = now < limit ? "success-due" : "success-overdue";
-    const message = `${new Date(since).toISOString()} – ${new Date(limit).toISOString()}`;
+    const message = `${iso(since)} – ${iso(limit)}`;
     standing[kind].push({ kind, key: rule, subject: rule, message, link: linkTo("rules", rule) });
   }
   return standing;

@@ -1,10 +1,10 @@
 import { sql } from "drizzle-orm";
-import { countLanes } from "../../../store/jobs/counts.ts";
-import { ENDED, STAGES } from "../../../store/records.ts";
-import { jobs } from "../../../store/schema.ts";
-import type { Write } from "../../../store/write.ts";
-import { stuckMails } from "../../mail/operations.ts";
-import { linkTo } from "../link.ts";
+import { countLanes } from "../../store/jobs/counts.ts";
+import { ENDED, STAGES } from "../../store/records.ts";
+import { jobs } from "../../store/schema.ts";
+import type { Write } from "../../store/write.ts";
+import { linkTo } from "../alerts/operations.ts";
+import { stuckMails } from "../mail/operations.ts";
 import { SERVICES_QUEUE } from "./health.ts";
 import { report, reportJobs } from "./reports.ts";
 

@@ -1,11 +1,18 @@
 /** Alerts that stand for jobs or mails: each of those is reported once, and the alert lasts while any is left. */
 import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
-import type { Session } from "../../../store/database.ts";
-import type { Write } from "../../../store/write.ts";
-import { stillPending } from "../../mail/operations.ts";
-import { linkTo } from "../link.ts";
-import { findAlertByKey, type NewAlert, raiseAlert, resolveWhere } from "../raise.ts";
-import { type AlertRecord, alerts, reportedItems } from "../schema.ts";
+import type { Session } from "../../store/database.ts";
+import type { Write } from "../../store/write.ts";
+import {
+  type AlertRecord,
+  alerts,
+  findAlertByKey,
+  linkTo,
+  type NewAlert,
+  raiseAlert,
+  reportedItems,
+  resolveWhere,
+} from "../alerts/operations.ts";
+import { stillPending } from "../mail/operations.ts";
 
 const IDS_NAMED = 20;
 /** Or a queue that stands still would raise an alert a second, for as long as jobs come due. */

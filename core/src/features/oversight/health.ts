@@ -1,14 +1,13 @@
 /** The alerts that follow from what the database holds. They cost the jobs nothing: counts are kept anyway. */
 import type { AlertKind } from "@millrace/sdk/api";
 import { eq, sql } from "drizzle-orm";
-import type { Session } from "../../../store/database.ts";
-import { countLanes } from "../../../store/jobs/counts.ts";
-import { listNodes } from "../../../store/nodes.ts";
-import { jobsIn } from "../../../store/records.ts";
-import { jobs } from "../../../store/schema.ts";
-import { groupBy, type Write } from "../../../store/write.ts";
-import { linkTo } from "../link.ts";
-import { alertChanges, type NewAlert, settleAlerts, unresolvedAlerts } from "../raise.ts";
+import type { Session } from "../../store/database.ts";
+import { countLanes } from "../../store/jobs/counts.ts";
+import { listNodes } from "../../store/nodes.ts";
+import { jobsIn } from "../../store/records.ts";
+import { jobs } from "../../store/schema.ts";
+import { groupBy, type Write } from "../../store/write.ts";
+import { alertChanges, linkTo, type NewAlert, settleAlerts, unresolvedAlerts } from "../alerts/operations.ts";
 import { closeReports, spentReports } from "./reports.ts";
 
 /** A service's failed cycle is a broken job there, and the services raise alerts of their own. */

@@ -1,9 +1,7 @@
 import type { AlertState, AlertView, Language } from "@millrace/sdk/api";
-import type { AlertRecord } from "./schema.ts";
+import { iso, isoOrNull } from "../../kernel/instant.ts";
+import type { AlertRecord } from "../alerts/operations.ts";
 import { titleOf } from "./titles.ts";
-
-const isoOrNull = (instant: number | null): string | null =>
-  instant === null ? null : new Date(instant).toISOString();
 
 export const stateOf = ({ resolvedAt, dismissedAt }: AlertRecord): AlertState =>
   resolvedAt !== null ? "resolved" : dismissedAt !== null ? "dismissed" : "open";
@@ -20,7 +18,7 @@ export function alertView(alert: AlertRecord, language: Language): AlertView {
     message: JSON.parse(alert.message ?? "null"),
     count,
     link: JSON.parse(alert.link),
-    raisedAt: new Date(alert.raisedAt).toISOString(),
+    raisedAt: iso(alert.raisedAt),
     sentAt: isoOrNull(alert.sentAt),
     dismissedAt: isoOrNull(alert.dismissedAt),
     resolvedAt: isoOrNull(alert.resolvedAt),

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Language } from "@millrace/sdk/api";
 import { desc, eq, isNotNull, lte, sql } from "drizzle-orm";
-import type { Session } from "../../../store/database.ts";
-import type { Write } from "../../../store/write.ts";
-import { addNotice, type Mailbox } from "../../mail/operations.ts";
-import { announce } from "../raise.ts";
-import { alerts, bulletins } from "../schema.ts";
-import { alertView } from "../view.ts";
+import type { Session } from "../../store/database.ts";
+import type { Write } from "../../store/write.ts";
+import { alerts, announce } from "../alerts/operations.ts";
+import { addNotice, type Mailbox } from "../mail/operations.ts";
 import { bulletinOf } from "./bulletin.ts";
+import { bulletins } from "./schema.ts";
+import { alertView } from "./view.ts";
 
 const GATHER_FOR = 2000;
 /** After a burst of this many bulletins in this time, they come one to a `pause`. */

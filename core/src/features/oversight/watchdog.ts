@@ -1,5 +1,5 @@
-import { milliseconds } from "../../../kernel/duration.ts";
-import type { SystemCycle, SystemService } from "../../services/index.ts";
+import { milliseconds } from "../../kernel/duration.ts";
+import type { SystemCycle, SystemService } from "../services/index.ts";
 import { ailingServices, OF_SERVICES } from "./ailing-services.ts";
 import type { OversightParts } from "./parts.ts";
 import type { Looked } from "./unfinished.ts";

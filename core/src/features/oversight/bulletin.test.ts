@@ -1,7 +1,7 @@
 import { AlertKind, LANGUAGES } from "@millrace/sdk/api";
 import { expect, test } from "vitest";
-import { titleOf } from "../titles.ts";
 import { bulletinOf } from "./bulletin.ts";
+import { titleOf } from "./titles.ts";
 
 const raisedAt = "2027-01-01T08:00:00.000Z";
 const OPEN = { state: "open", title: "T", message: null, link: "#/jobs/7", raisedAt, sentAt: null, resolvedAt: null };

@@ -1,5 +1,5 @@
-import type { Calls } from "../../../store/store.ts";
-import type { AlertStore } from "../operations.ts";
+import type { Calls } from "../../store/store.ts";
+import type { AlertStore } from "../alerts/operations.ts";
 import { endCall, issueBulletin, nextBulletinAt, nextCall } from "./bulletin-queries.ts";
 import { checkDeadlines, nextDeadlineLook } from "./deadline-queries.ts";
 import { healthHasChanged, reviewHealth } from "./health.ts";

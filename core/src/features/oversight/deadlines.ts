@@ -1,6 +1,5 @@
-import type { SystemCycle, SystemService } from "../../services/index.ts";
-import type { Alerts } from "../index.ts";
-import { judgeExpectations, type Standing } from "./expectations.ts";
+import type { SystemCycle, SystemService } from "../services/index.ts";
+import { type Expectation, judgeExpectations, type Standing } from "./expectations.ts";
 import type { OversightParts } from "./parts.ts";
 
 const SID = "deadlines";
@@ -8,14 +7,17 @@ const OF_RULES = ["success-overdue", "success-due"] as const;
 /** Jobs' deadlines are looked at on whole seconds, so that a stream of them makes a cycle a second at most. */
 const TICK = 1000;
 
-export function deadlines({ kernel, store, services }: OversightParts, { expectations }: Alerts): SystemService {
+export function deadlines(
+  { kernel, store, services }: OversightParts,
+  expectations: () => Promise<Expectation[]>,
+): SystemService {
   const { clock, events } = kernel;
   let expecting = false;
   events.on("changed", ({ what }) => (what === "deadlines" || (what === "rules" && expecting)) && services.wake(SID));
   events.on("definition-live", ({ kind }) => kind === "rule" && services.wake(SID));
 
   async function ofRules(): Promise<Standing> {
-    const all = (await Promise.all(expectations.map((ask) => ask()))).flat();
+    const all = await expectations();
     expecting = all.length > 0;
     const standing = judgeExpectations(all, clock.now());
     if (standing.until < Infinity) services.wake(SID, standing.until);

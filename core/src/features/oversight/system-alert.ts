@@ -1,6 +1,6 @@
 import { retryDelay } from "@millrace/sdk/executor/retry-delay";
-import { Mailboxes } from "../../mail/index.ts";
-import type { SystemCycle, SystemService } from "../../services/index.ts";
+import { Mailboxes } from "../mail/index.ts";
+import type { SystemCycle, SystemService } from "../services/index.ts";
 import { addressesOf, hasRecipients, type OversightParts } from "./parts.ts";
 import { isWebhookUrl } from "./settings.ts";
 

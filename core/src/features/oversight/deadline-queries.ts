@@ -1,9 +1,9 @@
 import { and, eq, lte, min, sql } from "drizzle-orm";
-import type { Session } from "../../../store/database.ts";
-import { idsOf } from "../../../store/jobs/move.ts";
-import { jobDeadlines, jobs } from "../../../store/schema.ts";
-import type { Write } from "../../../store/write.ts";
-import { reportedItems } from "../schema.ts";
+import type { Session } from "../../store/database.ts";
+import { idsOf } from "../../store/jobs/move.ts";
+import { jobDeadlines, jobs } from "../../store/schema.ts";
+import type { Write } from "../../store/write.ts";
+import { reportedItems } from "../alerts/operations.ts";
 import { closeReports, reportJobs, spentReports } from "./reports.ts";
 
 const BATCH = 1000;

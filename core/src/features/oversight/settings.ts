@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { DEFINITION_NAME } from "../../../kernel/definitions/kind.ts";
-import { duration } from "../../../kernel/duration.ts";
-import { shortList } from "../../../kernel/refusal.ts";
-import { addressText } from "../../mail/index.ts";
+import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
+import { duration } from "../../kernel/duration.ts";
+import { shortList } from "../../kernel/refusal.ts";
+import { addressText } from "../mail/index.ts";
 
 const ROOM = /^(\d{1,9}(?:\.\d+)?) ?(%|[KMGT]B)$/i;
 
