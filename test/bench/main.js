@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { install } from "../../scripts/install.js";
 import { installLine, provide } from "../../scripts/programs.js";
 import { fail } from "../../scripts/run.js";
-import { measures } from "./measures.js";
+import { groups, measures } from "./measures.js";
 import { readOptions } from "./options.js";
 import { report } from "./report.js";
 import { openScope } from "./scope.js";
@@ -13,6 +13,17 @@ import { subjects } from "./subjects.js";
 const minutesFor = (measure) => (measure === "soak" ? 30 : 5);
 
 const takesPart = (thing, measure) => thing.measures?.includes(measure) ?? true;
+
+function trialsOf(options) {
+  const named = (subject, measure) =>
+    options.subjects && options.measures?.includes(measure) && subject.onRequest?.includes(measure);
+  const chosen = (options.measures ?? Object.keys(measures)).flatMap((name) => groups[name] ?? name);
+  return [...new Set(chosen)].flatMap((measure) =>
+    (options.subjects ?? Object.keys(subjects))
+      .filter((name) => takesPart(subjects[name], measure) || named(subjects[name], measure))
+      .map((subject) => ({ subject, measure })),
+  );
+}
 
 function equip(trials) {
   const needs = trials.flatMap(({ subject, measure }) => subjects[subject].needs.filter((n) => takesPart(n, measure)));
@@ -26,7 +37,8 @@ async function runTrial({ subject, measure }, options) {
   const overdue = () => fail(`${measure} of ${subject} took over ${minutesFor(measure)} minutes.`);
   const timer = setTimeout(overdue, minutesFor(measure) * 60_000);
   const scope = openScope();
-  const figures = await measures[measure](await subjects[subject].start(scope), options);
+  measures[measure].before?.(scope);
+  const figures = await measures[measure](await subjects[subject].start(scope), options, scope);
   await scope.close();
   clearTimeout(timer);
   return figures;
@@ -36,9 +48,7 @@ async function runTrial({ subject, measure }, options) {
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 const options = readOptions();
-const trials = options.measures.flatMap((measure) =>
-  options.subjects.filter((subject) => takesPart(subjects[subject], measure)).map((subject) => ({ subject, measure })),
-);
+const trials = trialsOf(options);
 if (trials.length === 0) fail(`${options.subjects} takes no part in ${options.measures}. Choose other measures.`);
 equip(trials);
 
@@ -47,13 +57,14 @@ const results = {};
 for (let repeat = 1; repeat <= options.repeats; repeat++) {
   for (const trial of trials) {
     process.stderr.write(`${repeat}/${options.repeats} ${trial.measure} of ${trial.subject}:`);
+    const began = performance.now();
     for (const [figure, value] of Object.entries(await runTrial(trial, options))) {
       results[figure] ??= {};
       results[figure][trial.subject] ??= [];
       results[figure][trial.subject].push(value);
       process.stderr.write(` ${figure} ${value.toFixed(1)}`);
     }
-    process.stderr.write("\n");
+    process.stderr.write(` (${Math.round((performance.now() - began) / 1000)} s)\n`);
   }
 }
 

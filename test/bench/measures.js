@@ -1,42 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { expectStored, fill, perSecond, untilSucceeded } from "./backlog.js";
+import { drainMeasures } from "./drains.js";
 import { filesScan } from "./files.js";
 import { flowMeasures } from "./flows.js";
 import { clock, input } from "./input.js";
 import { cpuOf, memoryOf } from "./memory.js";
 import { page } from "./page.js";
+import { poolMeasures } from "./pool.js";
 import { profileMeasures } from "./profiles.js";
 import { ruleMeasures } from "./rules.js";
 import { soak } from "./soak.js";
 import { percentile } from "./statistics.js";
 
-const BATCH = 1000;
 const WARM_UP_STARTS = 20;
-
-async function fill(subject, jobs) {
-  for (let first = 0; first < jobs; first += BATCH) {
-    await subject.addBatch(Array.from({ length: Math.min(BATCH, jobs - first) }, (_, at) => input(first + at)));
-  }
-}
-
-async function untilSucceeded(subject, jobs) {
-  for (;;) {
-    const { succeeded, failed } = await subject.counts();
-    if (failed > 0) throw new Error(`${failed} jobs failed`);
-    if (succeeded >= jobs) return;
-    await sleep(10);
-  }
-}
-
-async function expectStored(subject, accepted) {
-  const { all } = await subject.counts();
-  if (all < accepted) throw new Error(`${accepted} jobs were accepted, but only ${all} are stored`);
-}
-
-async function perSecond(count, work) {
-  const start = clock();
-  await work();
-  return (count * 1000) / (clock() - start);
-}
 
 async function singles(subject, seconds) {
   const warmUp = await subject.addSingly(1);
@@ -53,39 +29,9 @@ async function startDelay(subject) {
   return (await subject.outputOf(id)) - sent;
 }
 
-/** Milliseconds for one round of claiming and finishing ten jobs, in a table of which half has ended and half waits. */
-async function claimCost(subject, rows) {
-  const [atOnce, timed] = [10, 3000];
-  await fill(subject, rows / 2);
-  await subject.resume();
-  await untilSucceeded(subject, rows / 2);
-  await subject.configure({ enabled: false });
-  await fill(subject, rows / 2);
-  await subject.configure({ concurrency: atOnce });
-  await untilSucceeded(subject, rows / 2 + 1000);
-  const before = (await subject.counts()).succeeded;
-  return (1000 * atOnce) / (await perSecond(timed, () => untilSucceeded(subject, before + timed)));
-}
-
-/** Each measure gets a subject that has just started and is paused, and gives one or more of report.js's figures. */
-export const measures = {
-  ...ruleMeasures,
-  ...profileMeasures,
-  "files-scan": filesScan,
-  ...flowMeasures,
-  page,
-  soak,
-  async drain(subject, { jobs }) {
-    await fill(subject, jobs);
-    const { succeeded } = await subject.counts();
-    if (succeeded > 0) throw new Error(`${succeeded} jobs ran while the queue was paused`);
-    await subject.prepare?.();
-    const drain = await perSecond(jobs, async () => {
-      await subject.resume();
-      await untilSucceeded(subject, jobs);
-    });
-    return { drain };
-  },
+const engineMeasures = {
+  ...drainMeasures,
+  ...poolMeasures,
 
   async batch(subject, { jobs }) {
     const batch = await perSecond(jobs, () => fill(subject, jobs));
@@ -113,8 +59,9 @@ export const measures = {
     return { p50: percentile(timed, 0.5), p99: percentile(timed, 0.99) };
   },
 
-  "claim-small": async (subject) => ({ claimSmall: await claimCost(subject, 10_000) }),
-  "claim-large": async (subject) => ({ claimLarge: await claimCost(subject, 1_000_000) }),
+  async start(subject) {
+    return { firstStart: subject.readyAfter, start: (await subject.restart()).readyAfter };
+  },
 
   async idle(subject, { idle }) {
     await subject.resume();
@@ -128,3 +75,13 @@ export const measures = {
     return { ...memory, idleCpu, coldStart: await startDelay(subject) };
   },
 };
+
+const featureMeasures = { ...ruleMeasures, ...profileMeasures, "files-scan": filesScan, ...flowMeasures, page, soak };
+
+/**
+ * Each measure gets a subject that has just started and is paused, the options and the trial's scope, and gives one or
+ * more figures of figures.js. Its `before(scope)`, if it has one, runs before the subject starts.
+ */
+export const measures = { ...engineMeasures, ...featureMeasures };
+
+export const groups = { engine: Object.keys(engineMeasures), features: Object.keys(featureMeasures) };

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 /** A thread or a process may end between the listing and the reading. */
 function unlessEnded(read, nothing) {
@@ -34,4 +34,12 @@ export function memoryOf(pids) {
 export function cpuOf(pids) {
   const threads = pids.flatMap(withDescendants).flatMap(threadsOf);
   return threads.reduce((sum, thread) => sum + Number.parseInt(textOf(`${thread}/schedstat`) || "0", 10), 0) / 1e6;
+}
+
+/** Gives a function that tells the most RSS that each of the processes, and those below them, has had since, in MB. */
+export function watchPeak(pids) {
+  // Linux keeps the peak itself, so nothing is sampled while the subject is timed. The 5 makes it begin anew.
+  for (const pid of pids.flatMap(withDescendants)) unlessEnded(() => writeFileSync(`/proc/${pid}/clear_refs`, "5"));
+  const peakOf = (pid) => Number(/^VmHWM:\s+(\d+) kB/m.exec(textOf(`/proc/${pid}/status`))?.[1] ?? 0) / 1024;
+  return () => pids.flatMap(withDescendants).reduce((sum, pid) => sum + peakOf(pid), 0);
 }

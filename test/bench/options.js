@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from "commander";
-import { measures } from "./measures.js";
+import { groups, measures } from "./measures.js";
 import { subjects } from "./subjects.js";
 
 const someOf = (known) => (text) => {
@@ -16,8 +16,12 @@ const upTo = (most) => (text) => {
 export const readOptions = () =>
   new Command("npm run bench --")
     .description("Measures Millrace and its peers in turn, each on throwaway servers on loopback")
-    .option("--subjects <a,b>", "what to run", someOf(Object.keys(subjects)), Object.keys(subjects))
-    .option("--measures <a,b>", "what to measure", someOf(Object.keys(measures)), Object.keys(measures))
+    .option("--subjects <a,b>", "what to run", someOf(Object.keys(subjects)))
+    .option(
+      "--measures <a,b>",
+      "what to measure, or a group of measures",
+      someOf(Object.keys({ ...groups, ...measures })),
+    )
     .option("--repeats <n>", "trials of each", upTo(100), 3)
     .option("--jobs <n>", "jobs for drain and batch", upTo(5_000_000), 50_000)
     .option("--seconds <n>", "length of the load of single enqueues", upTo(60), 3)

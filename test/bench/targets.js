@@ -1,11 +1,30 @@
-/** What Millrace aims for. With a `peer` or a `peerFigure`, the bound is on the ratio of its median to that one. */
+/**
+ * What Millrace aims for. With a `peer` or a `peerFigure`, the bound is on the ratio of its median to that one. Of
+ * several peers, the one with the highest median counts.
+ */
 export const targets = [
-  { figure: "drain", peer: "bullmq", atLeast: 2.5 },
-  { figure: "single", peer: "hono", atLeast: 0.5 },
-  { figure: "singleRunning", peer: "hono", atLeast: 0.5 },
-  { figure: "drain", subject: "millrace-postgres", peer: "pg-boss", atLeast: 0.75 },
-  { figure: "claimLarge", peerFigure: "claimSmall", under: 1.25 },
-  { figure: "claimLarge", subject: "millrace-postgres", peerFigure: "claimSmall", under: 1.25 },
+  { figure: "drain", peer: "bullmq", atLeast: 4 },
+  { figure: "drain", peer: "bullmq-threads", atLeast: 10 },
+  { figure: "drain", peer: "graphile-worker", atLeast: 1.5 },
+  { figure: "slowDrain", peer: "bullmq", atLeast: 4 },
+  { figure: "slowDrain", peer: "graphile-worker", atLeast: 1 },
+  { figure: "drain", subject: "millrace-postgres", peer: "pg-boss", atLeast: 1 },
+  ...["keysDrain", "queuesDrain", "prioritiesDrain"].map((figure) => ({
+    figure,
+    peerFigure: "drain",
+    against: "the plain drain",
+    atLeast: 0.5,
+  })),
+  { figure: "batch", peer: ["bullmq", "graphile-worker", "pg-boss"], atLeast: 2 },
+  { figure: "single", peer: "hono", atLeast: 0.65 },
+  { figure: "singleRunning", peer: "hono", atLeast: 0.65 },
+  { figure: "p50", peer: "prototype", under: 1.5 },
+  { figure: "computing", peer: "piscina", atLeast: 0.9 },
+  { figure: "burst", peerFigure: "burstHeld", against: "a pool held at its maximum", under: 1.2 },
+  { figure: "drainRss", peer: "bullmq-threads", under: 1 },
+  { figure: "drainPss", peer: "bullmq-threads", under: 1 },
+  { figure: "firstStart", under: 1500 },
+  { figure: "start", under: 1500 },
   { figure: "rulesIdle", under: 1 },
   { figure: "rulesCrowd", under: 2000 },
   { figure: "rulesLone", under: 50 },

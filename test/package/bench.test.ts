@@ -6,7 +6,7 @@ import { sh } from "./clone.ts";
 test("the benchmark can drive the built product", async () => {
   const small = ["--repeats=1", "--jobs=1500", "--samples=5", "--subjects=millrace", "--measures=drain,batch,latency"];
   const { results } = JSON.parse(await sh(checkout, process.execPath, "test/bench/main.js", "--json", ...small));
-  expect(Object.keys(results)).toEqual(["drain", "batch", "p50", "p99"]);
+  expect(Object.keys(results)).toEqual(["drain", "drainRss", "drainPss", "batch", "p50", "p99"]);
   for (const { millrace } of Object.values(results)) expect(millrace[0]).toBeGreaterThan(0);
 });
 
@@ -15,14 +15,15 @@ test("the report judges a target by medians, and only when its peer was measured
     drain: { millrace: [900, 240, 10], bullmq: [90, 110] },
     single: { millrace: [500] },
     rss: { millrace: [199] },
-    claimSmall: { "millrace-postgres": [10] },
-    claimLarge: { millrace: [3], "millrace-postgres": [13] },
+    keysDrain: { millrace: [130] },
+    batch: { millrace: [190], bullmq: [20], "graphile-worker": [100], "pg-boss": [50] },
   });
   const [figures, targets] = text.replace(/ +/g, " ").split("\n\n");
   expect(figures).toContain("| bullmq | 100 | 90 to 110 | 2.40× |");
   expect(targets.split("\n").slice(2)).toEqual([
-    "| drain, jobs/s | millrace | at least 2.5× bullmq | 2.40× | missed |",
-    "| claim and finish 10 jobs among 1,000,000, ms | millrace-postgres | under 1.25× the small case | 1.30× | missed |",
+    "| drain, jobs/s | millrace | at least 4× bullmq | 2.40× | missed |",
+    "| drain with 10,000 lock keys, jobs/s | millrace | at least 0.5× the plain drain | 0.54× | met |",
+    "| batch enqueue, jobs/s | millrace | at least 2× graphile-worker | 1.90× | missed |",
     "| idle memory, RSS, MB | millrace | under 200 | 199.0 | met |",
   ]);
 });

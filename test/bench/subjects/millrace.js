@@ -1,52 +1,59 @@
-import { cpSync, readFileSync } from "node:fs";
-import { Agent, request } from "node:http";
+import { once } from "node:events";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { checkout } from "../../../scripts/run.js";
-import { input } from "../input.js";
+import { connect } from "../api.js";
+import { clock, input } from "../input.js";
 import { wrk } from "../wrk.js";
 
-/** node:http, because fetch would take more of the CPU that the node is being measured on. */
-function connect(api, headers, agent) {
-  return async (method, path, body) => {
-    const response = await new Promise((resolve, reject) => {
-      const options = { method, agent, headers: { ...headers, "content-type": "application/json" } };
-      request(api + path, options, resolve)
-        .on("error", reject)
-        .end(JSON.stringify(body));
-    });
-    const answer = await text(response);
-    if (response.statusCode >= 300) throw new Error(`${method} ${path}: ${response.statusCode} ${answer}`);
-    return JSON.parse(answer);
-  };
+function addPlugin(folder) {
+  const copy = (from, to) => cpSync(new URL(`../programs/${from}`, import.meta.url), join(folder, "plugins/bench", to));
+  copy("bench-plugin.ts", "index.ts");
+  copy("compute.js", "compute.js");
+}
+
+function tally(counts) {
+  const all = Object.values(counts).reduce((sum, count) => sum + count);
+  return { all, succeeded: counts.succeeded, failed: counts.broken + counts.scheduled };
 }
 
 /** The built product with its default settings, and the queue `standard`. */
-export async function startMillrace(scope, database = undefined) {
-  cpSync(new URL("../programs/bench-plugin.ts", import.meta.url), join(scope.folder, "plugins/bench.ts"));
-  const args = [join(checkout, "bin/millrace.js"), "start", scope.folder, "--port", "0"];
+export async function startMillrace(scope, settings = {}) {
+  const { folder = scope.folder, database, runtime = [process.execPath] } = settings;
+  if (!existsSync(join(folder, "plugins"))) addPlugin(folder);
+  const [program, ...args] = [...runtime, join(checkout, "bin/millrace.js"), "start", folder, "--port", "0"];
   if (database) args.push("--database", database);
-  const { child, match } = await scope.start(process.execPath, args, /ready at (\S+)\n/);
+  const began = clock();
+  const { child, match } = await scope.start(program, args, /ready at (\S+)\n/);
+  await connect(scope, match[1])("GET", "/readyz");
+  const readyAfter = clock() - began;
 
   const api = `${match[1]}/api/v1`;
-  const headers = { authorization: `Bearer ${readFileSync(join(scope.folder, "data/admin-token"), "utf8").trim()}` };
-  const agent = new Agent({ keepAlive: true, timeout: 2000 });
-  scope.defer(() => agent.destroy());
-  const call = connect(api, headers, agent);
+  const headers = { authorization: `Bearer ${readFileSync(join(folder, "data/admin-token"), "utf8").trim()}` };
+  const call = connect(scope, api, headers);
   const noop = (input) => ({ activity: "bench.noop", input });
   await call("POST", "/queues/standard/pause", {});
 
+  async function stop() {
+    child.kill("SIGTERM");
+    await once(child, "close");
+  }
+
   return {
     pids: [child.pid],
-    folder: scope.folder,
-    database: join(scope.folder, "data/millrace.db"),
+    folder,
+    database: join(folder, "data/millrace.db"),
     call,
     url: match[1],
     headers,
+    readyAfter,
     signInLink: `${match[1]}/#token=${headers.authorization.slice("Bearer ".length)}`,
+    stop,
+    restart: () => stop().then(() => startMillrace(scope, settings)),
     resume: () => call("POST", "/queues/standard/resume", {}),
     configure: (spec) => call("PUT", "/queues/standard", spec),
-    addBatch: (inputs) => call("POST", "/jobs/batch", { jobs: inputs.map(noop) }),
+    addBatch: (inputs, terms) =>
+      call("POST", "/jobs/batch", { jobs: inputs.map((input, at) => Object.assign(noop(input), terms?.[at])) }),
     addSingly: (seconds) => wrk(scope.folder, { url: `${api}/jobs`, headers, body: noop(input(0)) }, seconds),
     addClocked: async (input) => (await call("POST", "/jobs", { activity: "bench.clock", input })).id,
     async outputOf(id) {
@@ -54,10 +61,7 @@ export async function startMillrace(scope, database = undefined) {
       if (job.state !== "succeeded") throw new Error(`job ${id} has not succeeded: ${JSON.stringify(job)}`);
       return job.output;
     },
-    async counts() {
-      const { counts } = (await call("GET", "/queues/standard")).status;
-      const all = Object.values(counts).reduce((sum, count) => sum + count);
-      return { all, succeeded: counts.succeeded, failed: counts.broken + counts.scheduled };
-    },
+    counts: async () => tally((await call("GET", "/queues/standard")).status.counts),
+    countsOf: async (filter) => tally((await call("GET", `/job-counts?${filter}`)).counts),
   };
 }

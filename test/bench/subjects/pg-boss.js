@@ -24,7 +24,8 @@ export async function startPgBoss(scope) {
       );
       added += inputs.length;
     },
-    /** Counting its rows every 10 ms would slow it, so the whole count is taken only when none is waiting. */
+    stored: async () => (await rowsOf("select count(*)::int as jobs from pgboss.job where name = 'bench'"))[0].jobs,
+    /** Counting its rows again and again would slow it, so the whole count is taken only when none is waiting. */
     async counts() {
       const [oldest] = await rowsOf(
         "select 1 from pgboss.job where name = 'bench' and state < 'active' and not blocked limit 1",
