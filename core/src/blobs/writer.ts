@@ -1,14 +1,10 @@
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { syncPath } from "../sync-path.ts";
 import { readBlob } from "./reader.ts";
 import { type BlobContent, CHUNK, type Shelf, SMALL_BLOB } from "./shelf.ts";
 
 const EMPTY = Buffer.alloc(0);
-
-export async function syncPath(path: string): Promise<void> {
-  const handle = await open(path, "r");
-  await handle.sync().finally(() => handle.close());
-}
 
 /** Makes one blob, and holds two chunks of it at most. Await each `write` before the next. */
 export class BlobWriter {

@@ -7,6 +7,7 @@ import { Contexts } from "./contexts/contexts.ts";
 import { contextKind } from "./contexts/kind.ts";
 import { Cycles } from "./cycles/cycles.ts";
 import { Definitions } from "./definitions/definitions.ts";
+import type { Definition } from "./definitions/kind.ts";
 import { type Settings, settingsKind } from "./definitions/settings.ts";
 import { type DiskState, watchDisk } from "./disk-watch.ts";
 import { startBuiltIns } from "./dispatch/built-in.ts";
@@ -62,6 +63,8 @@ export interface Kernel extends Parts {
   settings: Definitions<Settings>;
   /** Every kind, in the order in which they are applied and exported. */
   definitions: Definitions[];
+  /** Of a kind that a feature adds. None, if this node lacks that feature. */
+  definitionsOf(kind: string): Definition[];
   catalogue: Catalogue;
   plugins: LocalPlugins;
   membership: Membership;
@@ -157,6 +160,7 @@ export async function createKernel(
     settings,
     contexts,
     definitions,
+    definitionsOf: (name) => definitions.find(({ kind }) => kind.name === name)?.all() ?? [],
     catalogue,
     plugins,
     membership,

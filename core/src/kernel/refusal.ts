@@ -49,6 +49,19 @@ export class Refusal extends Error {
   }
 }
 
+export function refuse(field: string, message: string): never {
+  throw Refusal.invalid({ field, message });
+}
+
+/** Does the work, and puts the fields that it refuses below `field`. */
+export function within<Result>(field: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof Refusal ? error.within(field) : error;
+  }
+}
+
 /** The same request may succeed after `seconds`. */
 export class TooMany extends Refusal {
   readonly seconds: number;

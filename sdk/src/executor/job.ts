@@ -2,10 +2,11 @@ import type { EnqueueOptions, Job, JobLog, Occurrence, PluginState, Run } from "
 import { parseJson } from "../json.ts";
 import { PermanentError } from "../verdicts.ts";
 import { createJobLog } from "./job-log.ts";
+import { pluginOf } from "./names.ts";
 import type { Offers } from "./offers.ts";
 import { owner } from "./owner.ts";
 import type { Added, JobLink, Question } from "./protocol.ts";
-import { pluginOf, remember, secretsInChildren, withSecretsMarked } from "./secrets.ts";
+import { remember, secretsInChildren, withSecretsMarked } from "./secrets.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
@@ -229,7 +230,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
     // A saved position must never be ahead of the work that was handed on.
     if (this.outflow && (question.ask === "set-state" || question.ask === "save-step")) await this.outflow.drained();
     const { value, secrets } = await this.#link.ask(this.number, withSecretsMarked(this, question));
-    if (secrets) remember(secrets, pluginOf(this), this);
+    if (secrets) remember(secrets, pluginOf(this.activity), this);
     return value;
   }
 

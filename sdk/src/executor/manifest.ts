@@ -1,5 +1,6 @@
 import { type InputSchema, type Plugin, parseDuration, z } from "../index.ts";
 import { jsonSchemaOf, refinedFields } from "./json-schema.ts";
+import { OWN_PLUGIN } from "./names.ts";
 import type { Manifest } from "./protocol.ts";
 
 const NAME = /^[a-zA-Z][\w-]{0,63}$/;
@@ -53,7 +54,7 @@ const service = z.strictObject({
 });
 
 const shape = z.strictObject({
-  name: name.refine((text) => text !== "system", '"system" is kept for the built-in activities'),
+  name: name.refine((text) => text !== OWN_PLUGIN, '"system" is kept for the built-in activities'),
   description,
   version: z.string().optional(),
   setup: z

@@ -1,6 +1,8 @@
 /** The secret values that this thread's jobs were given. A plugin may keep one for as long as the thread lives. */
+
 import { inspect } from "node:util";
 import type { ExecutedJob } from "./job.ts";
+import { pluginOf } from "./names.ts";
 import { owner } from "./owner.ts";
 import type { GivenSecret, HeldSecrets, Question } from "./protocol.ts";
 import { Redactor, type Sought, seek } from "./redaction/redactor.ts";
@@ -18,8 +20,6 @@ interface Known extends Sought {
 const SHORTEST = { inText: 4, inData: 6, anywhere: 12 };
 
 const known = new Map<string, Known>();
-
-export const pluginOf = ({ activity }: ExecutedJob): string => activity.slice(0, activity.indexOf("."));
 
 export function remember(secrets: GivenSecret[], plugin: string, job?: object): void {
   if (secrets.length === 0) return;
@@ -43,7 +43,8 @@ const forText = (): Redactor => redactorOf(owner.getStore(), ({ value }) => valu
 const forData = (job: ExecutedJob, shortest = SHORTEST.inData): Redactor =>
   redactorOf(
     job,
-    ({ value, named, plugins }) => named && value.length >= (plugins.has(pluginOf(job)) ? shortest : SHORTEST.anywhere),
+    ({ value, named, plugins }) =>
+      named && value.length >= (plugins.has(pluginOf(job.activity)) ? shortest : SHORTEST.anywhere),
   );
 
 const forNames = (job: ExecutedJob): Redactor => forData(job, SHORTEST.anywhere);

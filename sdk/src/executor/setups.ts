@@ -3,6 +3,7 @@ import { parseJson } from "../json.ts";
 import { PREPARED, type Prepared } from "../setup.ts";
 import { checkInput } from "./check-input.ts";
 import { describeError } from "./describe-error.ts";
+import { pluginOf } from "./names.ts";
 import { owner } from "./owner.ts";
 import type { Answer, GivenSecret } from "./protocol.ts";
 import { remember } from "./secrets.ts";
@@ -90,5 +91,5 @@ function show({ name, setup: given }: Plugin, made: Made): void {
   seenBy.set(setup, byJob.set(job, made));
   Reflect.set(setup, PREPARED, () => byJob.get(owner.getStore() ?? made) ?? made);
   // The jobs that only pass through its extensions are others' work, and their data is not searched for short secrets.
-  if ("activity" in job && job.activity.startsWith(`${name}.`)) remember(made.secrets, name, job);
+  if ("activity" in job && pluginOf(job.activity) === name) remember(made.secrets, name, job);
 }

@@ -2,6 +2,7 @@ import type { Channel } from "../channel.ts";
 import { type Duration, parseDuration } from "../duration.ts";
 import { entered } from "../executor/entered.ts";
 import { faultOf, manifestOf } from "../executor/manifest.ts";
+import { pluginOf } from "../executor/names.ts";
 import { addOffers, noOffers } from "../executor/offers.ts";
 import type { Answer, Manifest, Question } from "../executor/protocol.ts";
 import { QUEUE_DEFAULTS } from "../executor/retry-delay.ts";
@@ -247,8 +248,6 @@ export class TestNode<const Offering extends Plugin = Plugin> {
     }
   }
 }
-
-const pluginOf = (activity: string): string => String(activity).split(".", 1)[0] as string;
 
 function found<Part>(parts: Map<string, Part>, kind: string, name: string): Part {
   const part = parts.get(name);

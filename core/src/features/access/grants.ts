@@ -21,7 +21,7 @@ export type Granted = Pick<Caller, "role" | "activities" | "contexts">;
 
 /** Refuses grants that would not do what they seem to. */
 export function checkGrants(
-  { catalogue, contexts: known, definitions }: Kernel,
+  { catalogue, contexts: known, definitionsOf }: Kernel,
   { role, activities, contexts }: Omit<Granted, "role"> & { role: Role | null },
 ): void {
   if (role !== "trigger" && activities.length > 0) {
@@ -33,7 +33,7 @@ export function checkGrants(
   for (const [index, context] of contexts.entries()) known.checkName(context, `contexts.${index}`);
   const offered = new Set(catalogue.views().flatMap(({ name }) => [name, `${pluginOf(name)}.*`]));
   for (const [granted, prefix] of Object.entries({ flow: FLOW_GRANT, profile: PROFILE_GRANT }))
-    for (const name of definitions.find(({ kind }) => kind.name === granted)?.names() ?? []) offered.add(prefix + name);
+    for (const { name } of definitionsOf(granted)) offered.add(prefix + name);
   const unknown = activities.findIndex((name) => !offered.has(name));
   if (unknown < 0) return;
   const message = unknownName(

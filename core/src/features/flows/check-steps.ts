@@ -1,7 +1,8 @@
 /** What can be found wrong with a flow from its own text. */
+
 import { slotsIn } from "../../expressions/template.ts";
 import { checkSlots } from "../../kernel/jobs/tasks.ts";
-import { Refusal, unknownName } from "../../kernel/refusal.ts";
+import { refuse, unknownName } from "../../kernel/refusal.ts";
 import { typeFault } from "./parameters.ts";
 import { readsOf } from "./sight.ts";
 import type { FlowSpec, Step } from "./spec.ts";
@@ -9,10 +10,6 @@ import { linkSteps, notAfter } from "./step-order.ts";
 
 const ROOTS = ["parameters", "steps", "run", "dueAt", "cycleDate", "lastSuccessDueAt"];
 const OF_AN_ITEM = ["item", "index"];
-
-function refuse(field: string, message: string): never {
-  throw Refusal.invalid({ field, message });
-}
 
 export function checkSteps({ parameters, steps }: Pick<FlowSpec, "parameters" | "steps">): void {
   for (const [name, { type, default: value }] of Object.entries(parameters)) {

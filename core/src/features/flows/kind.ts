@@ -1,7 +1,7 @@
 import { isExpression, slotsIn } from "../../expressions/template.ts";
 import { Definitions } from "../../kernel/definitions/definitions.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { Refusal, unknownName } from "../../kernel/refusal.ts";
+import { Refusal, unknownName, within } from "../../kernel/refusal.ts";
 import { checkSteps } from "./check-steps.ts";
 import { checkNesting, flowsIn } from "./nesting.ts";
 import { readParameters } from "./parameters.ts";
@@ -9,15 +9,6 @@ import { FlowSpec, type Step } from "./spec.ts";
 import { RUN, SUB_FLOW } from "./terms.ts";
 
 export type Flows = Definitions<FlowSpec>;
-
-/** Runs `work`, and puts the faults of its Refusal below a field. */
-export function within<Result>(field: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof Refusal ? error.within(field) : error;
-  }
-}
 
 export function namedFlow(flows: Flows, name: string): ReturnType<Flows["get"]> {
   const found = flows.find(name);
@@ -65,7 +56,7 @@ export function defineFlows(kernel: Kernel): Flows {
       for (const [step, task] of Object.entries(spec.steps)) within(`steps.${step}`, () => checkTask(task, spec));
     },
     async checkDelete(name) {
-      const rules = kernel.definitions.find(({ kind }) => kind.name === "rule")?.all() ?? [];
+      const rules = kernel.definitionsOf("rule");
       const rule = rules.find(({ spec }) => (spec as { task: { flow?: string } }).task.flow === name);
       const user = rule ?? flows.all().find(({ spec }) => flowsIn(spec).includes(name));
       if (!user) return;

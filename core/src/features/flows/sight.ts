@@ -1,5 +1,7 @@
 /** Works out from an expression's syntax what it can read, so that a job fetches no more than that. */
+
 import { compile } from "../../expressions/expression.ts";
+import type { Syntax } from "../../expressions/syntax.ts";
 
 export interface Reads {
   /** The first names of its paths, such as `parameters`. */
@@ -10,15 +12,6 @@ export interface Reads {
   anyStep: boolean;
   /** It takes its whole scope, as `$` and `**` do. */
   everything: boolean;
-}
-
-interface Syntax {
-  type?: string;
-  value?: unknown;
-  steps?: Syntax[];
-  procedure?: Syntax;
-  arguments?: Syntax[];
-  [more: string]: unknown;
 }
 
 /** With fewer arguments than this, a function takes the context for its first. These can take an object. */

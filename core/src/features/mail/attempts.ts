@@ -1,10 +1,12 @@
 /** What the sender does to the outbox. */
+
 import type { Recipient } from "@millrace/sdk/api";
 import { and, desc, eq, gt, isNotNull, lte, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
 import type { Write } from "../../store/write.ts";
 import { linkTo, raiseAlert, resolveAlert } from "../alerts/operations.ts";
 import { wakeService } from "../services/operations.ts";
+import { MAIL_SENDER } from "./names.ts";
 import { announce, holdMail, reviewFailures } from "./outbox.ts";
 import { letters, type MailRecord, mails } from "./schema.ts";
 import type { Verdict } from "./verdict.ts";
@@ -83,11 +85,11 @@ export async function endAttempt(write: Write, id: number, verdict: Verdict, ret
     where state = 'pending' and id in (select id from mails where due_at <= ${now} limit ${MOST_POSTPONED})`);
   if (mail.attempts < ALERT_AFTER_ATTEMPTS) return;
   const link = linkTo("mail", { state: "pending" });
-  await raiseAlert(write, { ...SERVER_ALERT, subject: "mailSender", message: verdict.serverFault, link });
+  await raiseAlert(write, { ...SERVER_ALERT, subject: MAIL_SENDER, message: verdict.serverFault, link });
 }
 
 /** Ends every back-off. */
 export async function hastenMails(write: Write): Promise<void> {
   await write.db.update(mails).set({ dueAt: write.now }).where(gt(mails.dueAt, write.now));
-  wakeService(write, "mailSender");
+  wakeService(write, MAIL_SENDER);
 }

@@ -7,6 +7,7 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import type { Feature } from "../feature.ts";
 import type { Services } from "../services/index.ts";
 import { type MailEffect, type NewMail, placeOf } from "./letter.ts";
+import { MAIL_SENDER } from "./names.ts";
 import type { MailStore } from "./operations.ts";
 import { mailRoutes } from "./routes.ts";
 import type { MailRecord } from "./schema.ts";
@@ -14,7 +15,6 @@ import type { mailSettings, Smtp } from "./settings.ts";
 
 export { addressText, Mailboxes } from "@millrace/sdk/executor/mail/addresses";
 
-const SID = "mailSender";
 const KEEP = 30 * 86_400_000;
 
 /** The outbox, and the service that sends it. */
@@ -33,24 +33,24 @@ export function createMail(kernel: Kernel, services: Services): Feature {
     const smtp = current();
     const next = smtp && (await nextFor(smtp));
     if (next?.due) return next.mail;
-    if (next) services.wake(SID, next.at);
+    if (next) services.wake(MAIL_SENDER, next.at);
     return undefined;
   }
 
   async function obstacle(): Promise<string | undefined> {
     const smtp = current();
     if (!smtp) return "no mail server is set. An admin names one under `smtp` in the settings";
-    const status = (await services.list()).find(({ name }) => name === SID)?.status;
+    const status = (await services.list()).find(({ name }) => name === MAIL_SENDER)?.status;
     if (status?.stoppedBy) return `the service ${status.stoppedBy} is stopped or disabled`;
-    if (status?.reason) return `the service ${SID} cannot run. ${status.reason.replace(/\.$/, "")}`;
-    if (status?.failures) return `the service ${SID} fails: ${status.lastError?.message}`;
+    if (status?.reason) return `the service ${MAIL_SENDER} cannot run. ${status.reason.replace(/\.$/, "")}`;
+    if (status?.failures) return `the service ${MAIL_SENDER} fails: ${status.lastError?.message}`;
     const next = await nextFor(smtp);
     const limited = next && !next.due && (next.mail.dueAt as number) <= clock.now();
     return limited ? `the setting \`smtp.rate\` holds all mail until ${iso(next.at)}` : undefined;
   }
 
   services.register({
-    sid: SID,
+    sid: MAIL_SENDER,
     title: { en: "Mail sender", cs: "Odesílání pošty", sk: "Odosielanie pošty" },
     description: {
       en: "Sends the outbox over SMTP, with retries and a rate limit",
@@ -78,7 +78,7 @@ export function createMail(kernel: Kernel, services: Services): Feature {
     const now = fingerprint(current() ?? null);
     if (now !== known) await store.hastenMails();
     known = now;
-    services.wake(SID);
+    services.wake(MAIL_SENDER);
   });
 
   return {

@@ -3,6 +3,7 @@ import { beginAttempt, endAttempt, hastenMails, nextMail } from "./attempts.ts";
 import { addMails, cancelMail, dropOldMails, getMail, listMails, oldMails, retryMail } from "./outbox.ts";
 
 export type { Mailbox } from "./letter.ts";
+export { MAIL_SENDER } from "./names.ts";
 export { addNotice, stillPending, stuckMails } from "./outbox.ts";
 
 export const mailOperations = {

@@ -1,4 +1,5 @@
 /** What jobs, alerts and operators do to the outbox. */
+
 import { randomUUID } from "node:crypto";
 import type { MailState, Recipient } from "@millrace/sdk/api";
 import { and, count, desc, eq, gt, inArray, isNotNull, lt, lte, type SQL, sql } from "drizzle-orm";
@@ -7,6 +8,7 @@ import type { Write } from "../../store/write.ts";
 import { linkTo, settleAlerts } from "../alerts/operations.ts";
 import { wakeService } from "../services/operations.ts";
 import { type Letter, type NewMail, recipientsOf } from "./letter.ts";
+import { MAIL_SENDER } from "./names.ts";
 import { letters, type MailRecord, mails } from "./schema.ts";
 
 const BATCH = 1000;
@@ -36,7 +38,7 @@ export async function addMails(write: Write, added: { jobId: number | null; valu
     sql`insert into mail_letters select * from ${dialect.given({ mail_id: "integer", letter: "text" }, rows)}`,
   );
   announce(write);
-  wakeService(write, "mailSender");
+  wakeService(write, MAIL_SENDER);
 }
 
 /** A mail of the product's own. */
@@ -86,7 +88,7 @@ export async function retryMail(write: Write, id: number): Promise<boolean> {
     .set({ ...reopened, state: "pending", dueAt: now, recipients: JSON.stringify(recipients) })
     .where(eq(mails.id, id));
   await reviewFailures(write);
-  wakeService(write, "mailSender");
+  wakeService(write, MAIL_SENDER);
   return true;
 }
 
@@ -108,7 +110,7 @@ export async function reviewFailures(write: Write, { quietly = false } = {}): Pr
   const standing = newest && {
     kind: "mail-failed" as const,
     key: "",
-    subject: "mailSender",
+    subject: MAIL_SENDER,
     message: `#${newest.id}: ${JSON.parse(newest.error ?? '""')}`,
     link: linkTo("mail", { state: "failed" }),
     count: all?.count,

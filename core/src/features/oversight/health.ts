@@ -1,6 +1,8 @@
 /** The alerts that follow from what the database holds. They cost the jobs nothing: counts are kept anyway. */
+
 import type { AlertKind } from "@millrace/sdk/api";
 import { eq, sql } from "drizzle-orm";
+import { SYSTEM_QUEUE } from "../../kernel/queues/names.ts";
 import type { Session } from "../../store/database.ts";
 import { countLanes } from "../../store/jobs/counts.ts";
 import { listNodes } from "../../store/nodes.ts";
@@ -9,9 +11,6 @@ import { jobs } from "../../store/schema.ts";
 import { groupBy, type Write } from "../../store/write.ts";
 import { alertChanges, linkTo, type NewAlert, settleAlerts, unresolvedAlerts } from "../alerts/operations.ts";
 import { closeReports, spentReports } from "./reports.ts";
-
-/** A service's failed cycle is a broken job there, and the services raise alerts of their own. */
-export const SERVICES_QUEUE = "system";
 
 /** The origin tells apart the flows and profiles, whose jobs all have one activity. */
 function describe({ id, error, terms }: { id: number; error: string | null; terms: string | null }): string {
@@ -22,7 +21,8 @@ function describe({ id, error, terms }: { id: number; error: string | null; term
 
 async function brokenJobs(session: Session): Promise<NewAlert[]> {
   const { db, dialect } = session;
-  const broken = (await countLanes(session, { stages: ["broken"] })).filter(({ queue }) => queue !== SERVICES_QUEUE);
+  // A service's failed cycle is a broken job there, and the services raise alerts of their own.
+  const broken = (await countLanes(session, { stages: ["broken"] })).filter(({ queue }) => queue !== SYSTEM_QUEUE);
   const standing: NewAlert[] = [];
   for (const lanes of groupBy(broken, ({ queue, activity }) => `${queue} ${activity}`)) {
     const [{ queue, activity }] = lanes;

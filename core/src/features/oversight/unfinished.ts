@@ -1,11 +1,11 @@
 import { sql } from "drizzle-orm";
+import { SYSTEM_QUEUE } from "../../kernel/queues/names.ts";
 import { countLanes } from "../../store/jobs/counts.ts";
 import { ENDED, STAGES } from "../../store/records.ts";
 import { jobs } from "../../store/schema.ts";
 import type { Write } from "../../store/write.ts";
 import { linkTo } from "../alerts/operations.ts";
-import { stuckMails } from "../mail/operations.ts";
-import { SERVICES_QUEUE } from "./health.ts";
+import { MAIL_SENDER, stuckMails } from "../mail/operations.ts";
 import { report, reportJobs } from "./reports.ts";
 
 const BATCH = 1000;
@@ -24,7 +24,7 @@ const SINCE = sql<number>`coalesce(
 export async function reportUnfinishedJobs(write: Write, cutoff: number, past: number): Promise<Looked> {
   const { db, dialect } = write;
   const all = await countLanes(write, { stages: STAGES.filter((stage) => !ENDED.includes(stage)) });
-  const lanes = all.filter(({ queue }) => queue !== SERVICES_QUEUE);
+  const lanes = all.filter(({ queue }) => queue !== SYSTEM_QUEUE);
   if (lanes.length === 0) return { reported: 0 };
   const { id, activity, terms, createdAt } = jobs;
   const batch = await db
@@ -42,7 +42,7 @@ export async function reportUnfinishedJobs(write: Write, cutoff: number, past: n
 export async function reportUnfinishedMails(write: Write, cutoff: number, past: number): Promise<Looked> {
   const stuck = await stuckMails(write, cutoff, past, BATCH);
   const message = JSON.parse(stuck[0]?.error ?? "null") ?? undefined;
-  const alert = { kind: "mail-unfinished", key: String(cutoff), subject: "mailSender", message } as const;
+  const alert = { kind: "mail-unfinished", key: String(cutoff), subject: MAIL_SENDER, message } as const;
   const reported = await report(write, alert, stuck, () => linkTo("mail", { state: "pending" }));
   return { reported, last: stuck.at(-1)?.id };
 }

@@ -1,8 +1,9 @@
 import { compile } from "../../expressions/expression.ts";
+import { nodesOf } from "../../expressions/syntax.ts";
 import { checkSlots } from "../../kernel/jobs/tasks.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { Refusal, unknownName } from "../../kernel/refusal.ts";
-import { asExpression, nodesOf, objectTree, partsOf } from "./field-tree.ts";
+import { Refusal, unknownName, within } from "../../kernel/refusal.ts";
+import { asExpression, objectTree, partsOf } from "./field-tree.ts";
 import type { ProfileSpec } from "./spec.ts";
 
 /** Refuses a mapping that could not work on any record. */
@@ -30,12 +31,7 @@ function checkExpression(field: string, text: string, tables: string[]): void {
 }
 
 function checkActivity({ catalogue, contexts }: Kernel, activity: string, context: string): void {
-  let privileged: boolean | undefined;
-  try {
-    ({ privileged } = catalogue.checkActivity(activity));
-  } catch (error) {
-    throw (error as Refusal).within("map");
-  }
+  const { privileged } = within("map", () => catalogue.checkActivity(activity));
   contexts.checkActivity(context, activity);
   if (!privileged || contexts.grantsPrivileged(context, activity)) return;
   const message = `${activity} is privileged, and partners' records would be its input. Grant it under \`privileged\` in the context "${context}", or use another.`;

@@ -6,6 +6,7 @@ import type { Deferred } from "../deferred/index.ts";
 import type { Feature } from "../feature.ts";
 import type { TaskKind } from "../rules/index.ts";
 import type { Services } from "../services/index.ts";
+import { HOUSEKEEPER } from "../services/index.ts";
 import { BlobShelf } from "./blob-shelf.ts";
 import { answerCalls } from "./calls.ts";
 import { FULLTEXT } from "./fulltext/parts.ts";
@@ -15,7 +16,7 @@ import { Intake } from "./intake.ts";
 import { profileKind } from "./kind.ts";
 import type { ProfileStore } from "./operations.ts";
 import type { ProfileParts } from "./parts.ts";
-import { CONVERT, IMPORT, START, SWEEPER, TRY } from "./protocol.ts";
+import { CONVERT, IMPORT, START, TRY } from "./protocol.ts";
 import { Restarts } from "./restarts.ts";
 import { backupRoutes, restartAction } from "./routes/backups.ts";
 import { hookRoute } from "./routes/hook.ts";
@@ -50,7 +51,7 @@ export async function createProfiles(kernel: Kernel, setup: ProfileSetup): Promi
   await profiles.load();
   kernel.definitions.push(profiles as Definitions);
 
-  const shelf = new BlobShelf(store, blobFolder, () => services.wake(SWEEPER));
+  const shelf = new BlobShelf(store, blobFolder, () => services.wake(HOUSEKEEPER));
   if (!kernel.identity.shared) await shelf.discard();
   const settings = (): ProfileSettings => {
     const { backupDays, logDays, environment } = currentSettings<typeof profileSettings>(kernel.settings);

@@ -1,7 +1,7 @@
 import { markedFields } from "@millrace/sdk/executor/marked-fields";
 import type { DefinitionKind } from "../../kernel/definitions/kind.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
+import { parseOrRefuse, Refusal, refuse, within } from "../../kernel/refusal.ts";
 import { TypedIn } from "../../kernel/secrets/field.ts";
 import { checkMapping } from "./check-mapping.ts";
 import { checkPlaceholders, verifyOptions } from "./check-options.ts";
@@ -10,15 +10,11 @@ import { CONVERT } from "./protocol.ts";
 import { HookOptions, HTTP, ProfileSpec } from "./spec.ts";
 import { noSuchWay, usesIn } from "./ways.ts";
 
-const refuse = (field: string, message: string): never => {
-  throw Refusal.invalid({ field, message });
-};
-
 export function profileKind(
   kernel: Kernel,
   saved: (name: string) => ProfileSpec | undefined,
 ): DefinitionKind<ProfileSpec> {
-  const { catalogue, admission, definitions } = kernel;
+  const { catalogue, admission } = kernel;
   return {
     name: "profile",
     schema: ProfileSpec,
@@ -41,13 +37,13 @@ export function profileKind(
       checkReceive(kernel, spec);
       checkPhases(kernel, spec);
       checkMapping(kernel, spec, admission.placeTask(CONVERT, spec).context);
-      for (const [index, name] of spec.extensions.entries()) catalogue.checkExtension(name, `extensions.${index}`);
+      catalogue.checkExtensions(spec.extensions);
     },
 
     verify: (name, spec) => verifyOptions(kernel, spec, saved(name)),
 
     async checkDelete(name) {
-      const rules = definitions.find(({ kind }) => kind.name === "rule")?.all() ?? [];
+      const rules = kernel.definitionsOf("rule");
       const user = rules.find(({ spec }) => Object(spec).task.profile === name);
       if (user)
         throw new Refusal(
@@ -56,14 +52,6 @@ export function profileKind(
         );
     },
   };
-}
-
-function within(field: string, check: () => unknown): void {
-  try {
-    check();
-  } catch (error) {
-    throw error instanceof Refusal ? error.within(field) : error;
-  }
 }
 
 function checkReceive({ catalogue }: Kernel, { receive }: ProfileSpec): void {

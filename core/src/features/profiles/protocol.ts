@@ -12,9 +12,6 @@ export const PROFILES = "profiles";
 /** That of the jobs that start them for a rule. */
 export const STARTERS = "profile-starters";
 
-/** The service that deletes what has outlived its time. */
-export const SWEEPER = "generalMain";
-
 /** What is known of an input, apart from its bytes. */
 export interface Source {
   name?: string;

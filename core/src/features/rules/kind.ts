@@ -1,7 +1,7 @@
 import type { DefinitionKind } from "../../kernel/definitions/kind.ts";
 import { fingerprint } from "../../kernel/fingerprint.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { Refusal } from "../../kernel/refusal.ts";
+import { Refusal, within } from "../../kernel/refusal.ts";
 import type { Planner } from "./engine/planner.ts";
 import type { Timetable } from "./schedule/timetable.ts";
 import type { Seams, TaskKind } from "./seams.ts";
@@ -24,7 +24,7 @@ export function ruleKind(
 
     check(_name, spec) {
       checkTask({ tasks, sections }, spec);
-      for (const [index, name] of spec.extensions.entries()) catalogue.checkExtension(name, `extensions.${index}`);
+      catalogue.checkExtensions(spec.extensions);
     },
 
     async verify(name, spec) {
@@ -38,11 +38,7 @@ export function ruleKind(
 
 export function checkTask({ tasks, sections }: Required<Seams>, spec: RuleSpec): void {
   const later = sectionOf(sections, spec)?.check(spec) ?? [];
-  try {
-    (kindOf(tasks, spec.task) as TaskKind).check(spec.task as never, later);
-  } catch (error) {
-    throw error instanceof Refusal ? error.within("task") : error;
-  }
+  within("task", () => (kindOf(tasks, spec.task) as TaskKind).check(spec.task as never, later));
 }
 
 function checkCanFire({ schedule, validFrom, validTo, calendars }: RuleSpec, timetable: Timetable): void {

@@ -22,6 +22,7 @@ import { temporaryFiles } from "./system/temporary-files.ts";
 import { type Service, Tree } from "./tree.ts";
 
 export type * from "./contract.ts";
+export { HOUSEKEEPER } from "./names.ts";
 
 const LAUNCHERS_IN_A_THREAD = 1000;
 

@@ -3,15 +3,13 @@ import { findProgram } from "@millrace/sdk/program";
 import type { DefinitionKind } from "../../kernel/definitions/kind.ts";
 import type { Task } from "../../kernel/jobs/tasks.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { quote, Refusal, unknownName } from "../../kernel/refusal.ts";
+import { quote, Refusal, refuse, unknownName } from "../../kernel/refusal.ts";
 import { canonicalZone } from "../../kernel/time-zone.ts";
 import type { SystemService } from "./contract.ts";
 import { MASTER, ServiceSpec } from "./spec.ts";
 import type { Tree } from "./tree.ts";
 
 const MOST_SERVICES = 1000;
-
-const refuse = (field: string, message: string): Refusal => Refusal.invalid({ field, message });
 
 /** What a system service's definition says unless an admin has said otherwise. */
 export function specOfSystem({ sid, title, description, every, activity, run }: SystemService): Partial<ServiceSpec> {
@@ -27,36 +25,35 @@ export function specOfSystem({ sid, title, description, every, activity, run }: 
 export function serviceKind(kernel: Kernel, tree: () => Tree): DefinitionKind<ServiceSpec> {
   function checkParent(name: string, parent: string | null): void {
     const above = parent === null ? undefined : tree().find(parent);
-    if (parent === name) throw refuse("parent", "a service cannot be its own parent");
+    if (parent === name) refuse("parent", "a service cannot be its own parent");
     if (!above) {
       const known = tree().all.map(({ sid }) => sid);
-      throw refuse("parent", unknownName(String(parent), known, "Define it first, or leave it out for MASTER."));
+      refuse("parent", unknownName(String(parent), known, "Define it first, or leave it out for MASTER."));
     }
-    if (above.version === 0)
-      throw refuse("parent", `"${parent}" has no definition of its own, so it can have no children`);
+    if (above.version === 0) refuse("parent", `"${parent}" has no definition of its own, so it can have no children`);
     if (!tree().find(name)?.children.length) return;
     for (let each = above.parent; each; each = each.parent)
-      if (each.sid === name) throw refuse("parent", `"${parent}" is below "${name}", which would make a cycle`);
+      if (each.sid === name) refuse("parent", `"${parent}" is below "${name}", which would make a cycle`);
   }
 
   function checkWork({ activity, launcher, servers, ...spec }: ServiceSpec): void {
     if (activity !== undefined && launcher !== undefined)
-      throw refuse("launcher", "give either an activity or a launcher, not both");
+      refuse("launcher", "give either an activity or a launcher, not both");
     if (activity !== undefined) {
-      if (spec.args) throw refuse("args", "are for a launcher. An activity takes `input`.");
+      if (spec.args) refuse("args", "are for a launcher. An activity takes `input`.");
       kernel.tasks.check({ activity, input: spec.input, context: spec.context });
       return;
     }
-    if (launcher === undefined) throw refuse("activity", "is required, or else a launcher");
+    if (launcher === undefined) refuse("activity", "is required, or else a launcher");
     for (const field of ["input", "context"] as const)
-      if (spec[field] !== undefined) throw refuse(field, "is for an activity. A launcher takes `args`.");
+      if (spec[field] !== undefined) refuse(field, "is for an activity. A launcher takes `args`.");
     // Another node's folder cannot be seen from here. The program is looked for again at each start.
     const elsewhere = servers && !servers.includes(kernel.identity.name);
     if (elsewhere && !/^\/|(^|\/)\.\.(\/|$)/.test(launcher)) return;
     try {
       findProgram(join(kernel.folder, "services"), launcher);
     } catch (error) {
-      throw refuse("launcher", (error as Error).message);
+      refuse("launcher", (error as Error).message);
     }
   }
 
@@ -80,10 +77,10 @@ export function serviceKind(kernel: Kernel, tree: () => Tree): DefinitionKind<Se
       const { system, managed } = tree().find(name) ?? {};
       if (managed) throw notDefinable(name);
       if (spec.timeZone !== undefined) canonicalZone(spec.timeZone);
-      if (spec.servers?.length === 0) throw refuse("servers", "must name a node. Leave it out for any.");
+      if (spec.servers?.length === 0) refuse("servers", "must name a node. Leave it out for any.");
       if (system) return checkSystem(system, spec);
       if (!tree().find(name)?.version && tree().all.filter(({ kind }) => kind === "user").length >= MOST_SERVICES)
-        throw refuse("name", `there may be ${MOST_SERVICES} services. Delete one, or use a rule for periodic work.`);
+        refuse("name", `there may be ${MOST_SERVICES} services. Delete one, or use a rule for periodic work.`);
       checkParent(name, spec.parent);
       checkWork(spec);
     },
@@ -102,9 +99,9 @@ function checkSystem(system: SystemService, spec: ServiceSpec): void {
   const own = specOfSystem(system);
   const fixed = ["parent", "activity", "input", "context", "launcher", "args"] as const;
   for (const field of fixed)
-    if (spec[field] !== own[field]) throw refuse(field, `cannot be changed for ${system.sid}, a system service`);
+    if (spec[field] !== own[field]) refuse(field, `cannot be changed for ${system.sid}, a system service`);
   for (const field of system.run ? [] : (["window", "servers"] as const))
-    if (spec[field]) throw refuse(field, `${system.sid} has no cycles of its own. Set it on its children.`);
+    if (spec[field]) refuse(field, `${system.sid} has no cycles of its own. Set it on its children.`);
 }
 
 export const notDefinable = (sid: string): Refusal =>

@@ -3,3 +3,6 @@ export const ANYWHERE = "";
 
 /** That of every cycle's job. */
 export const WATCHER = "services";
+
+/** The service that removes what has expired. */
+export const HOUSEKEEPER = "generalMain";

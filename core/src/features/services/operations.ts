@@ -13,6 +13,7 @@ import {
 } from "./queries.ts";
 import { wakeService } from "./wake.ts";
 
+export { HOUSEKEEPER } from "./names.ts";
 export { wakeService };
 
 export const serviceOperations = {

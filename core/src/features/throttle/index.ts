@@ -25,7 +25,7 @@ export async function createThrottle(kernel: Kernel, gate: Gate, alerts: Alerts)
   await governor.decide();
 
   function slowed(kind: string): number {
-    const all = kernel.definitions.find((each) => each.kind.name === kind)?.all() ?? [];
+    const all = kernel.definitionsOf(kind);
     const modes: ThrottleMode[] = settings.current.onByDefault ? ["on", "system"] : ["on"];
     return all.filter(
       ({ name, spec }) =>

@@ -4,9 +4,9 @@ import type { DefinitionSource } from "../../store/records.ts";
 import { coalesce } from "../coalesce.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Parts } from "../parts.ts";
-import { parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
+import { parseOrRefuse, Refusal, unknownName } from "../refusal.ts";
 import { nameTypedIn, typedInto } from "../secrets/field.ts";
-import { DEFINITION_NAME, type Definition, type DefinitionKind } from "./kind.ts";
+import { checkDefinitionName, type Definition, type DefinitionKind } from "./kind.ts";
 
 /** The version that a change is based on; "any" only asks that the definition exists, and "none" that it does not. */
 export type IfVersion = number | "any" | "none" | undefined;
@@ -95,10 +95,7 @@ export class Definitions<Spec = unknown> {
 
   /** The spec with its defaults, or a Refusal that says why it cannot work. */
   check(name: string, given: unknown): Spec {
-    if (!DEFINITION_NAME.test(name)) {
-      const message = `${quote(name)} must be 1 to 128 letters, digits, ".", "-" and "_", and start with a letter or digit`;
-      throw Refusal.invalid({ field: "name", message });
-    }
+    checkDefinitionName(name);
     const spec = parseOrRefuse(this.kind.schema, given);
     this.kind.prepare?.(name, spec);
     for (const { field, path } of typedInto(spec))

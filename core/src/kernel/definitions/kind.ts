@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { quote, refuse } from "../refusal.ts";
 
 /** A kind of definition: its schema and its own rules. Versions, restore, files and live reload are shared. */
 export interface DefinitionKind<Spec = unknown> {
@@ -27,3 +28,8 @@ export interface Definition<Spec = unknown> {
 }
 
 export const DEFINITION_NAME = /^[a-zA-Z0-9][\w.-]{0,127}$/;
+
+export function checkDefinitionName(name: string): void {
+  if (DEFINITION_NAME.test(name)) return;
+  refuse("name", `${quote(name)} must be 1 to 128 letters, digits, ".", "-" and "_", and start with a letter or digit`);
+}

@@ -1,5 +1,5 @@
-import { SECRET_KEYWORD } from "@millrace/sdk";
 import type { ActivityView } from "@millrace/sdk/api";
+import { marksSecrets } from "@millrace/sdk/executor/secret-schema";
 import { stringifyJson } from "@millrace/sdk/json";
 import type { Path } from "../../expressions/template.ts";
 import type {
@@ -12,7 +12,7 @@ import type {
 } from "../../runner/messages.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
-import { Refusal, unknownName } from "../refusal.ts";
+import { Refusal, refuse, unknownName } from "../refusal.ts";
 import { compileInputCheck, type InputCheck, NOT_A_FIELD } from "./input-check.ts";
 
 const WHERE_TO_LOOK = "GET /api/v1/plugins lists what is offered, and the plugins that did not load.";
@@ -54,9 +54,7 @@ export class Catalogue {
   async load(): Promise<void> {
     const manifests = (await this.#parts.store.listCatalogue()).map(({ manifest }) => JSON.parse(manifest) as Manifest);
     this.#activities = new Map(manifests.flatMap(({ activities }) => Object.entries(activities)));
-    this.#withSecrets = new Map(
-      [...this.#activities].filter(([, { input = {} }]) => JSON.stringify(input).includes(`"${SECRET_KEYWORD}":true`)),
-    );
+    this.#withSecrets = new Map([...this.#activities].filter(([, { input = {} }]) => marksSecrets(input)));
     this.#extensions = new Set(manifests.flatMap(({ extensions }) => Object.keys(extensions)));
     this.formats = new Map(manifests.flatMap(({ formats = {} }) => Object.entries(formats)));
     this.channels = new Map(manifests.flatMap(({ channels = {} }) => Object.entries(channels)));
@@ -100,9 +98,10 @@ export class Catalogue {
     return this.#withSecrets.get(activity)?.input;
   }
 
-  checkExtension(name: string, field: string): void {
-    if (!this.#extensions.has(name))
-      throw Refusal.invalid({ field, message: unknownName(name, this.#extensions, WHERE_TO_LOOK) });
+  checkExtensions(names: string[]): void {
+    for (const [index, name] of names.entries())
+      if (!this.#extensions.has(name))
+        refuse(`extensions.${index}`, unknownName(name, this.#extensions, WHERE_TO_LOOK));
   }
 
   /**

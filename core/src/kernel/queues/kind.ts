@@ -35,7 +35,7 @@ export function queueKind(store: Store, catalogue: Catalogue, contexts: Contexts
       if (activity !== undefined) catalogue.checkActivity(activity);
       if (context !== undefined) contexts.checkName(context, "context");
       if (context !== undefined && activity !== undefined) contexts.checkActivity(context, activity);
-      for (const [index, extension] of extensions.entries()) catalogue.checkExtension(extension, `extensions.${index}`);
+      catalogue.checkExtensions(extensions);
     },
 
     async checkDelete(queue) {

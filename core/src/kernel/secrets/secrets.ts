@@ -1,7 +1,7 @@
 import type { Rotated, SecretView } from "@millrace/sdk/api";
 import type { SecretRecord } from "../../store/secrets.ts";
 import { coalesce } from "../coalesce.ts";
-import { DEFINITION_NAME } from "../definitions/kind.ts";
+import { checkDefinitionName, DEFINITION_NAME } from "../definitions/kind.ts";
 import { iso } from "../instant.ts";
 import type { Parts } from "../parts.ts";
 import { parseOrRefuse, quote, Refusal } from "../refusal.ts";
@@ -56,10 +56,7 @@ export class Secrets {
   }
 
   async save(name: string, given: unknown): Promise<SecretView> {
-    if (!DEFINITION_NAME.test(name)) {
-      const message = `${quote(name)} must be 1 to 128 letters, digits, ".", "-" and "_", and start with a letter or digit`;
-      throw Refusal.invalid({ field: "name", message });
-    }
+    checkDefinitionName(name);
     const { value } = parseOrRefuse(NewSecret, given);
     const keyring = await this.keys.refresh();
     return viewOf(await this.#store.saveSecret(name, keyring.seal(value, placeOf(name))));

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { syncPath } from "../../blobs/writer.ts";
+import { syncPath } from "../../sync-path.ts";
 
 /** The large blobs of a libSQL database lie beside its file, each in a file that is named by its id. */
 export const blobFolderOf = (database: string): string => `${database}.blobs`;

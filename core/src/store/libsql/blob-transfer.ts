@@ -1,8 +1,9 @@
 /** A dump has a large blob as rows of `blob_chunks`, as PostgreSQL does. Here those rows are read from, and become, files. */
+
 import { appendFile, rm, writeFile } from "node:fs/promises";
 import { readChunk } from "../../blobs/reader.ts";
 import { CHUNK } from "../../blobs/shelf.ts";
-import { syncPath } from "../../blobs/writer.ts";
+import { syncPath } from "../../sync-path.ts";
 import { blobFile, makeBlobFolder } from "../blobs/folder.ts";
 import type { TableReader, TableWriter } from "../dump/contract.ts";
 import type { Value } from "../dump/format.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { DefinitionKind } from "../../../kernel/definitions/kind.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
-import { Refusal, shortList } from "../../../kernel/refusal.ts";
+import { shortList, within } from "../../../kernel/refusal.ts";
 import { secretField } from "../../../kernel/secrets/field.ts";
 import { checkGrants, Grants } from "../grants.ts";
 
@@ -47,13 +47,7 @@ export function providerKind(kernel: Kernel): DefinitionKind<ProviderSpec> {
     schema: ProviderSpec,
     builtIn: {},
     check(_name, { roles }) {
-      for (const [index, rule] of roles.entries()) {
-        try {
-          checkGrants(kernel, rule);
-        } catch (error) {
-          throw error instanceof Refusal ? error.within(`roles.${index}`) : error;
-        }
-      }
+      for (const [index, rule] of roles.entries()) within(`roles.${index}`, () => checkGrants(kernel, rule));
     },
   };
 }

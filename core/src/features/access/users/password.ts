@@ -1,5 +1,6 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
+import { oneAtATime } from "../../../kernel/one-at-a-time.ts";
 import { TooMany } from "../../../kernel/refusal.ts";
 
 export const Password = z.string().min(12).max(1024);
@@ -20,7 +21,7 @@ const written = ({ N, r, p }: Cost, salt: Buffer, key: Buffer): string =>
 /** Hashes off the event loop, and one at a time: more would take the memory, and the threads that files and DNS need. */
 export class Passwords {
   readonly #decoy = written(COST, randomBytes(16), randomBytes(32));
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
   #waiting = 0;
 
   async hash(password: string): Promise<string> {
@@ -46,8 +47,6 @@ export class Passwords {
           error ? reject(error) : resolve(key),
         );
       });
-    const derived = this.#last.then(derive, derive).finally(() => this.#waiting--);
-    this.#last = derived;
-    return derived;
+    return this.#inTurn(derive).finally(() => this.#waiting--);
   }
 }

@@ -2,7 +2,7 @@ import { type JobError, Trial } from "@millrace/sdk/api";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { z } from "zod";
 import type { JobWithTerms } from "../../../kernel/jobs/terms.ts";
-import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
+import { parseOrRefuse, Refusal, within } from "../../../kernel/refusal.ts";
 import { ADMINS, json, OPERATORS, type Route, route } from "../../../routing/route.ts";
 import { charsetOf } from "../intake.ts";
 import type { ProfileParts } from "../parts.ts";
@@ -111,12 +111,7 @@ export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfilePar
         const bytes = Buffer.from(sample, base64 ? "base64" : "utf8");
         if (bytes.length > SAMPLE.bytes)
           throw new Refusal("too-large", `the sample is larger than 1 MB. ${SAMPLE.mend}`);
-        let checked: ProfileSpec;
-        try {
-          checked = profiles.check(name, spec);
-        } catch (error) {
-          throw error instanceof Refusal ? error.within("spec") : error;
-        }
+        const checked = within("spec", () => profiles.check(name, spec));
         return json(
           await run(name, checked, bytes, { contentType, charset: base64 ? charsetOf(contentType) : "utf-8" }),
         );

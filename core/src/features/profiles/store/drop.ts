@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
 import { expireBlobs, releaseBlobs } from "../../../store/blobs/queries.ts";
 import type { Write } from "../../../store/write.ts";
-import { wakeService } from "../../services/operations.ts";
+import { HOUSEKEEPER, wakeService } from "../../services/operations.ts";
 import { unindex } from "../fulltext/work.ts";
-import { type Converted, type SavedBlob, SWEEPER } from "../protocol.ts";
+import type { Converted, SavedBlob } from "../protocol.ts";
 import { LOGS } from "./schema.ts";
 
-export const sweepSoon = (write: Write): void => wakeService(write, SWEEPER);
+export const sweepSoon = (write: Write): void => wakeService(write, HOUSEKEEPER);
 
 /** Deletes the backups of these jobs, with their index entries and spools. A result that lingers may stay. */
 export async function dropBackups(write: Write, ids: number[], { resultsToo = false } = {}): Promise<void> {

@@ -1,6 +1,8 @@
 /** People retype a header in another case, or leave a column out. Neither may quietly change what a mapping gives. */
+
 import { compile } from "../../../expressions/expression.ts";
-import { asExpression, type FieldTree, nodesOf, objectTree, partsOf, type Syntax } from "../field-tree.ts";
+import { nodesOf, type Syntax } from "../../../expressions/syntax.ts";
+import { asExpression, type FieldTree, objectTree, partsOf } from "../field-tree.ts";
 import type { ProfileSpec } from "../spec.ts";
 import { type Entry, isFields } from "./entry.ts";
 import { dataFault } from "./fault.ts";

@@ -1,5 +1,5 @@
 import { milliseconds } from "../../../kernel/duration.ts";
-import { Refusal } from "../../../kernel/refusal.ts";
+import { within } from "../../../kernel/refusal.ts";
 import { readCron } from "./cron.ts";
 import { DAY, type DaysOff, dayOf, HORIZON, LAST_DAY, NO_CALENDARS, type Wall } from "./days.ts";
 import { readMoment } from "./fields.ts";
@@ -36,18 +36,14 @@ export function timetableOf(timing: Timing, off: DaysOff = NO_CALENDARS): Timeta
   const zone = Zone.named(timing.timeZone);
   const start = readMoment(timing.validFrom, zone);
   const validTo = timing.validTo ? readMoment(timing.validTo, zone, "end").at : LAST_DAY * DAY;
-  try {
-    const next = unbounded(timing.schedule, start, zone, off);
-    return {
-      zone,
-      off,
-      validFrom: start.at,
-      validTo,
-      next: until(validTo, (after) => next(Math.max(after, start.at - 1))),
-    };
-  } catch (error) {
-    throw error instanceof Refusal ? error.within("schedule") : error;
-  }
+  const next = within("schedule", () => unbounded(timing.schedule, start, zone, off));
+  return {
+    zone,
+    off,
+    validFrom: start.at,
+    validTo,
+    next: until(validTo, (after) => next(Math.max(after, start.at - 1))),
+  };
 }
 
 /** Those strictly after an instant, in order. */

@@ -2,8 +2,8 @@ import { milliseconds } from "../../../kernel/duration.ts";
 import { SWEEP, sweepIsDue, sweepSome } from "../../../kernel/jobs/retention.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import type { RetentionStep, SystemCycle, SystemService } from "../contract.ts";
+import { HOUSEKEEPER } from "../names.ts";
 
-const SID = "generalMain";
 const SHORT_KEEP = 60_000;
 /** On a busy node something expires during every commit. So few can wait for the next cycle. */
 const FEW_JOBS = 100;
@@ -56,11 +56,11 @@ export function generalMain(kernel: Kernel, steps: RetentionStep[], wake: (sid: 
     const shortest = queues.all().reduce((least, { spec }) => Math.min(least, milliseconds(spec.keep)), Infinity);
     if (shortest >= SHORT_KEEP || performance.now() - wokenAt < shortest) return;
     wokenAt = performance.now();
-    wake(SID);
+    wake(HOUSEKEEPER);
   });
 
   return {
-    sid: SID,
+    sid: HOUSEKEEPER,
     activity: SWEEP,
     title: { en: "Housekeeping", cs: "Úklid", sk: "Upratovanie" },
     description: {

@@ -1,6 +1,7 @@
 import { createReadStream, existsSync } from "node:fs";
-import { appendFile, copyFile, mkdir, open, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { appendFile, copyFile, mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { syncPath } from "../../../../sync-path.ts";
 import type { AccessStore } from "../../operations.ts";
 import { hashOf, isSealLine, readSeal, textOf } from "./seal.ts";
 import { ENTRIES_IN_A_SEAL, type Section, storedSections } from "./sealer.ts";
@@ -57,9 +58,9 @@ export class DayFiles {
 
   async #publish({ file, upTo }: { file: string; upTo: number }): Promise<void> {
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await sync(this.#draft);
+    await syncPath(this.#draft);
     await rename(this.#draft, file);
-    await sync(this.#folder);
+    await syncPath(this.#folder);
     await this.#setMark(upTo);
   }
 
@@ -84,11 +85,6 @@ export class DayFiles {
     }
     if (entries.length > 0) yield { place, entries };
   }
-}
-
-async function sync(path: string): Promise<void> {
-  const handle = await open(path);
-  await handle.sync().finally(() => handle.close());
 }
 
 async function holds(file: string, wanted: string): Promise<boolean> {

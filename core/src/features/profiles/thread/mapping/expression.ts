@@ -1,7 +1,7 @@
 import { DataError } from "@millrace/sdk";
 import { LongDecimal } from "@millrace/sdk/json";
 import { compile } from "../../../../expressions/expression.ts";
-import { nodesOf, type Syntax } from "../../field-tree.ts";
+import { nodesOf, type Syntax } from "../../../../expressions/syntax.ts";
 import { type Codes, functionsFor, isLong } from "./functions.ts";
 import { type Quick, quickOf, UNSURE } from "./quick.ts";
 

@@ -2,7 +2,7 @@
  * JSONata awaits a promise for each node of an expression, which is too slow for millions of records. The commonest
  * expressions become plain functions here. These know only the ordinary cases, and leave any other to JSONata.
  */
-import type { Syntax } from "../../field-tree.ts";
+import type { Syntax } from "../../../../expressions/syntax.ts";
 import { isFields } from "../entry.ts";
 import { type Codes, isLong, numberIn } from "./functions.ts";
 

@@ -1,0 +1,2 @@
+/** The service that sends the outbox. */
+export const MAIL_SENDER = "mailSender";
