@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import "../core/dist/cli.js";
+require("../core/dist/cli.cjs");

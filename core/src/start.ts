@@ -30,6 +30,7 @@ import { watchPlugins } from "./kernel/plugins/watch.ts";
 import { KeyFile, keyFolderOf } from "./kernel/secrets/key-file.ts";
 import type { KeysInVariables } from "./kernel/secrets/outside-key.ts";
 import { Secrets } from "./kernel/secrets/secrets.ts";
+import { warm } from "./launch/warm.ts";
 import { LogFile } from "./log-file.ts";
 import { createLog } from "./node-log.ts";
 import type { Deed, Gate } from "./routing/gate.ts";
@@ -145,6 +146,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const withdrawUrl = url ? advertiseUrl(data, url) : undefined;
     const stopWatching = options.watch ? watchPlugins(kernel.plugins, folder, log) : undefined;
     log.info({ url, version: root.version }, "the node is ready");
+    warm();
 
     return {
       url: http?.url,

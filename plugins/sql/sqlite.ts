@@ -20,7 +20,7 @@ function takeProcess(): ChildProcess {
     idle.delete(child);
     if (child.connected) return child;
   }
-  const entry = fileURLToPath(new URL("./sqlite-process.js", import.meta.url));
+  const entry = fileURLToPath(new URL("./sqlite-process.cjs", import.meta.url));
   // Whatever goes wrong with it also ends it, which fails the call that is under way.
   return fork(entry, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] }).on("error", () => {});
 }

@@ -1,9 +1,8 @@
+import { warm } from "../launch/warm.ts";
 import { note } from "./output/terminal.ts";
 import { program } from "./program.ts";
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().then(warm, (error) => {
   note(`error: ${error instanceof Error ? error.message : String(error)}`);
   process.exitCode = 1;
-}
+});

@@ -1,6 +1,8 @@
 /** A runner: the child process that holds the thread pool. It decides nothing; the node's kernel does. */
 
+import { fileURLToPath } from "node:url";
 import { Piscina } from "piscina";
+import { warm } from "../launch/warm.ts";
 import { JobThread } from "./job-thread.ts";
 import type { FromRunner, RunnerSettings, ToRunner } from "./messages.ts";
 import { SharedPace } from "./shared-pace.ts";
@@ -14,7 +16,7 @@ const nodePid = Number(process.argv[3]);
 const threads = new Map<number, JobThread>();
 const pace = new SharedPace();
 const pool = new Piscina({
-  filename: new URL("./job-thread.js", import.meta.url).href,
+  filename: fileURLToPath(new URL("./job-thread.cjs", import.meta.url)),
   minThreads: 0,
   maxThreads: Number.MAX_SAFE_INTEGER,
   atomics: "disabled",
@@ -100,3 +102,4 @@ function obey(message: ToRunner): void {
 process.on("message", (message) => obey(message as ToRunner));
 process.on("disconnect", die);
 look();
+warm();

@@ -1,7 +1,7 @@
 /** An application with a node inside, for the project in its working directory. It stops when its stdin ends. */
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
-import { createNode } from "../../../core/dist/library.js";
+import { createNode } from "../../../core/library.js";
 
 const options = { database: process.env.DATABASE, token: "the-token", secretKey: "k".repeat(32) };
 const handlers = () => ["SIGTERM", "SIGINT", "SIGHUP"].map((signal) => process.listenerCount(signal)).join();

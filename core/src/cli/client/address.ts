@@ -52,7 +52,7 @@ function checkUrl(text: string): string {
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
-/** Left to `fetch`, the complaint would quote the token. */
+/** Left to the runtime, the complaint might quote the token. */
 function checkToken(token: string): string {
   if (/^[ -~]+$/.test(token)) return token;
   throw new Error("the token has a character that is not printable ASCII. Check MILLRACE_TOKEN or --token.");

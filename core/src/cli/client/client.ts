@@ -1,8 +1,11 @@
+import type { IncomingMessage } from "node:http";
+import { text } from "node:stream/consumers";
 import type { Page, Problem } from "@millrace/sdk/api";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { hanging, note } from "../output/terminal.ts";
 import { type Address, findAddress } from "./address.ts";
 import type { ClientOptions } from "./options.ts";
+import { send } from "./send.ts";
 
 type Query = Record<string, string | number | undefined>;
 type Body = string | Uint8Array;
@@ -82,18 +85,18 @@ export class Client {
 
   /** A body that may be of any length, and take any time. Without a `type`, it must come as a file. */
   async *download(path: string, type?: string): AsyncGenerator<Uint8Array> {
-    const fits = ({ headers }: Response): boolean =>
-      type ? headers.get("content-type") === type : headers.has("content-disposition");
+    const fits = ({ statusCode, headers }: IncomingMessage): boolean =>
+      statusCode === 200 && (type ? headers["content-type"] === type : "content-disposition" in headers);
     const { url } = this.address;
     const answer = await this.#exchange("GET", path, {}, async (response) =>
-      response.ok && fits(response) ? { body: response.body } : replyOf(response),
+      fits(response) ? { body: response } : replyOf(response),
     );
     if ("type" in answer) {
       this.#interpret(answer);
       throw this.#strange(answer);
     }
     try {
-      yield* answer.body ?? [];
+      yield* answer.body;
     } catch (error) {
       throw new Error(`the answer from ${url} broke off (${causeOf(error)}). The node's log may have the cause.`);
     }
@@ -125,7 +128,7 @@ export class Client {
     method: string,
     path: string,
     { body, signal }: { body?: Body; signal?: AbortSignal },
-    read: (response: Response) => Promise<Result>,
+    read: (response: IncomingMessage) => Promise<Result>,
   ): Promise<Result> {
     const { url, token, fingerprint } = this.address;
     const slow = setTimeout(() => note(`Waiting for the node at ${url} to answer…`), SLOW_ANSWER_MS);
@@ -134,9 +137,7 @@ export class Client {
         authorization: `Bearer ${token}`,
         ...(typeof body === "string" && { "content-type": "application/json" }),
       };
-      const [target, sending] = [`${url}/api/v1${path}`, { method, body, headers, signal }];
-      if (!fingerprint) return await read(await fetch(target, { ...sending, redirect: "manual" }));
-      return await read(await (await import("./pinned-fetch.ts")).pinnedFetch(target, sending, fingerprint));
+      return await read(await send(new URL(`${url}/api/v1${path}`), { method, body, headers, signal }, fingerprint));
     } catch (error) {
       if (/certificate/i.test(causeOf(error) ?? "")) {
         throw new Error(
@@ -152,8 +153,8 @@ export class Client {
   }
 }
 
-async function replyOf(response: Response): Promise<Reply> {
-  return { status: response.status, type: response.headers.get("content-type") ?? "", text: await response.text() };
+async function replyOf(response: IncomingMessage): Promise<Reply> {
+  return { status: response.statusCode ?? 0, type: response.headers["content-type"] ?? "", text: await text(response) };
 }
 
 function causeOf(error: unknown): string | undefined {

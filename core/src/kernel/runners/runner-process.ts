@@ -38,7 +38,7 @@ export class RunnerProcess {
       Object.entries(process.env).filter(([name]) => !/^MILLRACE_(TOKEN|DATABASE|SECRET_KEY.*)$/.test(name)),
     );
     const child = fork(
-      fileURLToPath(new URL("./runner.js", import.meta.url)),
+      fileURLToPath(new URL("./runner.cjs", import.meta.url)),
       [JSON.stringify(settings), String(process.pid)],
       {
         cwd: settings.folder,

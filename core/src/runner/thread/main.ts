@@ -3,6 +3,7 @@ import { threadId } from "node:worker_threads";
 import { runAttempt } from "@millrace/sdk/executor/attempt";
 import { owner } from "@millrace/sdk/executor/owner";
 import { Setups } from "@millrace/sdk/executor/setups";
+import { warm } from "../../launch/warm.ts";
 import type { Batch } from "../messages.ts";
 import type { OverPort, ThreadTask } from "../thread-link.ts";
 import { captureConsole } from "./console.ts";
@@ -57,6 +58,7 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
   task.port.on("message", (message: OverPort) => {
     switch (message.type) {
       case "run":
+        if (!hasHadJobs) warm();
         hasHadJobs = true;
         void runBatch(message.batch, message.series);
         break;

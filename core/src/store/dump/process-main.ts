@@ -30,7 +30,7 @@ async function write(stream: NodeJS.WriteStream, text: string): Promise<void> {
   await new Promise(setImmediate);
 }
 
-try {
+async function dump(): Promise<void> {
   const database = process.env.MILLRACE_DATABASE as string;
   const snapshot = await (await transferFor(database)).openSnapshot(database);
   const { migration, lastId } = snapshot;
@@ -39,7 +39,9 @@ try {
   for await (const text of writeDump(header, tables)) await write(process.stdout, text);
   await snapshot.close();
   process.exit(0);
-} catch (error) {
-  await write(process.stderr, (error as Error).message);
-  process.exit(1);
 }
+
+dump().catch(async (error: Error) => {
+  await write(process.stderr, error.message);
+  process.exit(1);
+});

@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
  */
 export async function* takeDump(database: string, stop: AbortSignal): AsyncGenerator<Uint8Array> {
   stop.throwIfAborted();
-  const child = fork(fileURLToPath(new URL("./dump-process.js", import.meta.url)), [], {
+  const child = fork(fileURLToPath(new URL("./dump-process.cjs", import.meta.url)), [], {
     // Other users of the machine could read a password among the arguments.
     env: { ...process.env, MILLRACE_DATABASE: database },
     execArgv: [],

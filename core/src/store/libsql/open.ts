@@ -10,7 +10,7 @@ const SEND_AT = 28;
 /** The store in a libSQL file, on a thread of its own. If that thread fails, so does the process. */
 export async function openEmbeddedStore(file: string, listener: NoticeListener): Promise<OpenStore> {
   // The flags of an application that embeds the node, such as its loaders, are not for this thread.
-  const thread = new Worker(new URL("./store-thread.js", import.meta.url), { workerData: file, execArgv: [] });
+  const thread = new Worker(new URL("./store-thread.cjs", import.meta.url), { workerData: file, execArgv: [] });
   const pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   const answerTo = (id: number): Promise<unknown> =>
     new Promise((resolve, reject) => pending.set(id, { resolve, reject }));

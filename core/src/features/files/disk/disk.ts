@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import type { Piscina } from "piscina";
 import type * as tasks from "./tasks.ts";
 
@@ -30,7 +31,7 @@ export class Disk {
     this.#pool ??= import("piscina").then(
       ({ Piscina }) =>
         new Piscina({
-          filename: new URL("./files-thread.js", import.meta.url).href,
+          filename: fileURLToPath(new URL("./files-thread.cjs", import.meta.url)),
           name: "scan",
           minThreads: 0,
           maxThreads: MOST_THREADS,

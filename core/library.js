@@ -1,0 +1,3 @@
+import library from "./dist/library.cjs";
+
+export const { createNode } = library;
