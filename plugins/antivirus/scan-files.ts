@@ -1,11 +1,10 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import type { Attempt, Job } from "@millrace/sdk";
+import { listFew } from "@millrace/sdk";
 import type { Config } from "./options.ts";
 import { confine, quarantineOf, release } from "./quarantine.ts";
 import { scan, wordsFor } from "./scan.ts";
-
-const NAMED = 5;
 
 /** `at` is where it is now: its `path`, or `held` in quarantine. */
 interface File {
@@ -59,8 +58,7 @@ export async function scanFiles(attempt: Attempt, config: Config): Promise<{ vet
     if (fault) faults.push(fault);
   }
   if (faults.length > 0) {
-    const more = faults.length > NAMED ? `; and ${faults.length - NAMED} more` : "";
-    return { veto: `${faults.slice(0, NAMED).join("; ")}${more}. Retrying the job scans its files again` };
+    return { veto: `${listFew(faults)}. Retrying the job scans its files again` };
   }
 
   // Once all have passed, the job's own work may move some away before it is retried.

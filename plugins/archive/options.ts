@@ -1,4 +1,5 @@
 import { defineSetup, z } from "@millrace/sdk";
+import { departureOptions } from "@millrace/sdk/folder";
 
 const limits = z.strictObject({
   maxFiles: z.int().min(1).max(1_000_000).default(10_000).describe("The entries of one zip"),
@@ -20,10 +21,7 @@ const moving = (to: string) =>
       .max(10_000)
       .describe("Paths, or the files that a rule has found"),
     to: path.describe(to),
-    ifDifferent: z
-      .enum(["fail", "suffix", "replace"])
-      .default("fail")
-      .describe("What to do about a file of that name with other content"),
+    ifDifferent: departureOptions.ifDifferent,
   });
 
 export const unpacking = moving("The folder for what they hold");

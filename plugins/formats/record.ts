@@ -1,7 +1,5 @@
 import { DataError, type FaultyRecord, type FormatTarget } from "@millrace/sdk";
-import { LongDecimal } from "@millrace/sdk/json";
-
-export type Fields = Record<string, unknown>;
+import { type Fields, isFields } from "@millrace/sdk/json";
 
 /** What is wrong with one record, in an input or output that can go on. */
 export class RecordFault extends Error {}
@@ -24,15 +22,6 @@ export function faulty(line: number, fault: string, content: string, value?: unk
 /** A partner's text as a message shows it. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof LongDecimal);
-}
-
-/** A field of the record's own: `constructor` is a name like any other. */
-export function getField(fields: Fields, name: string): unknown {
-  return Object.hasOwn(fields, name) ? fields[name] : undefined;
 }
 
 export function setField(fields: Fields, name: string, value: unknown): void {

@@ -1,6 +1,6 @@
 import { PermanentError } from "@millrace/sdk";
 import type { Entry } from "ldapts";
-import type { Input, Rule } from "./options.ts";
+import type { Input, RoleRule } from "./options.ts";
 import type { Search } from "./session.ts";
 
 export interface Person {
@@ -9,13 +9,13 @@ export interface Person {
   name?: string;
   subject?: string;
   /** The first that fits. */
-  rule?: Rule;
+  rule?: RoleRule;
 }
 
 export interface Directory {
   people: Person[];
   /** Why the answer may not be whole. With a `role`, only for the users who have that. */
-  doubts: { because: string; role?: Rule["role"] }[];
+  doubts: { because: string; role?: RoleRule["role"] }[];
 }
 
 /** One spelling for the DNs that differ in case, blanks or escapes. */

@@ -15,7 +15,7 @@ const rule = z.union([
   z.strictObject({ group: dn.describe("The DN of an entry with member, uniqueMember or memberUid"), ...grant }),
   z.strictObject({ filter: filter.describe("Of the people, those who match this too"), ...grant }),
 ]);
-export type Rule = z.infer<typeof rule>;
+export type RoleRule = z.infer<typeof rule>;
 
 export const input = z.strictObject({
   url: z

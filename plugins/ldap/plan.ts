@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { UserView } from "@millrace/sdk/api";
 import type { Directory, Person } from "./directory.ts";
 import type { Made } from "./ledger.ts";
-import type { Input, Rule } from "./options.ts";
+import type { Input, RoleRule } from "./options.ts";
 
 export type Fields = Partial<Pick<UserView, "role" | "activities" | "contexts" | "identity" | "disabled">>;
 
@@ -23,7 +23,7 @@ export type Known = UserView & { made?: Made };
 const USER_NAME = /^[a-z\d][\w.@+-]{0,127}$/;
 
 function fieldsOf({ rule, subject }: Person, { identity }: Pick<Input, "identity">): Fields {
-  const { role, activities, contexts } = rule as Rule;
+  const { role, activities, contexts } = rule as RoleRule;
   return { role, activities, contexts, ...(identity && subject && { identity: { issuer: identity.issuer, subject } }) };
 }
 

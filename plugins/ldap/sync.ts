@@ -1,4 +1,5 @@
 import type { Job } from "@millrace/sdk";
+import { listFew } from "@millrace/sdk";
 import type { UserView } from "@millrace/sdk/api";
 import type { Client } from "@millrace/sdk/client";
 import { normalDn, readDirectory } from "./directory.ts";
@@ -70,7 +71,6 @@ export async function sync(input: Input, job: Job): Promise<Report> {
       .map(([what, { length }]) => `${what === "passedOver" ? "passed over" : what}: ${length}`)
       .join(", "),
   );
-  if (faults.length > 0)
-    throw new Error(faults.slice(0, 5).join("; ") + (faults.length > 5 ? `; and ${faults.length - 5} more` : ""));
+  if (faults.length > 0) throw new Error(listFew(faults));
   return report;
 }

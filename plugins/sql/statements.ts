@@ -1,5 +1,5 @@
 import { PermanentError } from "@millrace/sdk";
-import type { Connection, Row } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 
 export function quoted(name: string): string {
   if (name === "" || name.includes("\0")) throw new PermanentError(`${JSON.stringify(name)} cannot name a column`);
@@ -44,5 +44,3 @@ export function insertion(
     .map((column) => `${quoted(column)} = excluded.${quoted(column)}`);
   return `${insert} on conflict (${key.map(quoted)}) do ${changes.length > 0 ? `update set ${changes}` : "nothing"}`;
 }
-
-export const fieldOf = (row: Row, name: string): unknown => (Object.hasOwn(row, name) ? row[name] : undefined);

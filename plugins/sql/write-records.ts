@@ -1,7 +1,8 @@
 import { DataError, PermanentError, type RecordDelivery } from "@millrace/sdk";
+import { isFields, ownField } from "@millrace/sdk/json";
 import type { Connection, Row } from "./connection.ts";
 import type { Sending } from "./options.ts";
-import { fieldOf, insertion, withMarks } from "./statements.ts";
+import { insertion, withMarks } from "./statements.ts";
 
 /** SQLite takes 32,766 values, and needs quadratic time for numbered marks. */
 const MOST_VALUES = { postgres: 20_000, sqlite: 1000 };
@@ -19,10 +20,10 @@ export async function writeRecords(db: Connection, options: Sending, delivery: R
   for await (const records of delivery.records()) {
     for (const record of records) {
       const number = first + count++;
-      if (typeof record !== "object" || record === null || Array.isArray(record)) {
+      if (!isFields(record)) {
         throw new DataError(`record ${number} has no fields. Map it to an object.`);
       }
-      await writer.add(record as Row, number);
+      await writer.add(record, number);
     }
   }
   await writer.end();
@@ -47,7 +48,7 @@ function byStatement(db: Connection, statement: string): Writer {
         number,
         db.run(
           text,
-          names.map((name) => fieldOf(row, name)),
+          names.map((name) => ownField(row, name)),
         ),
       );
     },
@@ -84,7 +85,7 @@ function intoTable(db: Connection, { table = "", columns: chosen, key }: Sending
   return {
     add(row, number) {
       for (const name of chosen ?? []) if (!Object.hasOwn(row, name)) checkSpelling(row, name, number);
-      const columns = (chosen ?? Object.keys(row)).filter((name) => fieldOf(row, name) !== undefined);
+      const columns = (chosen ?? Object.keys(row)).filter((name) => ownField(row, name) !== undefined);
       if (columns.length === 0) throw new DataError(`record ${number} has no field to write`);
       const values = columns.map((name) => row[name]);
       const same = columns.length === held.columns.length && columns.every((name, at) => name === held.columns[at]);

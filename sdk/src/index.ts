@@ -52,6 +52,7 @@ export type {
   StartOptions,
   Trace,
 } from "./job.ts";
+export { listFew } from "./list-few.ts";
 export { isLoopback } from "./loopback.ts";
 export type { Addresses, Attachment, Mail } from "./mail.ts";
 export { PATTERN_ERRORS_KEYWORD } from "./pattern-errors.ts";

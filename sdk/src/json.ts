@@ -36,6 +36,18 @@ export class LongDecimal {
   }
 }
 
+export type Fields = Record<string, unknown>;
+
+/** Whether a value is what JSON calls an object: neither a list, nor null, nor a number with many digits. */
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof LongDecimal);
+}
+
+/** A field by a name that came as data, so that "constructor" finds nothing inherited. */
+export function ownField<Value>(fields: Record<string, Value> | undefined, name: string): Value | undefined {
+  return fields && Object.hasOwn(fields, name) ? fields[name] : undefined;
+}
+
 /**
  * The value that keeps every digit of a number in JSON's spelling.
  *

@@ -19,7 +19,7 @@ export interface Placeholders {
 
 const KNOWN = ["jobId", "profile", "name", "stem", "extension", "date", "time", "index"];
 const TEMPLATE = new RegExp(`^(?:[^{}]|\\{(?:${KNOWN.join("|")}|record\\.[^{}]+)\\})*$`);
-const LONGEST_NAME_BYTES = 255;
+export const LONGEST_NAME_BYTES = 255;
 
 /** The schema of an option that may hold placeholders. */
 export const template = (): z.ZodString =>

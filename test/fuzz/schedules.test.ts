@@ -3,10 +3,11 @@ import { Temporal } from "temporal-polyfill";
 import { expect, test } from "vitest";
 import { decide } from "../../core/src/features/rules/engine/decide.ts";
 import { Planner } from "../../core/src/features/rules/engine/planner.ts";
-import { DAY, weekdayOf } from "../../core/src/features/rules/schedule/days.ts";
+import { weekdayOf } from "../../core/src/features/rules/schedule/days.ts";
 import { Schedule } from "../../core/src/features/rules/schedule/spec.ts";
 import { occurrences, timetableOf } from "../../core/src/features/rules/schedule/timetable.ts";
 import { Zone } from "../../core/src/features/rules/schedule/zone.ts";
+import { DAY } from "../../core/src/kernel/days.ts";
 
 const ZONES = Intl.supportedValuesOf("timeZone");
 const seed = Number(process.env.FUZZ_SEED ?? 1);

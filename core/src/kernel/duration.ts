@@ -1,7 +1,8 @@
 import { parseDuration } from "@millrace/sdk";
 import { z } from "zod";
+import { DAY } from "./days.ts";
 
-export const LONGEST_WAIT = 36_500 * 86_400_000;
+export const LONGEST_WAIT = 36_500 * DAY;
 const EXPECTED = 'must be a duration such as "250ms", "30s", "5m", "2h" or "3d"';
 
 /** A duration stays text, as it was typed; `milliseconds` reads it. */

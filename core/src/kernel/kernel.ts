@@ -131,7 +131,7 @@ export async function createKernel(
     ...parts,
     lease,
     shared,
-    profile: () => ({
+    traits: () => ({
       ...fixed,
       secretKeyId: parts.secrets.keys.id,
       activities: [...plugins.activities.keys()],

@@ -1,5 +1,7 @@
 /** What the routes that start work have in common. */
+
 import type { Trace } from "@millrace/sdk";
+import { isFields } from "@millrace/sdk/json";
 import type { Context } from "hono";
 import { z } from "zod";
 import type { Caller } from "../kernel/caller.ts";
@@ -33,13 +35,10 @@ export function keyInHeader(c: Context): string | undefined {
   return c.req.header("idempotency-key")?.replace(/^"(.*)"$/, "$1");
 }
 
-export const isObject = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** The request, with the header's key as its `idempotencyKey`. */
 export function withKeyOf(c: Context, request: unknown): unknown {
   const key = keyInHeader(c);
-  if (key === undefined || !isObject(request)) return request;
+  if (key === undefined || !isFields(request)) return request;
   const { idempotencyKey = key } = request as { idempotencyKey?: unknown };
   if (idempotencyKey === key) return { ...request, idempotencyKey };
   throw Refusal.invalid({

@@ -1,6 +1,7 @@
 import type { ReadRecord } from "@millrace/sdk";
+import type { Fields } from "@millrace/sdk/json";
 import { MAX_PARTS, MAX_RECORD, tooLong, tooManyParts } from "../limits.ts";
-import { type Fields, faulty, quoted } from "../record.ts";
+import { faulty, quoted } from "../record.ts";
 import type { Groups } from "./options.ts";
 import type { Segment } from "./segments.ts";
 import { isTag } from "./standard.ts";

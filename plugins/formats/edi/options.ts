@@ -1,7 +1,9 @@
 import { z } from "@millrace/sdk";
 import { inputEncoding } from "../text/options.ts";
 
-const tag = () => z.string().regex(/^[A-Z][A-Z0-9]{1,2}$/, "is not a segment's tag");
+export const TAG = /^[A-Z][A-Z0-9]{1,2}$/;
+
+const tag = () => z.string().regex(TAG, "is not a segment's tag");
 const tags = () => z.array(tag());
 const group = () => z.union([tags(), z.strictObject({ until: tags().describe("The segments that end it") })]);
 

@@ -1,5 +1,6 @@
+import { type Fields, isFields } from "@millrace/sdk/json";
 import { plainDigits } from "../fields/number.ts";
-import { asList, type Fields, fieldsOf, isFields, quoted, RecordFault } from "../record.ts";
+import { asList, fieldsOf, quoted, RecordFault } from "../record.ts";
 import type { Delimiters } from "./segments.ts";
 import { isTag } from "./standard.ts";
 

@@ -1,5 +1,6 @@
-import type { Fields } from "../record.ts";
+import type { Fields } from "@millrace/sdk/json";
 import type { Groups } from "./options.ts";
+import { TAG } from "./options.ts";
 import type { Elements } from "./segments.ts";
 
 /** One layer of the envelope. Its trailer has a count, and then the header's reference. */
@@ -28,7 +29,7 @@ export function byNumber({ names }: Layer, fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [numbers.get(name) ?? name, value]));
 }
 
-export const isTag = (text: string): boolean => /^[A-Z][A-Z0-9]{1,2}$/.test(text);
+export const isTag = (text: string): boolean => TAG.test(text);
 
 /** Groups from a short notation: the tags in each, or after "until" those that end it. */
 export function groups(table: Record<string, string>): Groups {

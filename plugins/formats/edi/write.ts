@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
-import { type Document, type Fields, fieldsOf, quoted, RecordFault } from "../record.ts";
+import type { Fields } from "@millrace/sdk/json";
+import { type Document, fieldsOf, quoted, RecordFault } from "../record.ts";
 import { LINE_ENDS } from "../text/options.ts";
 import type { Delimiters } from "./segments.ts";
 import { segmentsOf, spell } from "./spell.ts";

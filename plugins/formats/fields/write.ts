@@ -1,4 +1,5 @@
-import { isFields, quoted, RecordFault } from "../record.ts";
+import { isFields } from "@millrace/sdk/json";
+import { quoted, RecordFault } from "../record.ts";
 import { readDate } from "./date.ts";
 import { plainDigits } from "./number.ts";
 import type { WriteField } from "./options.ts";

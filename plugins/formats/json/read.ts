@@ -1,7 +1,7 @@
 import { DataError, type FormatReader, type ReadRecord } from "@millrace/sdk";
-import { MAX_NESTING } from "@millrace/sdk/json";
+import { isFields, MAX_NESTING, ownField } from "@millrace/sdk/json";
 import { MAX_RECORD, tooLong } from "../limits.ts";
-import { getField, isFields, quoted } from "../record.ts";
+import { quoted } from "../record.ts";
 import { decode } from "../text/decode.ts";
 import { lineBreaks } from "../text/lines.ts";
 import type { Reading } from "./options.ts";
@@ -71,7 +71,7 @@ class Splitter {
     if (!this.#outside.trim()) throw this.#error("the input is empty. JSON with no records is []");
     let value = this.#parse(this.#outside, this.#list === "ahead" ? 1 : undefined);
     if (this.#list === "closed") return [];
-    for (const key of this.#path) value = isFields(value) ? getField(value, key) : undefined;
+    for (const key of this.#path) value = isFields(value) ? ownField(value, key) : undefined;
     if (value === undefined) {
       throw new DataError(`the JSON has nothing at ${quoted(this.#path.join("."))}. Check parse.path`);
     }

@@ -1,4 +1,5 @@
-import { asList, type Fields, fieldsOf, getField, isFields, quoted, RecordFault } from "../record.ts";
+import { type Fields, isFields, ownField } from "@millrace/sdk/json";
+import { asList, fieldsOf, quoted, RecordFault } from "../record.ts";
 import { fieldOf } from "./mixed-rows.ts";
 import type { RecordType } from "./options.ts";
 
@@ -19,7 +20,7 @@ export function plainRows(record: unknown, each: string | undefined): Flat[] {
   const fields = fieldsOf(record);
   if (each === undefined) return [flatten(fields)];
   const { [each]: _, ...others } = fields;
-  const items = asList(getField(fields, each));
+  const items = asList(ownField(fields, each));
   if (items.length === 0) return [flatten(others)];
   return items.map((item) => flatten(fieldsOf(item, `an item of ${quoted(each)}`), "", flatten(others)));
 }
@@ -34,7 +35,7 @@ export function typedRows<Column>(record: unknown, types: RecordType<Column>[], 
   const fields = fieldsOf(record);
   const withRole = (role: string): RecordType<Column>[] => types.filter((type) => type.role === role);
   const rowsOf = (parent: Fields, type: RecordType<Column>): TypedRow<Column>[] => {
-    const items = asList(getField(parent, fieldOf(type)));
+    const items = asList(ownField(parent, fieldOf(type)));
     if (items.length === 0 && type.required) {
       throw new RecordFault(`the record has no ${quoted(fieldOf(type))}, which is required`);
     }

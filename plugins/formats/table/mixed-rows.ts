@@ -1,7 +1,8 @@
 import { DataError, type ReadRecord } from "@millrace/sdk";
+import { type Fields, ownField } from "@millrace/sdk/json";
 import type { Spelling } from "../fields/options.ts";
 import { MAX_PARTS, MAX_RECORD, tooLong, tooManyParts } from "../limits.ts";
-import { type Fields, faulty, getField, quoted, setField } from "../record.ts";
+import { faulty, quoted, setField } from "../record.ts";
 import type { ReadColumn, RecordType } from "./options.ts";
 import { Layout, type Row, type RowReader } from "./row.ts";
 
@@ -67,7 +68,7 @@ export class MixedRows implements RowReader {
     this.#count(open, row, fault);
     open.seen.add(code);
     if (type.role === "line") {
-      (getField(parent, fieldOf(type)) as Fields[]).push(this.#withLists(value, code));
+      (ownField(parent, fieldOf(type)) as Fields[]).push(this.#withLists(value, code));
       this.#forgetBelow(open, code);
       open.latest.set(code, value);
     } else if (type.role === "trailer") {

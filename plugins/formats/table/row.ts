@@ -1,7 +1,8 @@
 import type { ReadRecord } from "@millrace/sdk";
+import type { Fields } from "@millrace/sdk/json";
 import type { ReadField, Spelling } from "../fields/options.ts";
 import { readValue } from "../fields/read.ts";
-import { type Fields, faulty, RecordFault, setField } from "../record.ts";
+import { faulty, RecordFault, setField } from "../record.ts";
 
 export interface Row {
   line: number;

@@ -1,8 +1,9 @@
 import type { FormatWriter } from "@millrace/sdk";
+import type { Fields } from "@millrace/sdk/json";
 import type { Delimiters } from "../edi/segments.ts";
 import { escaped } from "../edi/spell.ts";
 import { demand, type Envelope, interchanges, merged, now } from "../edi/write.ts";
-import { type Fields, quoted, RecordFault, render } from "../record.ts";
+import { quoted, RecordFault, render } from "../record.ts";
 import { encoderFor } from "../text/encode.ts";
 import type { Writing } from "./options.ts";
 import { hasRepetitions, X12 } from "./standard.ts";

@@ -1,6 +1,7 @@
 import { DataError, type FormatReader, type ReadRecord } from "@millrace/sdk";
+import { type Fields, ownField } from "@millrace/sdk/json";
 import { MAX_PARTS, MAX_RECORD, tooLong, tooManyParts } from "../limits.ts";
-import { type Fields, getField, quoted, setField } from "../record.ts";
+import { quoted, setField } from "../record.ts";
 import { decode } from "../text/decode.ts";
 import type { Reading } from "./options.ts";
 import { type Attributes, declaredEncoding, localName, scan, type Visitor } from "./scan.ts";
@@ -91,7 +92,7 @@ class RecordBuilder implements Visitor {
     parent.hasChildren = true;
     parent.fields ??= {};
     const key = this.#key(name);
-    const earlier = getField(parent.fields, key);
+    const earlier = ownField(parent.fields, key);
     if (Array.isArray(earlier)) earlier.push(value);
     else
       setField(parent.fields, key, earlier !== undefined ? [earlier, value] : this.#lists.has(key) ? [value] : value);

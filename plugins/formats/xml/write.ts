@@ -1,7 +1,8 @@
 import type { FormatWriter } from "@millrace/sdk";
+import { type Fields, isFields } from "@millrace/sdk/json";
 import { plainDigits } from "../fields/number.ts";
 import { onlyOne } from "../json/write.ts";
-import { asList, type Document, type Fields, isFields, ofTheWhole, quoted, RecordFault, render } from "../record.ts";
+import { asList, type Document, ofTheWhole, quoted, RecordFault, render } from "../record.ts";
 import { type Encoder, encoderFor } from "../text/encode.ts";
 import { escapeAttribute, escapeText, reference, UNWRITABLE } from "./escape.ts";
 import type { Writing } from "./options.ts";

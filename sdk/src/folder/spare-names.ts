@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
+import { LONGEST_NAME_BYTES } from "../placeholders.ts";
 
 /** Begins the names of files that are on their way in or out. No scan takes one. */
 export const OWN_PREFIX = ".millrace-";
-
-const LONGEST_NAME_BYTES = 255;
 
 /** The same for the same key, so that a retry takes the place of what a crash left. */
 export const temporaryName = (key: string, ending = "part"): string =>

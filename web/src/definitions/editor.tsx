@@ -1,11 +1,12 @@
 import type { DefinitionView } from "@millrace/sdk/api";
+import type { Fields } from "@millrace/sdk/json";
 import type { ComponentType, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { type Api, refusedWith } from "../api/client.ts";
 import { bodySchema } from "../api/openapi.ts";
 import { type FormOptions, faultsOf } from "../forms/form-context.ts";
 import { TextInput } from "../forms/scalars.tsx";
-import { type Fields, type Schema, withoutDescriptions } from "../forms/schema.ts";
+import { type Schema, withoutDescriptions } from "../forms/schema.ts";
 import { isReadable, SchemaForm } from "../forms/schema-form.tsx";
 import { blankOf } from "../forms/shape.ts";
 import { language } from "../i18n/language.ts";

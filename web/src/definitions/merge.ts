@@ -1,10 +1,12 @@
-import { type Fields, isFields, own, withField } from "../forms/schema.ts";
+import { type Fields, isFields, ownField } from "@millrace/sdk/json";
+import { withField } from "../forms/schema.ts";
 
 /** Equal as JSON, whatever the order of their fields. */
 export function same(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b))
     return a.length === b.length && a.every((item, index) => same(item, b[index]));
-  if (isFields(a) && isFields(b)) return Object.keys({ ...a, ...b }).every((key) => same(own(a, key), own(b, key)));
+  if (isFields(a) && isFields(b))
+    return Object.keys({ ...a, ...b }).every((key) => same(ownField(a, key), ownField(b, key)));
   return a === b;
 }
 
@@ -29,7 +31,11 @@ export function merge(
   const was = isFields(base) ? base : {};
   return Object.keys({ ...theirs, ...mine }).reduce<Fields>(
     (merged, key) =>
-      withField(merged, key, merge(own(was, key), own(mine, key), own(theirs, key), settle, [...path, key])),
+      withField(
+        merged,
+        key,
+        merge(ownField(was, key), ownField(mine, key), ownField(theirs, key), settle, [...path, key]),
+      ),
     {},
   );
 }

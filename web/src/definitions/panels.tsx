@@ -1,7 +1,8 @@
+import { type Fields, isFields } from "@millrace/sdk/json";
 import type { ComponentType, VNode } from "preact";
 import { useForm } from "../forms/form-context.ts";
 import { Properties } from "../forms/object-input.tsx";
-import { type Fields, isFields, resolve } from "../forms/schema.ts";
+import { resolve } from "../forms/schema.ts";
 import { Card } from "../parts/card.tsx";
 import { t } from "./texts.ts";
 

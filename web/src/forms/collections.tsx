@@ -1,3 +1,4 @@
+import { isFields } from "@millrace/sdk/json";
 import { ArrowUp, type IconNode, Plus, X } from "lucide";
 import type { ComponentType, VNode } from "preact";
 import { words } from "../i18n/words.ts";
@@ -5,7 +6,7 @@ import { Icon } from "../parts/icon.tsx";
 import { Field } from "./field.tsx";
 import { type FieldProps, useForm } from "./form-context.ts";
 import { Group } from "./labelled.tsx";
-import { isFields, type Schema } from "./schema.ts";
+import type { Schema } from "./schema.ts";
 import { blankOf } from "./shape.ts";
 import { t } from "./texts.ts";
 import { useDraft } from "./use-draft.ts";

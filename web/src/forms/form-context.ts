@@ -1,7 +1,8 @@
+import { ownField } from "@millrace/sdk/json";
 import { type ComponentType, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { type Api, Refusal } from "../api/client.ts";
-import { own, type Schema } from "./schema.ts";
+import type { Schema } from "./schema.ts";
 
 /** A field that the schema names, a place in a list, or a name that the user gave in a record. */
 type Step = string | number | { key: string };
@@ -54,11 +55,13 @@ export const useForm = (): Form => useContext(FormContext);
 
 /** The part of a value at these keys. */
 export const partAt = (value: unknown, keys: string[]): unknown =>
-  keys.reduce((part, key) => own(Object(part), key), value);
+  keys.reduce((part, key) => ownField(Object(part), key), value);
 
 export function lookUp<Value>(table: Record<string, Value> | undefined, path: Path, suffix = ""): Value | undefined {
   const keys = path.filter((key) => typeof key === "string");
-  return keys.map((_, from) => own(table, keys.slice(from).join(".") + suffix)).find((found) => found !== undefined);
+  return keys
+    .map((_, from) => ownField(table, keys.slice(from).join(".") + suffix))
+    .find((found) => found !== undefined);
 }
 
 /** The faults that the node found at fields. With `below`, those in that field, as seen from it. */

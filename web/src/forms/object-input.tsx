@@ -1,8 +1,9 @@
+import { isFields, ownField } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { Field } from "./field.tsx";
 import { type FieldProps, inWords, lookUp, useForm } from "./form-context.ts";
 import { Group } from "./labelled.tsx";
-import { isFields, own, resolve, withField } from "./schema.ts";
+import { resolve, withField } from "./schema.ts";
 import { blankOf, shapeOf } from "./shape.ts";
 
 interface Props extends Pick<FieldProps, "schema" | "path" | "value" | "onChange"> {
@@ -21,7 +22,7 @@ export function Properties({ schema, path, value, onChange, only, except = [] }:
   return (
     <div class="fields">
       {(only?.filter((key) => keys.includes(key)) ?? keys).map((key) => {
-        const field = resolve(own(properties, key), root);
+        const field = resolve(ownField(properties, key), root);
         return (
           <Field
             key={key}
@@ -29,7 +30,7 @@ export function Properties({ schema, path, value, onChange, only, except = [] }:
             path={[...path, key]}
             label={lookUp(labels, [...path, key]) ?? field.title ?? inWords(key)}
             required={required.includes(key) && field.default === undefined}
-            value={own(fields, key)}
+            value={ownField(fields, key)}
             onChange={(changed) => onChange(withField(fields, key, changed))}
           />
         );

@@ -1,3 +1,5 @@
+import { type Fields, isFields, ownField } from "@millrace/sdk/json";
+
 /** As much of JSON Schema as shapes a form. The node checks all of it. */
 export interface Schema {
   $ref?: string;
@@ -28,15 +30,6 @@ export interface Schema {
   nullable?: boolean;
 }
 
-export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** A field may be called `constructor` or `__proto__`. */
-export const own = <Value>(record: Record<string, Value> | undefined, key: string): Value | undefined =>
-  record && Object.hasOwn(record, key) ? record[key] : undefined;
-
 /** The object with one field changed in its place, or left out if it is undefined. */
 export function withField(object: unknown, key: string, value: unknown): Fields {
   const changed = { ...(isFields(object) ? object : {}), [key]: value };
@@ -50,7 +43,7 @@ function target(reference: string, root: Schema): Schema {
     .split("/")
     .slice(1)
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  return keys.reduce<unknown>((part, key) => own(Object(part), key), root) ?? {};
+  return keys.reduce<unknown>((part, key) => ownField(Object(part), key), root) ?? {};
 }
 
 function both(a: Schema, b: Schema): Schema {

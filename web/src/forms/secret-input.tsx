@@ -1,9 +1,9 @@
+import { isFields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useMay } from "../shell/me.ts";
 import type { FieldProps } from "./form-context.ts";
 import { Labelled } from "./labelled.tsx";
-import { isFields } from "./schema.ts";
 import { namesAt, SuggestingInput } from "./suggesting-input.tsx";
 import { t } from "./texts.ts";
 

@@ -1,4 +1,5 @@
-import { isFields, own, resolve, type Schema } from "./schema.ts";
+import { isFields, ownField } from "@millrace/sdk/json";
+import { resolve, type Schema } from "./schema.ts";
 
 export interface Variant {
   /** The value of the tag, or else a word for it. */
@@ -35,7 +36,7 @@ function ticksOf(schema: Schema): unknown[] | undefined {
 }
 
 function unionOf(choices: Schema[], root: Schema): Shape {
-  const tagsIn = (choice: Schema, key: string) => valuesOf(resolve(own(choice.properties, key), root));
+  const tagsIn = (choice: Schema, key: string) => valuesOf(resolve(ownField(choice.properties, key), root));
   const tag = Object.keys(choices[0]?.properties ?? {}).find((key) => {
     const tags = choices.flatMap((choice) => tagsIn(choice, key) ?? [undefined]);
     return !tags.includes(undefined) && new Set(tags).size === tags.length;
@@ -106,7 +107,7 @@ export function blankOf(given: Schema, root: Schema, within: Schema[] = []): unk
     case "object": {
       const fields = shape.required.map((key) => [
         key,
-        blankOf(own(shape.properties, key) ?? {}, root, [...within, given]),
+        blankOf(ownField(shape.properties, key) ?? {}, root, [...within, given]),
       ]);
       return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
     }

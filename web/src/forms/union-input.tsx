@@ -1,10 +1,11 @@
+import { isFields, ownField } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { PlainField } from "./field.tsx";
 import { type FieldProps, inWords, lookUp, useForm } from "./form-context.ts";
 import { Group, Labelled } from "./labelled.tsx";
 import { Properties } from "./object-input.tsx";
-import { isFields, own, resolve, type Schema } from "./schema.ts";
+import { resolve, type Schema } from "./schema.ts";
 import { blankOf, fit, type Variant } from "./shape.ts";
 import { TYPE_NAMES, t } from "./texts.ts";
 
@@ -13,7 +14,7 @@ export function carriedOver(value: unknown, variant: Schema, root: Schema): unkn
   const blank = blankOf(variant, root);
   if (!isFields(value) || !isFields(blank)) return blank;
   const suits = ([key, kept]: [string, unknown]): boolean => {
-    const field = own(variant.properties, key);
+    const field = ownField(variant.properties, key);
     return field !== undefined && fit(kept, resolve(field, root), root) > 0;
   };
   return { ...blank, ...Object.fromEntries(Object.entries(value).filter(suits)) };
@@ -61,7 +62,7 @@ export function UnionInput({ variants, tag, ...field }: FieldProps & { variants:
               {variants.map(({ name }, at) => (
                 <option key={name} value={name} data-index={at} selected={at === index}>
                   {lookUp(labels, tagPath, `=${name}`) ??
-                    (tag === undefined ? own(TYPE_NAMES, name) : undefined) ??
+                    (tag === undefined ? ownField(TYPE_NAMES, name) : undefined) ??
                     name}
                 </option>
               ))}

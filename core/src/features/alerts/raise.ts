@@ -1,14 +1,16 @@
 /** These run in the store, and may be called from another feature's write. */
+
 import { createHash } from "node:crypto";
 import type { AlertKind } from "@millrace/sdk/api";
 import { and, eq, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { DAY } from "../../kernel/days.ts";
 import type { Session } from "../../store/database.ts";
 import type { Write } from "../../store/write.ts";
 import { type AlertRecord, alerts } from "./schema.ts";
 
 const LONGEST = { subject: 300, message: 2000 };
 /** An alert that stays open is sent again for a higher count, but not within this time. */
-const QUIET_FOR = 86_400_000;
+const QUIET_FOR = DAY;
 
 export interface AlertKey {
   kind: AlertKind;

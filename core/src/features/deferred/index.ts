@@ -1,3 +1,4 @@
+import { DAY } from "../../kernel/days.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { StoreUnavailable } from "../../store/records.ts";
 import type { Feature } from "../feature.ts";
@@ -10,7 +11,7 @@ import type { ChangeRecord } from "./schema.ts";
 export type { ChangeAction };
 
 const SID = "deferred";
-const KEEP = 30 * 86_400_000;
+const KEEP = 30 * DAY;
 
 export interface Deferred extends Feature {
   /** Adds an action, before the node starts. */

@@ -1,4 +1,5 @@
-import { type Asking, DAY, type Rule, sinceMidnight } from "../rules/index.ts";
+import { DAY } from "../../kernel/days.ts";
+import { type Asking, type Rule, sinceMidnight } from "../rules/index.ts";
 import { type FilesSpec, filesOf } from "./spec.ts";
 
 /** If the occurrence that should look once more never comes, the cycle is judged this much later all the same. */

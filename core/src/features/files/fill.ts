@@ -31,5 +31,3 @@ export function fill(text: string, variables: Variables, cycleDate: string, quot
     throw new RangeError(`the variable ${unknownName(name, known, "Add it to the settings' `variables`.")}`);
   });
 }
-
-export const asLiteral = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

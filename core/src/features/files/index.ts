@@ -1,8 +1,9 @@
 import { coalesce } from "../../kernel/coalesce.ts";
+import { DAY } from "../../kernel/days.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import type { Feature } from "../feature.ts";
-import { DAY, type Rules, type Section } from "../rules/index.ts";
+import type { Rules, Section } from "../rules/index.ts";
 import type { RetentionStep } from "../services/index.ts";
 import { Disk } from "./disk/disk.ts";
 import { finishSet } from "./finish.ts";

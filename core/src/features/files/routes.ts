@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { FilesPreview, ProcessedFile } from "@millrace/sdk/api";
 import { z } from "zod";
+import { DAY } from "../../kernel/days.ts";
 import { iso, isoOrNull } from "../../kernel/instant.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { oneAtATime } from "../../kernel/one-at-a-time.ts";
@@ -8,7 +9,7 @@ import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
 import { recordAt } from "../../routing/record-at.ts";
 import { ADMINS, json, noContent, OPERATORS, type Route, route } from "../../routing/route.ts";
-import { DAY, type Rules } from "../rules/index.ts";
+import type { Rules } from "../rules/index.ts";
 import { DiskTimeout } from "./disk/disk.ts";
 import type { Monitor } from "./monitor.ts";
 import type { FileStore } from "./operations.ts";

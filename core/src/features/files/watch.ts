@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { compilePattern, type Watch as Folder } from "@millrace/sdk/folder";
 import { milliseconds } from "../../kernel/duration.ts";
+import { asLiteral } from "../../kernel/literal-pattern.ts";
 import { Refusal } from "../../kernel/refusal.ts";
-import { asLiteral, fill, type Variables } from "./fill.ts";
+import { fill, type Variables } from "./fill.ts";
 import { type FilesSpec, isDated } from "./spec.ts";
 
 export type WatchPath = Folder & { count?: number; isDated: boolean };

@@ -1,4 +1,5 @@
 /** How files, paths and groups are named in messages. */
+import { listFew } from "@millrace/sdk";
 import type { Groups } from "@millrace/sdk/folder";
 import type { WatchPath } from "./watch.ts";
 
@@ -7,11 +8,8 @@ export const MOST_NAMED = 3;
 /** A name that has a line break or the like is quoted, so that it cannot pass for a part of the message. */
 export const shown = (name: string): string => (/[\p{C};]/u.test(name) ? JSON.stringify(name) : name);
 
-/** The first few, and how many more of `all` there are. */
-export function listed(texts: string[], all = texts.length, separator = "; "): string {
-  const more = all > MOST_NAMED ? [`and ${all - MOST_NAMED} more`] : [];
-  return [...texts.slice(0, MOST_NAMED), ...more].join(separator);
-}
+export const listed = (texts: string[], all?: number, separator?: string): string =>
+  listFew(texts, { most: MOST_NAMED, all, separator });
 
 export function describePath({ name, pattern, directory }: WatchPath): string {
   const which = name ? `named ${shown(name)} ` : pattern ? `like ${shown(pattern)} ` : "";

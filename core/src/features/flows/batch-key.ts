@@ -1,3 +1,4 @@
+import { isFields, ownField } from "@millrace/sdk/json";
 import type { Parameters } from "./parameters.ts";
 
 export const LONGEST_KEY = 256;
@@ -11,10 +12,7 @@ export function plainKey(key: string | number, parameters: Parameters): { value:
   if (key.startsWith("==")) return { value: key.slice(1) };
   const path = key.slice(1).trim().split(".");
   if (!path.every((name) => /^[a-zA-Z_]\w*$/.test(name))) return undefined;
-  const field = (holder: unknown, name: string): unknown =>
-    holder instanceof Object && !Array.isArray(holder) && Object.hasOwn(holder, name)
-      ? (holder as Parameters)[name]
-      : undefined;
+  const field = (holder: unknown, name: string): unknown => (isFields(holder) ? ownField(holder, name) : undefined);
   return { value: path.reduce(field, scopeOfKey(parameters)) };
 }
 

@@ -1,15 +1,13 @@
 import type { RunView } from "@millrace/sdk/api";
 import { type Caller, confinedTo, seesData } from "../../kernel/caller.ts";
 import type { Jobs } from "../../kernel/jobs/jobs.ts";
+import { CANCEL_WAIT } from "../../kernel/jobs/jobs.ts";
 import { oneAtATime } from "../../kernel/one-at-a-time.ts";
 import { quote, Refusal } from "../../kernel/refusal.ts";
 import type { FlowStore } from "./operations.ts";
 import type { RunRecord } from "./queries/find.ts";
 import type { PartRecord, PartsWanted } from "./queries/inspect.ts";
 import { runView } from "./views.ts";
-
-/** Longer than it takes to stop any job. */
-const CANCEL_WAIT = 4000;
 
 const noSuchRun = (id: string): Refusal =>
   new Refusal("not-found", `there is no run ${quote(id)}. It may have outlived its flow's \`keep\`.`);

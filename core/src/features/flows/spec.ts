@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isExpression } from "../../expressions/template.ts";
 import { duration } from "../../kernel/duration.ts";
+import { Priority } from "../../kernel/jobs/priority.ts";
 import { OwnRetry } from "../../kernel/queues/spec.ts";
 import { shortList } from "../../kernel/refusal.ts";
 import { LONGEST_KEY } from "./batch-key.ts";
@@ -19,7 +20,6 @@ function byName<Value extends z.ZodType>(value: Value, most: number) {
 }
 
 const expression = z.string().refine(isExpression, 'must be an expression, which begins with "="');
-const priority = z.int().min(-2).max(2);
 const Input = z.record(z.string(), z.unknown());
 
 const Parameter = z.strictObject({
@@ -55,7 +55,7 @@ const Step = z.strictObject({
     .describe("The most items that are under way at once. Absent: all"),
   queue: z.string().optional().describe("Absent: the flow's"),
   context: z.string().optional().describe("Absent: the flow's"),
-  priority: priority.optional().describe("Absent: the run's"),
+  priority: Priority.optional().describe("Absent: the run's"),
   retry: OwnRetry.optional().describe("What it leaves out is the queue's"),
   timeout: duration({ min: "1ms" }).optional().describe("For each attempt of each of its jobs"),
 });
@@ -96,7 +96,7 @@ const START = {
     .default("next")
     .describe("`next` is one more than the flow's highest in the batch"),
   deadline: deadline.describe("In place of the flow's"),
-  priority: priority.optional().describe("That of its jobs, from -2 (lowest) to 2 (highest)"),
+  priority: Priority.optional().describe("That of its jobs, from -2 (lowest) to 2 (highest)"),
 };
 
 export const StartRequest = z.strictObject({

@@ -1,4 +1,5 @@
 import { coalesce } from "../../kernel/coalesce.ts";
+import { DAY } from "../../kernel/days.ts";
 import { currentSettings } from "../../kernel/definitions/settings.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import { fingerprint } from "../../kernel/fingerprint.ts";
@@ -15,7 +16,7 @@ import type { mailSettings, Smtp } from "./settings.ts";
 
 export { addressText, Mailboxes } from "@millrace/sdk/executor/mail/addresses";
 
-const KEEP = 30 * 86_400_000;
+const KEEP = 30 * DAY;
 
 /** The outbox, and the service that sends it. */
 export function createMail(kernel: Kernel, services: Services): Feature {

@@ -1,3 +1,5 @@
+import { isFields } from "@millrace/sdk/json";
+
 /** The mail server as other programs' settings name it. */
 
 const SCHEMES: Record<string, object> = { "smtp:": {}, "smtps:": { secure: true } };
@@ -46,5 +48,5 @@ function respelled(given: object): object {
 /** A text becomes `url`, so that no error repeats the password in it. */
 export function inOurSpelling(given: unknown): unknown {
   if (typeof given === "string") return respelled({ url: given });
-  return typeof given === "object" && given !== null && !Array.isArray(given) ? respelled(given) : given;
+  return isFields(given) ? respelled(given) : given;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Language } from "@millrace/sdk/api";
 import { desc, eq, isNotNull, lte, sql } from "drizzle-orm";
+import { DAY } from "../../kernel/days.ts";
 import type { Session } from "../../store/database.ts";
 import type { Write } from "../../store/write.ts";
 import { alerts, announce } from "../alerts/operations.ts";
@@ -14,8 +15,8 @@ const GATHER_FOR = 2000;
 const BURST = { bulletins: 10, within: 600_000, pause: 60_000 };
 const MOST_ALERTS = 10_000;
 /** What came and went longer ago than this, with nobody to tell, is no news. */
-const NEWS_FOR = 86_400_000;
-const KEEP = 3 * 86_400_000;
+const NEWS_FOR = DAY;
+const KEEP = 3 * DAY;
 
 const UNSENT = sql`unsent = 1`;
 

@@ -1,3 +1,4 @@
+import { DAY } from "../../kernel/days.ts";
 import { currentSettings } from "../../kernel/definitions/settings.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { Feature } from "../feature.ts";
@@ -14,7 +15,7 @@ import { resolveRecoveredServices, watchdog } from "./watchdog.ts";
 
 export type { Expectation };
 
-const KEEP = 90 * 86_400_000;
+const KEEP = 90 * DAY;
 
 export interface Oversight extends Feature {
   /** Adds to what the service `deadlines` asks in each cycle. */

@@ -1,3 +1,5 @@
+import { isFields } from "@millrace/sdk/json";
+
 /** `map.fields`, read into a tree. */
 export type FieldTree = { field: string } & (
   | { kind: "constant"; value: unknown }
@@ -7,9 +9,6 @@ export type FieldTree = { field: string } & (
   | { kind: "list"; items: FieldTree[] }
   | { kind: "each"; of: FieldTree; item: FieldTree }
 );
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** `field` is where in the profile `given` stands. */
 export function objectTree(given: Record<string, unknown>, field = "map.fields"): FieldTree {
@@ -27,9 +26,9 @@ function treeOf(given: unknown, field: string): FieldTree {
   }
   if (Array.isArray(given))
     return { field, kind: "list", items: given.map((item, at) => treeOf(item, `${field}.${at}`)) };
-  if (!isObject(given)) return { field, kind: "constant", value: given };
+  if (!isFields(given)) return { field, kind: "constant", value: given };
   const { each, fields, ...others } = given;
-  if (typeof each !== "string" || !isObject(fields) || Object.keys(others).length > 0) return objectTree(given, field);
+  if (typeof each !== "string" || !isFields(fields) || Object.keys(others).length > 0) return objectTree(given, field);
   return { field, kind: "each", of: treeOf(each, `${field}.each`), item: objectTree(fields, `${field}.fields`) };
 }
 

@@ -1,6 +1,6 @@
+import { DAY } from "../../kernel/days.ts";
 import type { ProfileSettings } from "./settings.ts";
 
-const DAY = 86_400_000;
 const MOST_DAYS_OUTSIDE_PRODUCTION = 5;
 
 /**

@@ -1,6 +1,7 @@
 import { WEBHOOK_SCHEMES } from "@millrace/sdk/webhooks";
 import { z } from "zod";
 import { duration } from "../../kernel/duration.ts";
+import { Priority } from "../../kernel/jobs/priority.ts";
 import { OwnRetry, ThrottleMode } from "../../kernel/queues/spec.ts";
 import { shortList } from "../../kernel/refusal.ts";
 import { secretField } from "../../kernel/secrets/field.ts";
@@ -75,7 +76,7 @@ export const ProfileSpec = z.strictObject({
     .enum(["break", "reject"])
     .default("break")
     .describe("`reject` sets a faulty record aside, for replay, and goes on"),
-  priority: z.int().min(-2).max(2).default(0).describe("Of its jobs. Higher runs first, and is throttled less"),
+  priority: Priority.default(0).describe("Of its jobs. Higher runs first, and is throttled less"),
   singleInstance: z.boolean().default(false).describe("Its jobs run one at a time, in the order of their inputs"),
   backup: z
     .strictObject({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Priority } from "../../kernel/jobs/priority.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { TaskKind } from "./seams.ts";
 
@@ -7,7 +8,7 @@ export const ActivityTask = z.strictObject({
   input: z.unknown().optional().describe("Strings that begin with `=` are JSONata over the occurrence"),
   queue: z.string().optional().describe("Absent: the activity's own queue if it has one, else `standard`"),
   context: z.string().optional().describe("Absent: that of the queue"),
-  priority: z.int().min(-2).max(2).optional().describe("Higher runs first. Absent: 0"),
+  priority: Priority.optional().describe("Higher runs first. Absent: 0"),
 });
 
 export function activityTask({ tasks }: Kernel): TaskKind<z.output<typeof ActivityTask>> {

@@ -19,7 +19,7 @@ import type { Seams } from "./seams.ts";
 import type { RuleSpec } from "./spec.ts";
 import { expectations } from "./views/expectations.ts";
 
-export { DAY, dateText } from "./schedule/days.ts";
+export { dateText } from "./schedule/days.ts";
 export { sinceMidnight, TimeOfDay } from "./schedule/fields.ts";
 export type { Asking, Launch, Order, Section, SectionReport, Start, TaskKind } from "./seams.ts";
 export type { Rule, RuleSpec } from "./spec.ts";

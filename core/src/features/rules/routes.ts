@@ -1,6 +1,7 @@
 import { OccurrenceView, RuleRun, RuleStatus, RuleWhy, SchedulePage, SchedulePreview } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
+import { DAY } from "../../kernel/days.ts";
 import { Instant } from "../../kernel/instant.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
@@ -11,7 +12,6 @@ import { TRACE_HEADERS, traceInHeaders } from "../../routing/starting.ts";
 import type { Engine } from "./engine/engine.ts";
 import { runByHand } from "./engine/unscheduled.ts";
 import { type RuleParts, situationNamed } from "./parts.ts";
-import { DAY } from "./schedule/days.ts";
 import type { RuleSpec } from "./spec.ts";
 import { occurrenceView, scheduleOf } from "./views/occurrences.ts";
 import { PreviewRequest, preview } from "./views/preview.ts";

@@ -1,19 +1,19 @@
 import { z } from "zod";
+import { WEEKDAYS, type Weekday } from "../../kernel/days.ts";
 
 const MINUTE = 60_000;
-const DAY = 1440;
-const WEEK = 7 * DAY;
+const MINUTES_A_DAY = 1440;
+const MINUTES_A_WEEK = 7 * MINUTES_A_DAY;
 /** Every zone changes its clocks at such a mark of UTC. */
 const HALF_HOUR = 30 * MINUTE;
-const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 
 const minutesOf = (time: string): number => Number(time.slice(0, -3)) * 60 + Number(time.slice(-2));
 
 /** In minutes from the day's start. Hours that end before they begin go on past midnight. */
 function spanOf({ from = "00:00", to = "00:00" }: { from?: string; to?: string }): [number, number] {
   const [start, end] = [minutesOf(from), minutesOf(to)];
-  if (end === 0 || end >= DAY - 1) return [start, DAY];
-  return [start, end < start ? end + DAY : end];
+  if (end === 0 || end >= MINUTES_A_DAY - 1) return [start, MINUTES_A_DAY];
+  return [start, end < start ? end + MINUTES_A_DAY : end];
 }
 
 const EXPECTED = 'must be a time of day such as "08:00"';
@@ -39,8 +39,8 @@ const Hours = z
 export const WindowSpec = z
   .strictObject({
     all: Hours.describe("For the days that are not named"),
-    ...(Object.fromEntries(DAYS.map((day) => [day, Hours.describe("The hours that begin on that day")])) as Record<
-      (typeof DAYS)[number],
+    ...(Object.fromEntries(WEEKDAYS.map((day) => [day, Hours.describe("The hours that begin on that day")])) as Record<
+      Weekday,
       typeof Hours
     >),
   })
@@ -49,17 +49,18 @@ export type WindowSpec = z.infer<typeof WindowSpec>;
 
 /** The hours of the week, by the clock on the wall, in which a service may run. */
 export class Window {
-  readonly #open = new Uint8Array(WEEK);
+  readonly #open = new Uint8Array(MINUTES_A_WEEK);
   readonly #clock: Intl.DateTimeFormat;
   #last = { from: Infinity, opens: -Infinity };
 
   constructor(spec: WindowSpec, timeZone: string) {
     const fields = { weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
     this.#clock = new Intl.DateTimeFormat("en-US", { timeZone, ...fields });
-    for (const [index, day] of DAYS.entries()) {
+    for (const [index, day] of WEEKDAYS.entries()) {
       const hours = spec[day] ?? spec.all;
       const [start, end] = hours ? spanOf(hours) : [0, 0];
-      for (let minute = start; minute < end; minute++) this.#open[(index * DAY + minute) % WEEK] = 1;
+      for (let minute = start; minute < end; minute++)
+        this.#open[(index * MINUTES_A_DAY + minute) % MINUTES_A_WEEK] = 1;
     }
   }
 
@@ -73,7 +74,7 @@ export class Window {
     for (let at = from - (from % MINUTE); ; ) {
       let minute = this.#minuteOfWeek(at);
       do {
-        if (this.#open[minute++ % WEEK]) {
+        if (this.#open[minute++ % MINUTES_A_WEEK]) {
           this.#last = { from, opens: Math.max(at, from) };
           return this.#last.opens;
         }
@@ -84,7 +85,7 @@ export class Window {
 
   #minuteOfWeek(instant: number): number {
     const parts = Object.fromEntries(this.#clock.formatToParts(instant).map(({ type, value }) => [type, value]));
-    const day = DAYS.indexOf(parts.weekday?.toLowerCase() as (typeof DAYS)[number]);
-    return day * DAY + Number(parts.hour) * 60 + Number(parts.minute);
+    const day = WEEKDAYS.indexOf(parts.weekday?.toLowerCase() as Weekday);
+    return day * MINUTES_A_DAY + Number(parts.hour) * 60 + Number(parts.minute);
   }
 }

@@ -1,4 +1,5 @@
 import { ThrottleStatus, ThrottleView } from "@millrace/sdk/api";
+import { isFields } from "@millrace/sdk/json";
 import { z } from "zod";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { json, OPERATORS, type Route, type RouteRequest, route, VIEWERS } from "../../routing/route.ts";
@@ -13,7 +14,7 @@ export interface ThrottleParts {
 
 /** What `GET` answered can be sent back with a change. */
 function withoutStatus(body: unknown): unknown {
-  if (typeof body !== "object" || body === null || Array.isArray(body)) return body;
+  if (!isFields(body)) return body;
   return Object.fromEntries(Object.entries(body).filter(([name]) => !Object.hasOwn(ThrottleStatus.shape, name)));
 }
 

@@ -1,4 +1,5 @@
 import { Accepted, JobView } from "@millrace/sdk/api";
+import { isFields } from "@millrace/sdk/json";
 import { z } from "zod";
 import { milliseconds } from "../../kernel/duration.ts";
 import { JobOptions, JobRequest } from "../../kernel/jobs/admission.ts";
@@ -6,15 +7,7 @@ import { jobView } from "../../kernel/jobs/views.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { integerParameter, json, type Route, type RouteRequest, route, STARTERS } from "../../routing/route.ts";
-import {
-  IDEMPOTENCY_KEY,
-  isObject,
-  keyInHeader,
-  TRACE_HEADERS,
-  Wait,
-  withKeyOf,
-  withTraceOf,
-} from "../../routing/starting.ts";
+import { IDEMPOTENCY_KEY, keyInHeader, TRACE_HEADERS, Wait, withKeyOf, withTraceOf } from "../../routing/starting.ts";
 import { ENDED, stateOf } from "../../store/records.ts";
 
 export const MAX_BATCH = 10_000;
@@ -100,7 +93,7 @@ export function enqueueRoutes({ jobs }: Kernel): Route[] {
         const keyed =
           key === undefined
             ? requests
-            : requests.map((job, index) => (isObject(job) ? { idempotencyKey: `${key}:${index}`, ...job } : job));
+            : requests.map((job, index) => (isFields(job) ? { idempotencyKey: `${key}:${index}`, ...job } : job));
         const ids = await jobs.enqueueAll(keyed, withTraceOf(c, caller));
         if (caller.signedIn) audit({ after: { activities: [...new Set(requests.map(activityOf))], ids } });
         return json({ ids }, 202);

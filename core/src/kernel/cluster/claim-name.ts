@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import type { Joining } from "../../store/nodes.ts";
 import type { Parts } from "../parts.ts";
 import { DEAD_AFTER } from "./lease.ts";
-import { type Node, type Profile, readNode } from "./nodes.ts";
+import { type Node, readNode, type Traits } from "./nodes.ts";
 
 const ASK_EVERY = 250;
 
@@ -10,7 +10,7 @@ const ASK_EVERY = 250;
  * Joins under a name that only one live node may have. The last node of that name is replaced at once if it is known to
  * be gone, and after its lease if it stays silent; if it is heard from, the name is refused.
  */
-export async function claimName({ store, log }: Parts, joining: Joining, own: Profile, shared: boolean): Promise<void> {
+export async function claimName({ store, log }: Parts, joining: Joining, own: Traits, shared: boolean): Promise<void> {
   let first: Node | undefined;
   for (let replaces = joining.replaces; ; ) {
     const found = await store.join({ ...joining, replaces });
@@ -31,7 +31,7 @@ export async function claimName({ store, log }: Parts, joining: Joining, own: Pr
   }
 }
 
-function processIsGone({ processSpace, pid }: Profile, own: Profile): boolean {
+function processIsGone({ processSpace, pid }: Traits, own: Traits): boolean {
   if (processSpace === null || processSpace !== own.processSpace) return false;
   if (pid === own.pid) return true;
   try {

@@ -4,7 +4,7 @@ import type { Parts } from "../parts.ts";
 import { quote, Refusal, unknownName } from "../refusal.ts";
 import { claimName } from "./claim-name.ts";
 import { LEASE_LASTS, type Lease } from "./lease.ts";
-import { type Load, type Node, type Profile, readNode } from "./nodes.ts";
+import { type Load, type Node, readNode, type Traits } from "./nodes.ts";
 import { Rescuer } from "./rescuer.ts";
 
 const BEAT_EVERY = 2000;
@@ -15,7 +15,7 @@ export interface MembershipSetup extends Parts {
   lease: Lease;
   /** Whether other nodes can use the database. If not, nobody can take this node's jobs, and its lease never runs out. */
   shared: boolean;
-  profile(): Profile;
+  traits(): Traits;
   load(): Load;
 }
 
@@ -74,9 +74,9 @@ export class Membership {
 
   /** All nodes, with this one's load as it is now. */
   async nodes(): Promise<Node[]> {
-    const { store, lease, load, profile } = this.#setup;
+    const { store, lease, load, traits } = this.#setup;
     const all = (await store.listNodes()).map(readNode);
-    return all.map((node) => (node.lease === lease.id ? { ...node, ...profile(), ...load() } : node));
+    return all.map((node) => (node.lease === lease.id ? { ...node, ...traits(), ...load() } : node));
   }
 
   async node(name: string): Promise<Node> {
@@ -107,11 +107,11 @@ export class Membership {
   }
 
   async #takeLease(): Promise<void> {
-    const { lease, profile, shared } = this.#setup;
+    const { lease, traits, shared } = this.#setup;
     const replaces = lease.id;
     lease.replace();
     const joining = { name: lease.node, lease: lease.id, replaces, draining: Number(this.#toldToDrain) };
-    await claimName(this.#setup, { ...joining, ...this.#describe(this.#load()) }, profile(), shared);
+    await claimName(this.#setup, { ...joining, ...this.#describe(this.#load()) }, traits(), shared);
   }
 
   /** While another node has taken the name, this one runs nothing and tries again with every beat. */
@@ -131,7 +131,7 @@ export class Membership {
   }
 
   #describe(load: Load): { load: string; profile: string } {
-    return { load: JSON.stringify(load), profile: JSON.stringify(this.#setup.profile()) };
+    return { load: JSON.stringify(load), profile: JSON.stringify(this.#setup.traits()) };
   }
 
   async #renew(): Promise<void> {

@@ -6,7 +6,7 @@ export const UNIVERSAL = "universal";
 export const WEB = "web";
 
 /** What a node tells the others of itself. */
-export interface Profile {
+export interface Traits {
   types: string[];
   version: string;
   runtime: string;
@@ -30,10 +30,10 @@ export interface Load {
   throttled?: boolean;
 }
 
-export type Node = Omit<NodeRecord, "profile" | "load"> & Profile & Load;
+export type Node = Omit<NodeRecord, "profile" | "load"> & Traits & Load;
 
 export function readNode({ profile, load, ...record }: NodeRecord): Node {
-  return { ...record, ...(JSON.parse(profile) as Profile), ...(JSON.parse(load) as Load) };
+  return { ...record, ...(JSON.parse(profile) as Traits), ...(JSON.parse(load) as Load) };
 }
 
 /** Whether a node of these types runs the jobs of a queue that asks for `nodeType`. */

@@ -19,6 +19,7 @@ import type { QueueSpec } from "../queues/spec.ts";
 import { type FieldFault, parseOrRefuse, quote, Refusal, unknownName } from "../refusal.ts";
 import { type Guarded, InputGuard, type ParentRedactors } from "../secrets/input-guard.ts";
 import { Deadline, deadlineOf } from "./deadline.ts";
+import { Priority } from "./priority.ts";
 import { termsOf } from "./terms.ts";
 import { inTrace } from "./trace.ts";
 
@@ -32,7 +33,7 @@ export const JobOptions = z.strictObject({
     "must be at most 100 years ahead",
   ).optional(),
   deadline: Deadline.optional(),
-  priority: z.int().min(-2).max(2).optional().describe("From -2 (lowest) to 2 (highest); the default is 0"),
+  priority: Priority.optional().describe("From -2 (lowest) to 2 (highest); the default is 0"),
   idempotencyKey: key.optional().describe("A repeat with the same activity returns the first job"),
   lockKey: key.optional().describe("Jobs with one key run one at a time, in the order in which they were enqueued"),
   context: z.string().optional().describe("One that the caller was granted. The default is the queue's, else `system`"),

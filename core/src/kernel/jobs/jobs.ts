@@ -18,7 +18,7 @@ import { type Admission, keyConflictFault } from "./admission.ts";
 import { EndWatch } from "./end-watch.ts";
 
 /** Longer than it takes to stop any job. */
-const CANCEL_WAIT = 4000;
+export const CANCEL_WAIT = 4000;
 
 /** For an idempotency key that an open transaction holds. The waiting is done here, outside the shared commit. */
 const BUSY_KEY = { tries: 8, pause: 125 };

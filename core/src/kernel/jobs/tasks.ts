@@ -1,5 +1,5 @@
 import { markedFields } from "@millrace/sdk/executor/marked-fields";
-import { stringifyJson } from "@millrace/sdk/json";
+import { isFields, stringifyJson } from "@millrace/sdk/json";
 import { compile } from "../../expressions/expression.ts";
 import { isExpression, type Slot, slotsIn } from "../../expressions/template.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
@@ -80,7 +80,7 @@ export class Tasks {
     );
     if (secrets.length > 0) terms.allow = { ...terms.allow, secrets: [...(terms.allow?.secrets ?? []), ...secrets] };
 
-    const isObject = task.input === undefined || (Object(task.input) === task.input && !Array.isArray(task.input));
+    const isObject = task.input === undefined || isFields(task.input);
     const input = data && isObject ? { ...data, ...(task.input as object) } : task.input;
     const open = slots.map(([path]) => path);
     const made: JobWithTerms & Guarded = { ...job, terms, input: this.#catalogue.checkedInput(activity, input, open) };

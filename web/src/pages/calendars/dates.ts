@@ -1,4 +1,4 @@
-import { isFields } from "../../forms/schema.ts";
+import { isFields } from "@millrace/sdk/json";
 import { addDays, isDate } from "../../i18n/days.ts";
 
 export type Range = [first: string, last: string];

@@ -1,11 +1,11 @@
 import type { RunView, StartedRun } from "@millrace/sdk/api";
+import { ownField } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Api, pathOf } from "../../api/client.ts";
 import { bodySchema } from "../../api/openapi.ts";
 import { faultsOf } from "../../forms/form-context.ts";
 import { Properties } from "../../forms/object-input.tsx";
-import { own } from "../../forms/schema.ts";
 import { SchemaForm, ValueForm } from "../../forms/schema-form.tsx";
 import { blankOf } from "../../forms/shape.ts";
 import { useLive } from "../../live/use-live.ts";
@@ -27,7 +27,7 @@ export default function StartDialog({ name, like, onClose }: { name: string; lik
   // What an unticked checkbox says must be sent too.
   const usual = Object.entries(Object(blankOf(parameters, parameters))).filter(([, value]) => value === false);
   // A rule's files may have given it some that the flow does not declare.
-  const earlier = Object.entries(like?.parameters ?? {}).filter(([key]) => own(spec?.parameters, key));
+  const earlier = Object.entries(like?.parameters ?? {}).filter(([key]) => ownField(spec?.parameters, key));
   const input = typed ?? Object.fromEntries([...usual, ...earlier]);
 
   async function start(api: Api): Promise<void> {

@@ -1,8 +1,8 @@
 /** The controls of what every start of a flow can say, by hand or in a rule's task. */
+import { isFields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import type { FieldProps } from "../../forms/form-context.ts";
 import { ChoiceInput, NumberInput, TextInput } from "../../forms/scalars.tsx";
-import { isFields } from "../../forms/schema.ts";
 import { texts } from "../../i18n/texts.ts";
 
 export const startLabels = texts({

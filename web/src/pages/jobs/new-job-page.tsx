@@ -1,4 +1,5 @@
 import type { Accepted, ActivityView, JobView } from "@millrace/sdk/api";
+import type { Fields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Api } from "../../api/client.ts";
@@ -7,7 +8,7 @@ import { withUsualFields } from "../../definitions/usual-fields.ts";
 import { faultsOf } from "../../forms/form-context.ts";
 import { InstantInput } from "../../forms/instant-input.tsx";
 import { Properties } from "../../forms/object-input.tsx";
-import { type Fields, type Schema, withField } from "../../forms/schema.ts";
+import { type Schema, withField } from "../../forms/schema.ts";
 import { SchemaForm, ValueForm } from "../../forms/schema-form.tsx";
 import { blankOf } from "../../forms/shape.ts";
 import { namesAt } from "../../forms/suggesting-input.tsx";

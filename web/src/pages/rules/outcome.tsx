@@ -1,7 +1,7 @@
 import type { OccurrenceView, ScheduleItem } from "@millrace/sdk/api";
+import { ownField } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { STATE_LABELS, type Tone } from "../../api/job-states.ts";
-import { own } from "../../forms/schema.ts";
 import { formatDate, formatMinute } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import type { Column } from "../../parts/table.tsx";
@@ -23,7 +23,7 @@ export const outcomeOf = ({ outcome, jobState }: Occurrence): { tone: Tone; labe
 
 export function reasonOf({ outcome, reason }: Occurrence): string {
   if (!reason) return "";
-  return own(REASONS, `${outcome} ${reason}`) ?? own(REASONS, reason) ?? reason;
+  return ownField(REASONS, `${outcome} ${reason}`) ?? ownField(REASONS, reason) ?? reason;
 }
 
 function OutcomeBadge({ of }: { of: Occurrence }): VNode {

@@ -1,7 +1,7 @@
 import type { RuleView } from "@millrace/sdk/api";
+import { ownField } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import type { Tone } from "../../api/job-states.ts";
-import { own } from "../../forms/schema.ts";
 import { useLive } from "../../live/use-live.ts";
 import { RunTime } from "./facts.tsx";
 import { REASONS, WHYS } from "./reasons.ts";
@@ -42,8 +42,9 @@ export function Why({ rule: { name, spec, status } }: { rule: RuleView }): VNode
   return (
     <>
       {status.error && reason !== "error" && <p class="notice broken">{status.error}</p>}
-      <section class={`notice ${own(TONES, reason) ?? "queued"}`} aria-label={t.why}>
-        <strong>{own(WHYS, reason) ?? `${own(REASONS, reason) ?? reason}.`}</strong> {isPlain ? next : message}
+      <section class={`notice ${ownField(TONES, reason) ?? "queued"}`} aria-label={t.why}>
+        <strong>{ownField(WHYS, reason) ?? `${ownField(REASONS, reason) ?? reason}.`}</strong>{" "}
+        {isPlain ? next : message}
       </section>
       {status.warnings
         .filter((warning) => isPlain || !message.includes(warning))

@@ -1,4 +1,4 @@
-import { isFields } from "../../forms/schema.ts";
+import { isFields } from "@millrace/sdk/json";
 import { WEEKDAYS } from "../../i18n/days.ts";
 
 export interface Hours {

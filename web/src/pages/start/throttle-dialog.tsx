@@ -1,10 +1,10 @@
 import type { ThrottleView } from "@millrace/sdk/api";
+import type { Fields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Api } from "../../api/client.ts";
 import { bodySchema } from "../../api/openapi.ts";
 import { faultsOf } from "../../forms/form-context.ts";
-import type { Fields } from "../../forms/schema.ts";
 import { SchemaForm } from "../../forms/schema-form.tsx";
 import { words } from "../../i18n/words.ts";
 import { useLive } from "../../live/use-live.ts";

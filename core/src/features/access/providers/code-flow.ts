@@ -11,13 +11,13 @@ const TIMEOUT_SECONDS = 10;
 const REDISCOVER_AFTER = 5000;
 
 /** One sign-in. Its checks all follow from `secret`, which only the browser keeps, so any node can finish it. */
-export interface Flow {
+export interface Handshake {
   provider: Definition<ProviderSpec>;
   redirectUri: string;
   secret: string;
 }
 
-function checksOf({ provider, secret }: Flow): Record<"state" | "nonce" | "verifier", string> {
+function checksOf({ provider, secret }: Handshake): Record<"state" | "nonce" | "verifier", string> {
   const derived = (use: string): string => hashOf(`${use} ${provider.name} ${secret}`);
   return { state: derived("state"), nonce: derived("nonce"), verifier: derived("verifier") };
 }
@@ -32,11 +32,11 @@ export class CodeFlow {
   }
 
   /** Where to send the browser. */
-  async begin(flow: Flow): Promise<string> {
-    const { spec } = flow.provider;
-    const { state, nonce, verifier } = checksOf(flow);
+  async begin(handshake: Handshake): Promise<string> {
+    const { spec } = handshake.provider;
+    const { state, nonce, verifier } = checksOf(handshake);
     return oidc.buildAuthorizationUrl(await this.#clientOf(spec), {
-      redirect_uri: flow.redirectUri,
+      redirect_uri: handshake.redirectUri,
       scope: [...new Set(["openid", ...spec.scopes])].join(" "),
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
       code_challenge_method: "S256",
@@ -46,11 +46,11 @@ export class CodeFlow {
   }
 
   /** `search` is the query with which the browser came back. */
-  async finish(flow: Flow, search: string): Promise<{ identity: Identity; sources: Claims[] }> {
-    const client = await this.#clientOf(flow.provider.spec);
-    const { state, nonce, verifier } = checksOf(flow);
+  async finish(handshake: Handshake, search: string): Promise<{ identity: Identity; sources: Claims[] }> {
+    const client = await this.#clientOf(handshake.provider.spec);
+    const { state, nonce, verifier } = checksOf(handshake);
     const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
-    const tokens = await oidc.authorizationCodeGrant(client, new URL(flow.redirectUri + search), checks);
+    const tokens = await oidc.authorizationCodeGrant(client, new URL(handshake.redirectUri + search), checks);
     // With a nonce to expect, an answer without an ID token has been refused.
     const claims = tokens.claims() as oidc.IDToken;
     const more = client.serverMetadata().userinfo_endpoint

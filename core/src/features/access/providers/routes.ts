@@ -11,12 +11,12 @@ import { withCookies } from "../sessions/site.ts";
 import type { Failure } from "../sign-in/failure-audit.ts";
 import type { SignInParts } from "../sign-in/parts.ts";
 import { identityText, userView } from "../users/users.ts";
-import type { CodeFlow, Flow } from "./code-flow.ts";
+import type { CodeFlow, Handshake } from "./code-flow.ts";
 import { enrol } from "./enrol.ts";
 import type { ProviderSpec } from "./kind.ts";
 import { claimsThatCount, grantsOf } from "./role-rules.ts";
 
-const FLOW_LASTS = 10 * 60_000;
+const HANDSHAKE_LASTS = 10 * 60_000;
 
 const redirect = (location: string): Response =>
   new Response(null, { status: 303, headers: { location, "cache-control": "no-store" } });
@@ -34,7 +34,7 @@ export function providerRoutes(parts: SignInParts, providers: Definitions<Provid
   const codeFlow = (): Promise<CodeFlow> =>
     (loaded ??= import("./code-flow.ts").then(({ CodeFlow }) => new CodeFlow(secrets)));
 
-  function flowOf(c: Context, secret: string): Flow {
+  function handshakeOf(c: Context, secret: string): Handshake {
     const provider = providers.get(c.req.param("name") as string);
     return { provider, secret, redirectUri: `${site.url(c)}/api/v1/sign-in/providers/${provider.name}/callback` };
   }
@@ -44,15 +44,15 @@ export function providerRoutes(parts: SignInParts, providers: Definitions<Provid
     return redirect(`${site.url(c)}/#refused=${why}`);
   }
 
-  async function begin(c: Context, flow: Flow): Promise<Response> {
-    const location = await (await codeFlow()).begin(flow);
-    return withCookies(redirect(location), site.cookie(c, "flow", flow.secret, FLOW_LASTS));
+  async function begin(c: Context, handshake: Handshake): Promise<Response> {
+    const location = await (await codeFlow()).begin(handshake);
+    return withCookies(redirect(location), site.cookie(c, "flow", handshake.secret, HANDSHAKE_LASTS));
   }
 
-  async function finish(c: Context, flow: Flow): Promise<Response> {
-    if (flow.secret === "") throw new Error("the browser did not begin this sign-in, or took over 10 minutes");
-    const { name: provider, spec } = flow.provider;
-    const { identity, sources } = await (await codeFlow()).finish(flow, new URL(c.req.url).search);
+  async function finish(c: Context, handshake: Handshake): Promise<Response> {
+    if (handshake.secret === "") throw new Error("the browser did not begin this sign-in, or took over 10 minutes");
+    const { name: provider, spec } = handshake.provider;
+    const { identity, sources } = await (await codeFlow()).finish(handshake, new URL(c.req.url).search);
     const vouched = { provider, issuer: spec.issuer, claims: claimsThatCount(spec.roles, sources) };
     const known = await store.findUserByIdentity(identityText(identity));
     const granted = grantsOf(spec, vouched, known);
@@ -79,7 +79,7 @@ export function providerRoutes(parts: SignInParts, providers: Definitions<Provid
       summary: "Send a browser to an OpenID Connect provider",
       roles: "open",
       answers: { 303: { description: "To the provider; or to the page, if the provider does not answer" } },
-      handle: ({ c }) => orBackToThePage(c, begin(c, flowOf(c, newSecret()))),
+      handle: ({ c }) => orBackToThePage(c, begin(c, handshakeOf(c, newSecret()))),
     }),
     route({
       method: "get",
@@ -89,7 +89,7 @@ export function providerRoutes(parts: SignInParts, providers: Definitions<Provid
       roles: "open",
       query: z.looseObject({ code: z.string().optional(), state: z.string().optional() }),
       answers: { 303: { description: "To the page; signed in, unless its fragment says `refused`" } },
-      handle: ({ c }) => orBackToThePage(c, finish(c, flowOf(c, site.read(c, "flow") ?? ""))),
+      handle: ({ c }) => orBackToThePage(c, finish(c, handshakeOf(c, site.read(c, "flow") ?? ""))),
     }),
   ];
 }

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { Context } from "hono";
+import { DAY } from "../../../kernel/days.ts";
 import { TooMany } from "../../../kernel/refusal.ts";
 import { clientAddress } from "../../../routing/client-address.ts";
 import { hashOf, newSecret } from "../hashed-secret.ts";
@@ -10,7 +11,7 @@ import type { UserRecord } from "../users/queries.ts";
 import { networkOf } from "./backoff.ts";
 import type { Counter } from "./queries.ts";
 
-const DEVICE_LASTS = 365 * 86_400_000;
+const DEVICE_LASTS = 365 * DAY;
 
 /** Keyed by the password's hash, so that a new password makes strangers of all the browsers that knew the old one. */
 const deviceMark = (nonce: string, hash: string): string =>

@@ -1,6 +1,7 @@
 /** What the looks have found, and whether a cycle's files are missing. */
 
 import { and, eq, lte, sql } from "drizzle-orm";
+import { DAY } from "../../../kernel/days.ts";
 import { iso } from "../../../kernel/instant.ts";
 import type { Session } from "../../../store/database.ts";
 import type { Write } from "../../../store/write.ts";
@@ -81,7 +82,7 @@ async function judged(write: Write, cycle: Cycle): Promise<Cycle> {
   const closed = { ...cycle, expectAt: null, judgedDay: cycleDay };
   const lacking = await shortfall(write, cycle);
   if (lacking === undefined) return closed;
-  const date = iso(cycleDay * 86_400_000).slice(0, 10);
+  const date = iso(cycleDay * DAY).slice(0, 10);
   const message = `files are missing in the cycle of ${date}: ${lacking}`;
   if (missingDay !== null) await resolveAlert(write, alertOf(rule, missingDay), { quietly: true });
   await raiseAlert(write, { ...alertOf(rule, cycleDay), subject: rule, message, link: linkTo("rules", rule) });

@@ -4,6 +4,7 @@ import { eq, sql } from "drizzle-orm";
 import type { JobWithTerms } from "../../../kernel/jobs/terms.ts";
 import { SYSTEM_QUEUE } from "../../../kernel/queues/names.ts";
 import type { Session } from "../../../store/database.ts";
+import { insertion } from "../../../store/insertion.ts";
 import { type Enqueued, enqueue } from "../../../store/jobs/enqueue.ts";
 import { touchKeys } from "../../../store/jobs/lock-line.ts";
 import type { EffectWriter, JobEvent, Watcher } from "../../../store/jobs/watch.ts";
@@ -45,9 +46,7 @@ export const reserveSets: EffectWriter<NewSet> = async (write, sets) => {
     const json = [JSON.stringify(groups), disposal ? JSON.stringify(disposal) : null];
     return [jobId, rule, groupKeyOf(groups), cycleDay, Number(byHand), "running", ...json];
   });
-  await db.run(
-    sql`insert into file_sets (${sql.raw(Object.keys(SET).join())}) select * from ${dialect.given(SET, setRows)}`,
-  );
+  await db.run(insertion(write, "file_sets", SET, setRows));
 
   const fresh = sets.flatMap(({ jobId, value }) => value.fresh.map((file) => ({ ...file, jobId, set: value })));
   const ids = await dialect.reserveIds(db, fresh.length);
@@ -56,7 +55,7 @@ export const reserveSets: EffectWriter<NewSet> = async (write, sets) => {
     return [ids[index] as number, set.rule, keyOf(path), hash, jobId, pathIndex, set.node, size, stamp, now, ...json];
   });
   await db.run(sql`
-    insert into taken_files (${sql.raw(Object.keys(FILE).join())}) select * from ${dialect.given(FILE, rows)} where true
+    ${insertion(write, "taken_files", FILE, rows)} where true
     on conflict (rule, path_key, hash) do update set id = excluded.id, set_id = excluded.set_id,
       path_index = excluded.path_index, node = excluded.node, stamp = excluded.stamp, taken_at = excluded.taken_at,
       found = excluded.found, again = null, forgotten = 0, gone_at = null`);

@@ -1,7 +1,9 @@
 /** How a part gets others below it. */
+
 import type { Trace } from "@millrace/sdk";
 import { sql } from "drizzle-orm";
 import type { Cell } from "../../../store/database.ts";
+import { insertion } from "../../../store/insertion.ts";
 import type { Write } from "../../../store/write.ts";
 import type { Begun } from "../terms.ts";
 import { lockRuns, takeNumbers } from "./numbers.ts";
@@ -73,9 +75,7 @@ export async function addHolders(write: Write, added: NewHolder[]): Promise<void
     ["run_parts", PART, rows.parts],
     ["run_parameters", PARAMETERS, rows.parameters],
   ] as const) {
-    if (values.length === 0) continue;
-    const into = sql.raw(`${table} (${Object.keys(columns).join()})`);
-    await write.db.run(sql`insert into ${into} select * from ${write.dialect.given(columns, values)}`);
+    if (values.length > 0) await write.db.run(insertion(write, table, columns, values));
   }
 }
 

@@ -1,3 +1,5 @@
+import { asLiteral } from "../../../kernel/literal-pattern.ts";
+
 /** A backup is indexed as parts of its text, each under the key `job id × PARTS + its number`. */
 
 /** The service that does it. */
@@ -25,7 +27,7 @@ export async function* partsOf(texts: AsyncIterable<string> | Iterable<string>):
 }
 
 export function snippetOf(text: string, query: string): { snippet: string; hit: { start: number; end: number } } {
-  const found = new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "iu").exec(text);
+  const found = new RegExp(asLiteral(query), "iu").exec(text);
   const [start, end] = found ? [found.index, found.index + found[0].length] : [0, 0];
   const from = Math.max(0, start - AROUND_A_HIT);
   return { snippet: searchable(text.slice(from, end + AROUND_A_HIT)), hit: { start: start - from, end: end - from } };

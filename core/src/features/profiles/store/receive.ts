@@ -2,6 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import type { BlobContent } from "../../../blobs/shelf.ts";
 import { keepBlobs } from "../../../store/blobs/queries.ts";
 import type { Session } from "../../../store/database.ts";
+import { insertion } from "../../../store/insertion.ts";
 import { type Enqueued, enqueue, type NewJob } from "../../../store/jobs/enqueue.ts";
 import type { KeyConflict } from "../../../store/jobs/idempotency.ts";
 import { ENDED } from "../../../store/records.ts";
@@ -68,9 +69,7 @@ export async function receiveInputs(write: Write, arrivals: Arrival[]): Promise<
     Number(indexed), warnAfter, starterId, blobs[at] as number, picks?.id ?? null,
     Number(failed ?? false), Number(awaited ?? false),
   ]);
-  await db.run(
-    sql`insert into profile_jobs (${sql.raw(Object.keys(COLUMNS).join())}) select * from ${dialect.given(COLUMNS, rows)}`,
-  );
+  await db.run(insertion(write, "profile_jobs", COLUMNS, rows));
   const indexed = added.flatMap(({ id, indexed }) => (indexed ? [id] : []));
   if (indexed.length > 0) await askToIndex(write, dialect.among(profileJobs.jobId, indexed));
   return received;

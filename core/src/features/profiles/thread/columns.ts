@@ -1,10 +1,11 @@
 /** People retype a header in another case, or leave a column out. Neither may quietly change what a mapping gives. */
 
+import { isFields } from "@millrace/sdk/json";
 import { compile } from "../../../expressions/expression.ts";
 import { nodesOf, type Syntax } from "../../../expressions/syntax.ts";
 import { asExpression, type FieldTree, objectTree, partsOf } from "../field-tree.ts";
 import type { ProfileSpec } from "../spec.ts";
-import { type Entry, isFields } from "./entry.ts";
+import type { Entry } from "./entry.ts";
 import { dataFault } from "./fault.ts";
 import { groupingOf } from "./group.ts";
 

@@ -1,3 +1,5 @@
+import { isFields, ownField } from "@millrace/sdk/json";
+
 /** One record on its way through the phases. */
 export interface Entry {
   /** From 1. */
@@ -17,11 +19,7 @@ export interface Entry {
 /** `part` counts the files of the input from 0. */
 export const placeOf = ({ line, nth }: Entry, part: number): string => `${line}.${nth}${part > 0 ? `.${part}` : ""}`;
 
-export const isFields = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-export const fieldOf = (value: unknown, name: string): unknown =>
-  isFields(value) && Object.hasOwn(value, name) ? value[name] : undefined;
+export const fieldOf = (value: unknown, name: string): unknown => (isFields(value) ? ownField(value, name) : undefined);
 
 /** A field of that very name; or else, for `a.b`, the field `b` of the field `a`. A list on the way gives a list. */
 export function lookUp(value: unknown, name: string): unknown {

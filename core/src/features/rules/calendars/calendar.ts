@@ -1,4 +1,5 @@
-import { type Day, type DaysOff, dayOfDate, NO_CALENDARS, newYear, type Weekday, yearOf } from "../schedule/days.ts";
+import type { Weekday } from "../../../kernel/days.ts";
+import { type Day, type DaysOff, dayOfDate, NO_CALENDARS, newYear, yearOf } from "../schedule/days.ts";
 import { readIcs } from "./ics.ts";
 import { publicHolidays } from "./public-holidays.ts";
 import type { Span, SpansIn } from "./span.ts";

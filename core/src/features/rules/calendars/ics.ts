@@ -1,9 +1,10 @@
+import { DAY } from "../../../kernel/days.ts";
 import { quote, Refusal } from "../../../kernel/refusal.ts";
-import { DAY, type Day, dayOf, dayOfDate, newYear, type Wall } from "../schedule/days.ts";
+import { type Day, dayOf, dayOfDate, newYear, type Wall } from "../schedule/days.ts";
 import { isDate } from "../schedule/fields.ts";
 import { library } from "../schedule/library.ts";
 import { recurrence } from "../schedule/rrule.ts";
-import { ruleParts, untilOf } from "../schedule/rrule-parts.ts";
+import { rruleParts, untilOf } from "../schedule/rrule-parts.ts";
 import type { Span, SpansIn } from "./span.ts";
 
 type Component = InstanceType<typeof import("ical.js").default.Component>;
@@ -109,7 +110,7 @@ function seriesOf({ event, first, length }: AllDayEvent, except: Set<Day>): Span
   const single = [first, ...daysIn(event, "rdate")];
   const rules = event.getAllProperties("rrule").map((property) => {
     try {
-      const parts = ruleParts(property.toICALString().replace(/^RRULE[^:]*:/, ""));
+      const parts = rruleParts(property.toICALString().replace(/^RRULE[^:]*:/, ""));
       const { BYHOUR: _hours, BYMINUTE: _minutes, BYSECOND: _seconds, ...ofDays } = parts;
       if (/SECOND|MINUTE|HOUR/.test(parts.FREQ)) throw new Error("an all-day event recurs daily at most");
       const last = parts.UNTIL ? dayOfDate(untilOf(parts.UNTIL).slice(0, 10)) : Infinity;

@@ -1,6 +1,7 @@
 import type { Country, Language } from "@millrace/sdk/api";
+import { DAY } from "../../../kernel/days.ts";
 import { quote, Refusal } from "../../../kernel/refusal.ts";
-import { DAY, dayOf } from "../schedule/days.ts";
+import { dayOf } from "../schedule/days.ts";
 import type { Span, SpansIn } from "./span.ts";
 
 /** The library is large; and its CommonJS build fails on the Chinese calendar. */

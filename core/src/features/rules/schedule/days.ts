@@ -1,3 +1,4 @@
+import { DAY, WEEKDAYS, type Weekday } from "../../../kernel/days.ts";
 import { iso } from "../../../kernel/instant.ts";
 
 /** Dates without a zone, as numbers: arithmetic on them knows no clock change. */
@@ -6,14 +7,9 @@ import { iso } from "../../../kernel/instant.ts";
 export type Day = number;
 /** What a clock shows, as milliseconds since it showed 1970-01-01T00:00. */
 export type Wall = number;
-
-export const DAY = 86_400_000;
 export const LAST_DAY: Day = Date.UTC(9999, 11, 31) / DAY;
 /** How far a search looks for the next day. The rarest date, 29 February on a given weekday, can take 40 years. */
 export const HORIZON = 50 * 366;
-
-export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
-export type Weekday = (typeof WEEKDAYS)[number];
 
 export const modulo = (number: number, divisor: number): number => ((number % divisor) + divisor) % divisor;
 export const dayOf = (wall: Wall): Day => Math.floor(wall / DAY);

@@ -1,12 +1,14 @@
 /** The small values of schedules and calendars. Each takes what people type, and keeps one spelling. */
+
 import { z } from "zod";
+import { DAY, WEEKDAYS } from "../../../kernel/days.ts";
 import { shortList } from "../../../kernel/refusal.ts";
-import { DAY, dayOfDate, type Wall, WEEKDAYS } from "./days.ts";
+import { dayOfDate, type Wall } from "./days.ts";
 import type { Zone } from "./zone.ts";
 
 const WEEKDAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
 const MONTH_NAMES = "january february march april may june july august september october november december".split(" ");
-const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+export const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 
 /** The place, from 1, of the name that begins with this text. */
 function placeAmong(names: string[], text: unknown, shortest: number): number | undefined {

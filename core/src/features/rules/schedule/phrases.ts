@@ -1,5 +1,6 @@
 import type { Language } from "@millrace/sdk/api";
-import type { Weekday } from "./days.ts";
+import type { Weekday } from "../../../kernel/days.ts";
+import { ORDINALS } from "./fields.ts";
 
 export type Unit = "second" | "minute" | "hour" | "day" | "week" | "month" | "year";
 
@@ -24,8 +25,6 @@ export interface Phrases {
   once: string;
   startup: string;
 }
-
-const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
 const ordinal = (place: number): string =>
   ORDINALS[place - 1] ?? `${place}${SUFFIXES[new Intl.PluralRules("en", { type: "ordinal" }).select(place)]}`;

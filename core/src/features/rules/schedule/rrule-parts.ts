@@ -38,33 +38,36 @@ const PARTS = {
   WKST: ["a weekday such as MO", (value) => value.length === 2 && BY_DAY.test(value)],
 } satisfies Record<string, Check>;
 
-export type RuleParts = Partial<Record<keyof typeof PARTS, string>> & { FREQ: Frequency };
+export type RruleParts = Partial<Record<keyof typeof PARTS, string>> & { FREQ: Frequency };
 
 /** An UNTIL as a `Moment`. */
 export const untilOf = (value: string): string =>
   value.replace(UNTIL, value.includes("T") ? "$1-$2-$3T$4:$5:$6$7" : "$1-$2-$3");
 
-export const ruleRefusal = (message: string): Refusal => Refusal.invalid({ field: "rule", message });
+export const rruleRefusal = (message: string): Refusal => Refusal.invalid({ field: "rule", message });
 
 /** The parts of an RRULE, in any case, with or without its "RRULE:". */
-export function ruleParts(rule: string): RuleParts {
-  if (/DTSTART/i.test(rule)) throw ruleRefusal("takes no DTSTART: it starts at validFrom, in timeZone");
-  if (/EXDATE|RDATE/i.test(rule)) throw ruleRefusal("must be an RRULE alone. Put the days to leave out in a calendar.");
+export function rruleParts(rule: string): RruleParts {
+  if (/DTSTART/i.test(rule)) throw rruleRefusal("takes no DTSTART: it starts at validFrom, in timeZone");
+  if (/EXDATE|RDATE/i.test(rule))
+    throw rruleRefusal("must be an RRULE alone. Put the days to leave out in a calendar.");
   const text = rule.toUpperCase().replace(/\s/g, "");
   const parts: Record<string, string> = {};
   for (const part of text.replace(/^RRULE:/, "").split(";")) {
     if (part === "") continue;
     const [name = "", value = ""] = part.split(/=(.*)/);
     if (!Object.hasOwn(PARTS, name))
-      throw ruleRefusal(`the part ${unknownName(name, Object.keys(PARTS), "A rule is such as FREQ=WEEKLY;BYDAY=MO.")}`);
+      throw rruleRefusal(
+        `the part ${unknownName(name, Object.keys(PARTS), "A rule is such as FREQ=WEEKLY;BYDAY=MO.")}`,
+      );
     const [expected, fits] = PARTS[name as keyof typeof PARTS];
-    if (name in parts) throw ruleRefusal(`${name} is given twice`);
-    if (!fits(value)) throw ruleRefusal(`${name} must be ${expected}, not ${quote(value)}`);
+    if (name in parts) throw rruleRefusal(`${name} is given twice`);
+    if (!fits(value)) throw rruleRefusal(`${name} must be ${expected}, not ${quote(value)}`);
     parts[name] = value;
   }
-  if (!parts.FREQ) throw ruleRefusal("needs a FREQ, as in FREQ=WEEKLY;BYDAY=MO");
-  if (parts.COUNT && parts.UNTIL) throw ruleRefusal("takes COUNT or UNTIL, not both");
-  return parts as RuleParts;
+  if (!parts.FREQ) throw rruleRefusal("needs a FREQ, as in FREQ=WEEKLY;BYDAY=MO");
+  if (parts.COUNT && parts.UNTIL) throw rruleRefusal("takes COUNT or UNTIL, not both");
+  return parts as RruleParts;
 }
 
 export const numbersIn = (list: string): number[] => [...new Set(list.split(",").map(Number))].sort((a, b) => a - b);

@@ -1,7 +1,8 @@
 import type { RRuleTemporal } from "rrule-temporal";
-import { DAY, dayOf, HORIZON, type Wall } from "./days.ts";
+import { DAY } from "../../../kernel/days.ts";
+import { dayOf, HORIZON, type Wall } from "./days.ts";
 import { library } from "./library.ts";
-import { type Frequency, numbersIn, type RuleParts, ruleRefusal } from "./rrule-parts.ts";
+import { type Frequency, numbersIn, type RruleParts, rruleRefusal } from "./rrule-parts.ts";
 import { type NextWall, onDays, remembering } from "./wall-clock.ts";
 
 /** How many periods a search for the next occurrence goes through. */
@@ -17,7 +18,7 @@ const PERIODS: Record<Frequency, number> = {
 const MOST_TIMES_WITH_SET_POSITION = 48;
 
 /** The readings of the clock that a rule names, from `start` on. UNTIL, which may be an instant, is the caller's. */
-export function recurrence({ COUNT, UNTIL: _, ...parts }: RuleParts, start: Wall): NextWall {
+export function recurrence({ COUNT, UNTIL: _, ...parts }: RruleParts, start: Wall): NextWall {
   const first = Math.ceil(start / 1000) * 1000;
   const { BYHOUR, BYMINUTE, BYSECOND, ...dayParts } = parts;
   const count = Number(COUNT ?? 0);
@@ -30,7 +31,7 @@ export function recurrence({ COUNT, UNTIL: _, ...parts }: RuleParts, start: Wall
   const isByDays = !["SECONDLY", "MINUTELY", "HOURLY"].includes(parts.FREQ);
   const timesADay = times.hours.length * times.minutes.length * times.seconds.length;
   if (parts.BYSETPOS && timesADay > MOST_TIMES_WITH_SET_POSITION)
-    throw ruleRefusal(`with BYSETPOS it may name at most ${MOST_TIMES_WITH_SET_POSITION} times of day`);
+    throw rruleRefusal(`with BYSETPOS it may name at most ${MOST_TIMES_WITH_SET_POSITION} times of day`);
 
   // The library tries every time of a period in turn, which for a year of seconds takes seconds. So it gets only days.
   const apart = isByDays && !parts.BYSETPOS;
@@ -51,7 +52,7 @@ export function recurrence({ COUNT, UNTIL: _, ...parts }: RuleParts, start: Wall
 }
 
 /** In UTC, whose clock never changes: the library drops a time that does not exist, where we run it later. */
-function ruleOf(parts: RuleParts, start: Wall, count: number): RRuleTemporal {
+function ruleOf(parts: RruleParts, start: Wall, count: number): RRuleTemporal {
   const { RRuleTemporal } = library("rrule-temporal");
   const dtstart = new Date(start).toISOString().replace(/[-:]|\.000/g, "");
   const rule = Object.entries(count ? { ...parts, COUNT: count } : parts).map((part) => part.join("="));
@@ -64,7 +65,7 @@ function ruleOf(parts: RuleParts, start: Wall, count: number): RRuleTemporal {
       maxCandidateEvaluations: 200_000,
     });
   } catch (error) {
-    throw ruleRefusal((error as Error).message);
+    throw rruleRefusal((error as Error).message);
   }
 }
 
@@ -90,7 +91,7 @@ function allOf(rule: RRuleTemporal, count: number, start: Wall): Wall[] {
   const found: Wall[] = [];
   orGiveUp(() => rule.all(({ epochMilliseconds }) => found.push(epochMilliseconds) > 0));
   if (found.length < count && (found.at(-1) ?? Infinity) - start < HORIZON * DAY)
-    throw ruleRefusal(`only the first ${found.length} of its COUNT could be found. Give an UNTIL instead.`);
+    throw rruleRefusal(`only the first ${found.length} of its COUNT could be found. Give an UNTIL instead.`);
   return found;
 }
 

@@ -1,11 +1,12 @@
+import { DAY } from "../../../kernel/days.ts";
 import { milliseconds } from "../../../kernel/duration.ts";
 import { within } from "../../../kernel/refusal.ts";
 import { readCron } from "./cron.ts";
-import { DAY, type DaysOff, dayOf, HORIZON, LAST_DAY, NO_CALENDARS, type Wall } from "./days.ts";
+import { type DaysOff, dayOf, HORIZON, LAST_DAY, NO_CALENDARS, type Wall } from "./days.ts";
 import { readMoment } from "./fields.ts";
 import type { Next, Occurrence } from "./occurrence.ts";
 import { recurrence } from "./rrule.ts";
-import { ruleParts, untilOf } from "./rrule-parts.ts";
+import { rruleParts, untilOf } from "./rrule-parts.ts";
 import type { Schedule } from "./spec.ts";
 import { byTheClock } from "./wall-clock.ts";
 import { windows } from "./windows.ts";
@@ -68,7 +69,7 @@ function unbounded(schedule: Schedule, start: { at: number; wall: Wall }, zone: 
       return byTheClock(readings, keepsPace, zone, off);
     }
     case "rrule": {
-      const parts = ruleParts(schedule.rule);
+      const parts = rruleParts(schedule.rule);
       const next = byTheClock(recurrence(parts, start.wall), false, zone, off);
       return parts.UNTIL ? until(readMoment(untilOf(parts.UNTIL), zone, "end").at, next) : next;
     }

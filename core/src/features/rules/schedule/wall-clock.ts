@@ -1,5 +1,6 @@
 /** Cron and RRULE name readings of a clock. This turns those into instants. */
-import { DAY, type Day, type DaysOff, dayOf, HORIZON, LAST_DAY, type Wall } from "./days.ts";
+import { DAY } from "../../../kernel/days.ts";
+import { type Day, type DaysOff, dayOf, HORIZON, LAST_DAY, type Wall } from "./days.ts";
 import type { Next } from "./occurrence.ts";
 import type { Zone } from "./zone.ts";
 

@@ -1,5 +1,6 @@
+import { DAY } from "../../../kernel/days.ts";
 import { milliseconds } from "../../../kernel/duration.ts";
-import { DAY, type Day, type DaysOff } from "./days.ts";
+import type { Day, DaysOff } from "./days.ts";
 import { sinceMidnight } from "./fields.ts";
 import type { Next } from "./occurrence.ts";
 import { runDays } from "./run-days.ts";

@@ -1,6 +1,6 @@
 import type { Language } from "@millrace/sdk/api";
+import { DAY, WEEKDAYS, type Weekday } from "../../../kernel/days.ts";
 import { milliseconds } from "../../../kernel/duration.ts";
-import { DAY, WEEKDAYS, type Weekday } from "./days.ts";
 import { PHRASES, type Phrases, type Unit } from "./phrases.ts";
 
 const UNITS = Object.entries({ day: DAY, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 });

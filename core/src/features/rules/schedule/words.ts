@@ -1,9 +1,9 @@
 import type { Language } from "@millrace/sdk/api";
+import { WEEKDAYS, type Weekday } from "../../../kernel/days.ts";
 import { withShortNames } from "./cron.ts";
-import { WEEKDAYS, type Weekday } from "./days.ts";
 import { library } from "./library.ts";
 import type { Unit } from "./phrases.ts";
-import { FREQUENCIES, numbersIn, type RuleParts, ruleParts, untilOf } from "./rrule-parts.ts";
+import { FREQUENCIES, numbersIn, type RruleParts, rruleParts, untilOf } from "./rrule-parts.ts";
 import type { Schedule, Windowed } from "./spec.ts";
 import { Wording } from "./wording.ts";
 
@@ -44,7 +44,7 @@ function clausesOf(schedule: Schedule, language: Language): Clause[] {
     case "cron":
       return [cronInWords(schedule.expression, language)];
     case "rrule":
-      return ruleClauses(ruleParts(schedule.rule), say);
+      return ruleClauses(rruleParts(schedule.rule), say);
     case "once":
       return [say.phrases.once, schedule.at.replace("T", " ")];
     case "startup":
@@ -76,7 +76,7 @@ function cronInWords(expression: string, locale: Language): string {
 const UNITS: Unit[] = ["second", "minute", "hour", "day", "week", "month", "year"];
 const MOST_TIMES_LISTED = 6;
 
-function ruleClauses(parts: RuleParts, say: Wording): Clause[] {
+function ruleClauses(parts: RruleParts, say: Wording): Clause[] {
   const { FREQ, INTERVAL = "1", BYDAY, BYMONTHDAY, BYYEARDAY, BYWEEKNO, BYMONTH, BYSETPOS, COUNT, UNTIL } = parts;
   const { phrases } = say;
   const weekday = (day: string): string => {
@@ -97,7 +97,7 @@ function ruleClauses(parts: RuleParts, say: Wording): Clause[] {
   ];
 }
 
-function timeClauses({ BYHOUR, BYMINUTE, BYSECOND }: RuleParts, say: Wording): Clause[] {
+function timeClauses({ BYHOUR, BYMINUTE, BYSECOND }: RruleParts, say: Wording): Clause[] {
   const [hours = [], minutes = [], seconds = []] = [BYHOUR, BYMINUTE, BYSECOND].map((list) =>
     list ? numbersIn(list) : [],
   );

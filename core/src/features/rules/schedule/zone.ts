@@ -1,6 +1,7 @@
 import { tzOffset } from "@date-fns/tz/tzOffset";
+import { DAY } from "../../../kernel/days.ts";
 import { canonicalZone } from "../../../kernel/time-zone.ts";
-import { DAY, type Day, dayOf, type Wall } from "./days.ts";
+import { type Day, dayOf, type Wall } from "./days.ts";
 
 /** The offsets from UTC before and from an instant. Where the clocks do not change, they are equal. */
 export interface Change {

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Cell } from "../../../store/database.ts";
+import { insertion } from "../../../store/insertion.ts";
 import { cancel } from "../../../store/jobs/cancel.ts";
 import { type Enqueued, enqueue } from "../../../store/jobs/enqueue.ts";
 import { retry } from "../../../store/jobs/retry.ts";
@@ -80,7 +81,7 @@ const RUN = {
   job_id: "integer", rule: "text", due_at: "integer", serial: "integer", cycle_day: "integer", node: "text", catches_up: "integer",
 } as const;
 
-async function addRuns({ db, dialect }: Write, taken: Decision[], idsOf: IdsOf): Promise<void> {
+async function addRuns(write: Write, taken: Decision[], idsOf: IdsOf): Promise<void> {
   const rows = taken.flatMap(({ name, runs }) =>
     runs.flatMap((run) => {
       const { dueAt, serial, cycleDay } = run.entry;
@@ -89,9 +90,7 @@ async function addRuns({ db, dialect }: Write, taken: Decision[], idsOf: IdsOf):
     }),
   );
   if (rows.length === 0) return;
-  await db.run(
-    sql`insert into rule_runs (${sql.raw(Object.keys(RUN).join())}) select * from ${dialect.given(RUN, rows)}`,
-  );
+  await write.db.run(insertion(write, "rule_runs", RUN, rows));
 }
 
 // biome-ignore format: a table
@@ -101,20 +100,19 @@ const ENTRY = {
 } as const;
 
 /** Should an occurrence ever be started twice, its key fails the transaction, and the second job with it. */
-async function addEntries({ db, dialect }: Write, taken: Decision[], idsOf: IdsOf): Promise<void> {
+async function addEntries(write: Write, taken: Decision[], idsOf: IdsOf): Promise<void> {
   const cells = (name: string, entry: Entry, [jobId = null, ...more]: (number | null)[] = []): Cell[] => {
     const { dueAt, serial, lastDueAt, count, cycleDay, outcome, reason, message } = entry;
     const moreJobs = more.length > 0 ? JSON.stringify(more) : null;
     return [name, dueAt, serial, lastDueAt, count, cycleDay, outcome, reason, message, jobId, moreJobs];
   };
-  const insert = (rows: Cell[][]) =>
-    sql`insert into rule_occurrences (${sql.raw(Object.keys(ENTRY).join())}) select * from ${dialect.given(ENTRY, rows)}`;
+  const insert = (rows: Cell[][]) => insertion(write, "rule_occurrences", ENTRY, rows);
 
   const started = taken.flatMap(({ name, runs }) => runs.map((run) => cells(name, run.entry, idsOf(run))));
-  if (started.length > 0) await db.run(insert(started));
+  if (started.length > 0) await write.db.run(insert(started));
   const passed = taken.flatMap(({ name, passed }) => passed.map((entry) => cells(name, entry)));
   if (passed.length === 0) return;
-  await db.run(sql`${insert(passed)} where true on conflict (rule, due_at, serial)
+  await write.db.run(sql`${insert(passed)} where true on conflict (rule, due_at, serial)
     do update set last_due_at = excluded.last_due_at, count = excluded.count, message = excluded.message
     where rule_occurrences.job_id is null`);
 }

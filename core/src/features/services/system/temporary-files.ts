@@ -1,8 +1,9 @@
 import { lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { DAY } from "../../../kernel/days.ts";
 import type { RetentionStep } from "../contract.ts";
 
-const UNTOUCHED_FOR = 86_400_000;
+const UNTOUCHED_FOR = DAY;
 const BATCH = 100;
 
 /** Their owners remove such files too, at any moment. */

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from "../../../forms/schema.ts";
+import { type Fields, isFields } from "@millrace/sdk/json";
 
 /** The steps with one renamed, or with no new name removed, also where others come after it. */
 export function withStepRenamed(steps: Fields, name: string, to?: string): Fields {

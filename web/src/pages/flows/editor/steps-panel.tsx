@@ -1,3 +1,4 @@
+import { type Fields, isFields, ownField } from "@millrace/sdk/json";
 import { Plus } from "lucide";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -5,7 +6,7 @@ import type { PanelProps } from "../../../definitions/panels.tsx";
 import { useForm } from "../../../forms/form-context.ts";
 import { Group, Labelled } from "../../../forms/labelled.tsx";
 import { Properties } from "../../../forms/object-input.tsx";
-import { type Fields, isFields, own, resolve, withField } from "../../../forms/schema.ts";
+import { resolve, withField } from "../../../forms/schema.ts";
 import { Button } from "../../../parts/buttons.tsx";
 import { useMay } from "../../../shell/me.ts";
 import { useRoute } from "../../../shell/route.ts";
@@ -72,7 +73,7 @@ export function StepsPanel({ spec, onChange }: PanelProps): VNode {
   const name = names.find((each) => each === picked) ?? names[0];
   const faulty = faults.flatMap(({ field }) => /^steps\.([^.]+)/.exec(field)?.[1] ?? []);
   const boxes = boxesOf(steps).map((box) => ({ ...box, faulty: faulty.includes(box.name) }));
-  const schema = resolve(resolve(own(root.properties, "steps"), root).additionalProperties, root);
+  const schema = resolve(resolve(ownField(root.properties, "steps"), root).additionalProperties, root);
   const setSteps = (changed: Fields): void => onChange({ ...spec, steps: changed });
 
   function pick(step?: string): void {
@@ -95,7 +96,7 @@ export function StepsPanel({ spec, onChange }: PanelProps): VNode {
   }
 
   const group = { schema: {}, label: "", required: true, value: steps, onChange() {} };
-  const step = name === undefined ? undefined : own(steps, name);
+  const step = name === undefined ? undefined : ownField(steps, name);
   return (
     <div class="stack steps-panel">
       <Group field={{ ...group, path: ["steps"] }}>

@@ -1,6 +1,6 @@
 import type { StepState, StepView } from "@millrace/sdk/api";
+import { isFields } from "@millrace/sdk/json";
 import { STATE_LABELS, type Tone } from "../../../api/job-states.ts";
-import { isFields } from "../../../forms/schema.ts";
 import { t } from "../texts.ts";
 
 /** A step as the graph draws it. Only one of a run has a state. */

@@ -1,9 +1,10 @@
+import { isFields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { ListInput } from "../../../forms/collections.tsx";
 import { PlainField } from "../../../forms/field.tsx";
 import { type FieldProps, useForm } from "../../../forms/form-context.ts";
 import { Group } from "../../../forms/labelled.tsx";
-import { isFields, resolve } from "../../../forms/schema.ts";
+import { resolve } from "../../../forms/schema.ts";
 import { FoldedFields } from "./folded-fields.tsx";
 
 /** A column is its name alone, or an object with more. One form serves both. */

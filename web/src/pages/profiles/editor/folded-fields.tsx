@@ -1,9 +1,10 @@
+import type { Fields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { PlainField } from "../../../forms/field.tsx";
 import { type FieldProps, faultsBelow, keyOf, useForm } from "../../../forms/form-context.ts";
 import { Properties } from "../../../forms/object-input.tsx";
-import { type Fields, resolve } from "../../../forms/schema.ts";
+import { resolve } from "../../../forms/schema.ts";
 import { shapeOf } from "../../../forms/shape.ts";
 import { t } from "./texts.ts";
 

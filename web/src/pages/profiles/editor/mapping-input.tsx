@@ -1,3 +1,4 @@
+import { type Fields, isFields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { JsonInput } from "../../../forms/code-input.tsx";
@@ -5,7 +6,6 @@ import { RecordInput } from "../../../forms/collections.tsx";
 import type { FieldProps } from "../../../forms/form-context.ts";
 import { Group } from "../../../forms/labelled.tsx";
 import { TextInput } from "../../../forms/scalars.tsx";
-import { type Fields, isFields } from "../../../forms/schema.ts";
 import { words } from "../../../i18n/words.ts";
 import { Segments } from "../../../parts/tabs.tsx";
 import { labels, t } from "./texts.ts";

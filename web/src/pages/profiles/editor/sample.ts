@@ -1,6 +1,6 @@
 import type { BackupView, Page, ProfileJobView, Trial } from "@millrace/sdk/api";
+import type { Fields } from "@millrace/sdk/json";
 import { type Api, pathOf } from "../../../api/client.ts";
-import type { Fields } from "../../../forms/schema.ts";
 import { jobPath } from "../../../live/sources.ts";
 import { t } from "./texts.ts";
 

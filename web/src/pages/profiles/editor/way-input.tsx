@@ -1,8 +1,9 @@
+import { type Fields, isFields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { type FieldProps, faultsBelow, keyOf, lookUp, useForm } from "../../../forms/form-context.ts";
 import { Group, Labelled } from "../../../forms/labelled.tsx";
 import { Properties } from "../../../forms/object-input.tsx";
-import { type Fields, isFields, resolve, type Schema } from "../../../forms/schema.ts";
+import { resolve, type Schema } from "../../../forms/schema.ts";
 import { SchemaForm } from "../../../forms/schema-form.tsx";
 import { blankOf } from "../../../forms/shape.ts";
 import { words } from "../../../i18n/words.ts";

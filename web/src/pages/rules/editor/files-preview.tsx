@@ -1,8 +1,8 @@
 import type { FilesPreview as Preview } from "@millrace/sdk/api";
+import { isFields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { PanelProps } from "../../../definitions/panels.tsx";
-import { isFields } from "../../../forms/schema.ts";
 import { formatSize } from "../../../i18n/format.ts";
 import { usePreview } from "../../../live/use-preview.ts";
 import { Scrolling } from "../../../parts/scrolling.tsx";

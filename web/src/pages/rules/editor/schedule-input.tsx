@@ -1,3 +1,4 @@
+import { type Fields, isFields } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { PlainField } from "../../../forms/field.tsx";
@@ -5,7 +6,6 @@ import { type FieldProps, useForm } from "../../../forms/form-context.ts";
 import { Group } from "../../../forms/labelled.tsx";
 import { Properties } from "../../../forms/object-input.tsx";
 import { ChoiceInput } from "../../../forms/scalars.tsx";
-import { type Fields, isFields } from "../../../forms/schema.ts";
 import { shapeOf } from "../../../forms/shape.ts";
 import { carriedOver } from "../../../forms/union-input.tsx";
 import { labels } from "./texts.ts";

@@ -1,8 +1,8 @@
 import type { SchedulePreview as Preview, RuleView } from "@millrace/sdk/api";
+import { type Fields, isFields } from "@millrace/sdk/json";
 import { createContext, type VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { PanelProps } from "../../../definitions/panels.tsx";
-import { type Fields, isFields } from "../../../forms/schema.ts";
 import { language } from "../../../i18n/language.ts";
 import { usePreview } from "../../../live/use-preview.ts";
 import { Scrolling } from "../../../parts/scrolling.tsx";

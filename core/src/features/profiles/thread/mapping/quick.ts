@@ -2,8 +2,8 @@
  * JSONata awaits a promise for each node of an expression, which is too slow for millions of records. The commonest
  * expressions become plain functions here. These know only the ordinary cases, and leave any other to JSONata.
  */
+import { isFields } from "@millrace/sdk/json";
 import type { Syntax } from "../../../../expressions/syntax.ts";
-import { isFields } from "../entry.ts";
 import { type Codes, isLong, numberIn } from "./functions.ts";
 
 /** The answer of a quick function that does not know. */
@@ -70,7 +70,7 @@ function pathOf(names: string[]): Quick {
   return (start) => {
     let value = start;
     for (const name of names) {
-      if (!isFields(value) || isLong(value)) return UNSURE;
+      if (!isFields(value)) return UNSURE;
       value = Object.hasOwn(value, name) ? value[name] : UNSURE;
     }
     return isScalar(value) ? value : UNSURE;

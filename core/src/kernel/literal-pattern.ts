@@ -1,0 +1,1 @@
+export const asLiteral = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
