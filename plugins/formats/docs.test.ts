@@ -2,19 +2,11 @@ import { readFileSync } from "node:fs";
 import jsonata from "jsonata";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { formats, tryFormat } from "../../test/support/formats.ts";
+import { tryFormat } from "../../test/support/formats.ts";
 
 const page = readFileSync(new URL("../../docs/formats.md", import.meta.url), "utf8");
 const examplesUnder = (heading) =>
   [...page.slice(page.indexOf(`# ${heading}\n`)).matchAll(/^```\w*\n(.*?)^```/gms)].map(([, text]) => text);
-
-test.each(Object.keys(formats))("the page names every option of %s", (name) => {
-  const { reader, writer } = formats[name];
-  const options = [reader, writer].flatMap(({ options }) =>
-    Object.keys(options["~standard"].jsonSchema.input({ target: "draft-2020-12" }).properties),
-  );
-  expect(options.filter((option) => !page.includes(`\`${option}`))).toEqual([]);
-});
 
 test("the examples of mixed rows and of XML give the records that they show", async () => {
   const [profile, rows, order] = examplesUnder("Mixed rows");

@@ -25,7 +25,7 @@ const RuleSpec = ruleSchema(
   [{ field: "files", schema: FilesSpec }],
 );
 
-const KINDS: Record<string, [schema: z.ZodType, explained: string]> = {
+export const KINDS: Record<string, [schema: z.ZodType, explained: string]> = {
   queue: [QueueSpec, "[Queues](../queues.md)"],
   rule: [RuleSpec, "[Rules](../rules.md), [Schedules](../schedules.md) and [Files](../files.md)"],
   calendar: [CalendarSpec, "[Calendars](../calendars.md)"],

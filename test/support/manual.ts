@@ -6,6 +6,6 @@ import { checkout } from "./runtime.ts";
 export function filesIn(...pages) {
   const text = pages.map((page) => readFileSync(join(checkout, "docs", page), "utf8")).join("\n");
   return Object.fromEntries(
-    [...text.matchAll(/^```ts\n\/\/ (\S+)\n(.*?)^```/gms)].map(([, path, code]) => [path, code]),
+    [...text.matchAll(/^```\w+\n(?:\/\/|#) (\S+)\n(.*?)^```/gms)].map(([, path, code]) => [path, code]),
   );
 }
