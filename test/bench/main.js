@@ -1,16 +1,19 @@
+import { writeFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { fileURLToPath } from "node:url";
 import { install } from "../../scripts/install.js";
 import { installLine, provide } from "../../scripts/programs.js";
 import { fail } from "../../scripts/run.js";
+import { chart } from "./chart.js";
 import { groups, measures } from "./measures.js";
 import { readOptions } from "./options.js";
 import { report } from "./report.js";
-import { openScope } from "./scope.js";
+import { merge, readRuns } from "./runs.js";
+import { closeScopes, openScope } from "./scope.js";
 import { subjects } from "./subjects.js";
 
-/** A million jobs take over two minutes by their pacing alone. */
-const minutesFor = (measure) => (measure === "soak" ? 30 : 5);
+/** A million jobs take over two minutes by their pacing alone, and a large store is seeded in its first trial. */
+const minutesFor = ({ subject, measure }) => (measure === "soak" || subject.endsWith("-large") ? 30 : 5);
 
 const takesPart = (thing, measure) => thing.measures?.includes(measure) ?? true;
 
@@ -34,11 +37,11 @@ function equip(trials) {
 
 /** New servers and an empty store for each trial, so that none inherits another's data or warmth. */
 async function runTrial({ subject, measure }, options) {
-  const overdue = () => fail(`${measure} of ${subject} took over ${minutesFor(measure)} minutes.`);
-  const timer = setTimeout(overdue, minutesFor(measure) * 60_000);
+  const overdue = () => fail(`${measure} of ${subject} took over ${minutesFor({ subject, measure })} minutes.`);
+  const timer = setTimeout(overdue, minutesFor({ subject, measure }) * 60_000);
   const scope = openScope();
   measures[measure].before?.(scope);
-  const figures = await measures[measure](await subjects[subject].start(scope), options, scope);
+  const figures = await measures[measure](await subjects[subject].start(scope, options), options, scope);
   await scope.close();
   clearTimeout(timer);
   return figures;
@@ -47,28 +50,34 @@ async function runTrial({ subject, measure }, options) {
 // Exiting, unlike dying of the signal, lets the open scope end its servers.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
-const options = readOptions();
-const trials = trialsOf(options);
-if (trials.length === 0) fail(`${options.subjects} takes no part in ${options.measures}. Choose other measures.`);
-equip(trials);
-
-// Subjects take turns within a repeat, so that a drift in the machine's speed reaches them all.
-const results = {};
-for (let repeat = 1; repeat <= options.repeats; repeat++) {
-  for (const trial of trials) {
-    process.stderr.write(`${repeat}/${options.repeats} ${trial.measure} of ${trial.subject}:`);
-    const began = performance.now();
-    for (const [figure, value] of Object.entries(await runTrial(trial, options))) {
-      results[figure] ??= {};
-      results[figure][trial.subject] ??= [];
-      results[figure][trial.subject].push(value);
-      process.stderr.write(` ${figure} ${value.toFixed(1)}`);
+/** Subjects take turns within a repeat, so that a drift in the machine's speed reaches them all. */
+async function measureAll(options) {
+  const trials = trialsOf(options);
+  if (trials.length === 0)
+    fail(`${options.subjects} takes no part in ${options.measures ?? "a run"}. Name other measures.`);
+  equip(trials);
+  const hardware = `${availableParallelism()} ${process.arch} cores, ${Math.round(totalmem() / 2 ** 30)} GB`;
+  const run = { machine: `${hardware}, Node ${process.versions.node}`, options, results: {} };
+  for (let repeat = 1; repeat <= options.repeats; repeat++) {
+    for (const trial of trials) {
+      process.stderr.write(`${repeat}/${options.repeats} ${trial.measure} of ${trial.subject}:`);
+      const began = performance.now();
+      for (const [figure, value] of Object.entries(await runTrial(trial, options))) {
+        run.results[figure] ??= {};
+        run.results[figure][trial.subject] ??= [];
+        run.results[figure][trial.subject].push(value);
+        process.stderr.write(` ${figure} ${value.toFixed(1)}`);
+      }
+      process.stderr.write(` (${Math.round((performance.now() - began) / 1000)} s)\n`);
+      // After each trial, so that a run that is cut short keeps what it has.
+      if (options.save) writeFileSync(options.save, `${JSON.stringify(run, null, 2)}\n`);
     }
-    process.stderr.write(` (${Math.round((performance.now() - began) / 1000)} s)\n`);
   }
+  await closeScopes();
+  return run;
 }
 
-const hardware = `${availableParallelism()} ${process.arch} cores, ${Math.round(totalmem() / 2 ** 30)} GB`;
-const machine = `${hardware}, Node ${process.versions.node}`;
-if (options.json) console.log(JSON.stringify({ machine, options, results }, null, 2));
-else console.log(`\n${machine}; ${options.jobs} jobs; repeats: ${options.repeats}\n\n${report(results)}`);
+const options = readOptions();
+const run = options.from ? merge(readRuns(options.from)) : await measureAll(options);
+console.log(options.json ? JSON.stringify(run, null, 2) : `\n${run.machine}\n\n${report(run.results)}`);
+if (options.chart) writeFileSync(options.chart, chart(run));

@@ -4,6 +4,7 @@ import { drainMeasures } from "./drains.js";
 import { filesScan } from "./files.js";
 import { flowMeasures } from "./flows.js";
 import { clock, input } from "./input.js";
+import { reads } from "./large/reads.js";
 import { cpuOf, memoryOf } from "./memory.js";
 import { page } from "./page.js";
 import { poolMeasures } from "./pool.js";
@@ -32,6 +33,7 @@ async function startDelay(subject) {
 const engineMeasures = {
   ...drainMeasures,
   ...poolMeasures,
+  reads,
 
   async batch(subject, { jobs }) {
     const batch = await perSecond(jobs, () => fill(subject, jobs));

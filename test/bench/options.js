@@ -33,6 +33,13 @@ export const readOptions = () =>
     .option("--soak <n>", "jobs for soak", upTo(3_000_000), 1_000_000)
     .option("--megabytes <n>", "size of the CSV file of profile-large", upTo(2000), 1024)
     .option("--backups <n>", "backups for profile-search", upTo(1_000_000), 100_000)
+    .option("--history <n>", "finished jobs in a large store; a fifth as many wait", upTo(50_000_000), 5_000_000)
+    .option("--save <file>", "write every trial's figures to a JSON file")
+    .option(
+      "--from <files...>",
+      "measure nothing, and show saved runs; a later file's figures replace an earlier one's",
+    )
+    .option("--chart <file>", "draw the rates in an SVG file")
     .option("--json", "print every trial's figures as JSON")
     .parse()
     .opts();

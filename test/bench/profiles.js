@@ -9,6 +9,7 @@ import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { timed } from "./backlog.js";
 import { memoryOf } from "./memory.js";
 import { percentile } from "./statistics.js";
 import { CALLERS, wrk } from "./wrk.js";
@@ -45,12 +46,6 @@ async function upload({ url, headers }, profile, body) {
   const accepted = await json(answer);
   if (answer.statusCode !== 202) throw new Error(`the hook answered ${answer.statusCode}: ${accepted.detail}`);
   return accepted.id;
-}
-
-async function timed(work) {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
 }
 
 async function untilIdle(subject) {

@@ -4,6 +4,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startPostgres } from "../support/postgres-server.js";
 
+const open = new Set();
+
+/** Closes the scopes that several trials have shared. */
+export const closeScopes = () => Promise.all([...open].map((close) => close()));
+
 /** The folder and the processes of one trial. They go when it is closed, or when the benchmark exits. */
 export function openScope() {
   const folder = mkdtempSync(join(tmpdir(), "millrace-bench-"));
@@ -43,7 +48,9 @@ export function openScope() {
     return server.url;
   }
 
+  open.add(close);
   async function close() {
+    open.delete(close);
     for (const task of first) await task();
     process.off("exit", release);
     while (undo.length > 1) undo.pop()();

@@ -21,6 +21,8 @@ export const targets = [
   { figure: "p50", peer: "prototype", under: 1.5 },
   { figure: "computing", peer: "piscina", atLeast: 0.9 },
   { figure: "burst", peerFigure: "burstHeld", against: "a pool held at its maximum", under: 1.2 },
+  { figure: "drain", subject: "millrace-large", peer: "millrace", against: "the small case", atLeast: 0.8 },
+  ...["lists", "listsAtOdds", "counts", "why"].map((figure) => ({ figure, subject: "millrace-large", under: 50 })),
   { figure: "drainRss", peer: "bullmq-threads", under: 1 },
   { figure: "drainPss", peer: "bullmq-threads", under: 1 },
   { figure: "firstStart", under: 1500 },

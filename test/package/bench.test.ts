@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { report } from "../bench/report.js";
+import { merge } from "../bench/runs.js";
 import { checkout } from "../support/runtime.ts";
 import { sh } from "./clone.ts";
 
@@ -19,11 +20,20 @@ test("the report judges a target by medians, and only when its peer was measured
     batch: { millrace: [190], bullmq: [20], "graphile-worker": [100], "pg-boss": [50] },
   });
   const [figures, targets] = text.replace(/ +/g, " ").split("\n\n");
-  expect(figures).toContain("| bullmq | 100 | 90 to 110 | 2.40× |");
+  expect(figures).toContain("| BullMQ | 100 | 90 to 110 | 2.40× |");
   expect(targets.split("\n").slice(2)).toEqual([
-    "| drain, jobs/s | millrace | at least 4× bullmq | 2.40× | missed |",
-    "| drain with 10,000 lock keys, jobs/s | millrace | at least 0.5× the plain drain | 0.54× | met |",
-    "| batch enqueue, jobs/s | millrace | at least 2× graphile-worker | 1.90× | missed |",
-    "| idle memory, RSS, MB | millrace | under 200 | 199.0 | met |",
+    "| drain, jobs/s | Millrace | at least 4× BullMQ | 2.40× | missed |",
+    "| drain with 10,000 lock keys, jobs/s | Millrace | at least 0.5× the plain drain | 0.54× | met |",
+    "| batch enqueue, jobs/s | Millrace | at least 2× Graphile Worker | 1.90× | missed |",
+    "| idle memory, RSS, MB | Millrace | under 200 | 199 | met |",
   ]);
+});
+
+test("of saved runs, a later one replaces only the figures of the subjects that it has measured", () => {
+  const earlier = { machine: "m", results: { drain: { millrace: [1, 2], bullmq: [3] }, batch: { millrace: [4] } } };
+  const later = { machine: "m", results: { drain: { millrace: [5] } } };
+  expect(merge([earlier, later])).toEqual({
+    machine: "m",
+    results: { drain: { millrace: [5], bullmq: [3] }, batch: { millrace: [4] } },
+  });
 });

@@ -34,10 +34,13 @@ export async function startMillrace(scope, settings = {}) {
   const noop = (input) => ({ activity: "bench.noop", input });
   await call("POST", "/queues/standard/pause", {});
 
+  const ended = once(child, "close");
   async function stop() {
     child.kill("SIGTERM");
-    await once(child, "close");
+    await ended;
   }
+  // The next trial on a shared store should find no claims to rescue.
+  if (folder !== scope.folder) scope.deferAsync(stop);
 
   return {
     pids: [child.pid],
