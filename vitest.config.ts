@@ -1,5 +1,7 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 const sdk = fileURLToPath(new URL("sdk/src", import.meta.url));
 const alias = [
@@ -7,37 +9,69 @@ const alias = [
   { find: /^@millrace\/sdk\/(.+)$/, replacement: `${sdk}/$1.ts` },
 ];
 
-const project = (name: string, include: string, { testTimeout = 60_000, ...options } = {}) => ({
+/** A worker runs file after file, since a new one costs more than most files do. So a file leaves no state behind. */
+const project = (name: string, include: string | string[], { testTimeout = 120_000, ...options } = {}) => ({
   resolve: { alias },
-  test: { name, include: [include], testTimeout, hookTimeout: testTimeout, ...options },
+  test: { name, include: [include].flat(), testTimeout, hookTimeout: testTimeout, isolate: false, ...options },
 });
+
+const globalSetup = "test/support/shared-postgres.ts";
+const onPostgres = { env: { TEST_DATABASE: "postgres" }, globalSetup };
 
 const E2E = "test/e2e/**/*.test.ts";
 /** Of what only a node on libSQL has, such as a key file of its own. */
-const ONLY_EMBEDDED = "**/*.embedded.test.ts";
-const globalSetup = "test/support/shared-postgres.ts";
+const ONLY_EMBEDDED = "test/e2e/**/*.embedded.test.ts";
+/** Where a runtime meets a database's driver: starting, the path of a job, blobs, text search and stopping. */
+const DRIVERS = "test/e2e/{api/start,api/jobs,profiles/backups,runner/shutdown}.test.ts";
+/** `node` and `deno-postgres` take every file to both runtimes and both databases. The other two pairs take these. */
+const CROSSED = process.env.TEST_SCOPE === "all" ? E2E : [DRIVERS, ONLY_EMBEDDED];
+
+const besideTheSource = [
+  project("unit", "{core,sdk,plugins,test/manual}/**/*.test.ts"),
+  // The page's modules keep the language and the time zone that they find when they load.
+  project("web", "web/**/*.test.ts", { isolate: true }),
+];
+
+/** In the order in which they start. Long files come early, so that the run does not end waiting for one. */
+const whole = [
+  project("package", "test/package/*.test.ts", { testTimeout: 600_000 }),
+  project("cluster", "test/cluster/*.test.ts", { ...onPostgres, testTimeout: 300_000 }),
+  project("disk", "test/disk/*.test.ts", { testTimeout: 180_000 }),
+  project("examples", "test/{examples,releases}/*.test.ts", { globalSetup, testTimeout: 180_000 }),
+  project("browser", "test/browser/*.test.ts"),
+  project("node", E2E),
+  project("deno-postgres", E2E, {
+    env: { TEST_RUNTIME: "deno", TEST_DATABASE: "postgres" },
+    globalSetup,
+    exclude: [ONLY_EMBEDDED],
+  }),
+  project("deno", CROSSED, { env: { TEST_RUNTIME: "deno" } }),
+  project("postgres", CROSSED, { ...onPostgres, exclude: [ONLY_EMBEDDED] }),
+  project("protocols", "test/protocols/*.test.ts"),
+  project("proxy", "test/proxy/*.test.ts"),
+  project("store", "test/store/*.test.ts", { globalSetup }),
+  project("fuzz", "test/fuzz/*.test.ts"),
+  project("conformance", "test/conformance/*.test.ts"),
+  ...besideTheSource,
+];
+
+/** One file for each main part of the built product. */
+const CROSS_SECTION =
+  "test/e2e/{api/jobs,access/tokens,rules/restarts,flows/steps,profiles/hooks,plugins/job,services/housekeeping}.test.ts";
+const projects = process.env.TEST_SCOPE === "quick" ? [project("node", CROSS_SECTION), ...besideTheSource] : whole;
+
+class InListedOrder extends BaseSequencer {
+  async sort(files) {
+    const place = (file) => projects.findIndex(({ test }) => test.name === file.project.name);
+    return (await super.sort(files)).sort((a, b) => place(a) - place(b));
+  }
+}
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
-    projects: [
-      project("unit", "{core,sdk,plugins,web,test/manual}/**/*.test.ts"),
-      project("fuzz", "test/fuzz/*.test.ts"),
-      project("conformance", "test/conformance/*.test.ts"),
-      project("store", "test/store/*.test.ts", { globalSetup }),
-      project("node", E2E, { env: { TEST_RUNTIME: "node" } }),
-      project("deno", E2E, { env: { TEST_RUNTIME: "deno" } }),
-      project("postgres", E2E, { env: { TEST_DATABASE: "postgres" }, globalSetup, exclude: [ONLY_EMBEDDED] }),
-      project("cluster", "test/cluster/*.test.ts", {
-        env: { TEST_DATABASE: "postgres" },
-        globalSetup,
-        testTimeout: 300_000,
-      }),
-      project("disk", "test/disk/*.test.ts", { testTimeout: 180_000 }),
-      project("protocols", "test/protocols/*.test.ts"),
-      project("proxy", "test/proxy/*.test.ts"),
-      project("browser", "test/browser/*.test.ts"),
-      project("package", "test/package/*.test.ts", { testTimeout: 600_000 }),
-    ],
+    // Tests wait about half of their time: for leases, timeouts and the disk.
+    maxWorkers: Math.min(2 * availableParallelism(), 8),
+    sequence: { sequencer: InListedOrder },
+    projects,
   },
 });

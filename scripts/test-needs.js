@@ -1,9 +1,11 @@
+const E2E = ["node", "deno", "postgres", "deno-postgres"];
+
 export const postgresNeed = { program: "initdb", debian: "postgresql", versions: "/usr/lib/postgresql" };
 
 /** The programs that tests call with the Debian package of each, the data that they read, and the projects that need it. */
 export const testNeeds = [
   { variable: "MILLRACE_TEST_DATA", holds: "the conformance data", projects: ["conformance"] },
-  { program: "chromium", debian: "chromium", projects: ["browser"] },
+  { program: "chromium", debian: ["chromium", "chromium-headless-shell"], projects: ["browser"] },
   {
     program: "clamd",
     debian: "clamav-daemon",
@@ -12,7 +14,7 @@ export const testNeeds = [
     home: "/usr/sbin",
     projects: ["protocols"],
   },
-  { program: "curl", debian: "curl", projects: ["browser", "node", "deno", "postgres"] },
+  { program: "curl", debian: "curl", projects: [...E2E, "browser", "examples"] },
   {
     program: "dovecot",
     debian: ["dovecot-imapd", "dovecot-submissiond"],
@@ -29,14 +31,14 @@ export const testNeeds = [
     projects: ["protocols"],
   },
   { program: "nginx", debian: "nginx", home: "/usr/sbin", projects: ["proxy"] },
-  { program: "openssl", debian: "openssl", projects: ["node", "deno", "postgres", "protocols", "proxy"] },
+  { program: "openssl", debian: "openssl", projects: [...E2E, "protocols", "proxy"] },
   { program: "slapd", debian: "slapd", units: ["slapd.service"], home: "/usr/sbin", projects: ["protocols"] },
   {
     program: "sshd",
     debian: "openssh-server",
     units: ["ssh.service", "ssh.socket"],
     home: "/usr/sbin",
-    projects: ["protocols"],
+    projects: ["protocols", "examples"],
   },
   {
     program: "unshare",
@@ -44,5 +46,5 @@ export const testNeeds = [
     trial: { args: ["-Urm", "mount", "-t", "tmpfs", "trial", "/tmp"], shows: "mount a tmpfs with `unshare -Urm`" },
     projects: ["disk"],
   },
-  { ...postgresNeed, projects: ["disk", "store", "postgres", "cluster", "protocols"] },
+  { ...postgresNeed, projects: ["disk", "store", "postgres", "deno-postgres", "cluster", "protocols", "examples"] },
 ];

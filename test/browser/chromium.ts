@@ -6,9 +6,10 @@ import { afterAll, expect, onTestFinished } from "vitest";
 import { eventually } from "../support/client.ts";
 import { newToken } from "../support/visitor.ts";
 
+/** The headless shell is the same engine without the browser's own windows, which cost a second for each page. */
 function launchChromium() {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
+  const executablePath = ["chromium-headless-shell", "chromium"]
+    .flatMap((program) => process.env.PATH.split(delimiter).map((folder) => join(folder, program)))
     .find((path) => existsSync(path));
   if (!executablePath) throw new Error("chromium is not on PATH. On Debian: apt-get install chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
@@ -24,6 +25,7 @@ export async function shareBrowser() {
 
   return async (node, { route = "", signedIn = true, expected = undefined, alsoAt = node.url, ...options } = {}) => {
     const page = await browser.newPage({ locale: "en-US", ...options });
+    page.setDefaultTimeout(60_000);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => {

@@ -10,6 +10,10 @@ import { AWKWARD, dumpFile, dumpOf, everything, files, fill, newDatabase, post, 
 const KINDS = ["libSQL", "PostgreSQL"];
 const DIRECTIONS = KINDS.flatMap((from) => KINDS.map((to) => [from, to]));
 
+/** The runtimes share the four directions so that each dumps and restores both kinds. `npm run test:all` crosses them all. */
+const directionsOn = (runtime) =>
+  DIRECTIONS.filter(([from, to]) => process.env.TEST_SCOPE === "all" || (from === to) === (runtime === "deno"));
+
 /** A dump whose reader stops after the first bytes, until `rest` is called. */
 function heldDump({ url, token }) {
   return new Promise((resolve, reject) => {
@@ -31,38 +35,41 @@ describe.each(["node", "deno"])("on %s", (on) => {
   const start = async (database, options = {}) =>
     startNode({ files, on, env: { MILLRACE_DATABASE: database }, ...options });
 
-  test.each(DIRECTIONS)("every kind of record moves from %s to %s, and the work goes on there", async (from, to) => {
-    const source = await start(await newDatabase(from));
-    const { keyed, holder, line, running, drawn, removed } = await fill(source);
-    const before = await everything(source, running);
-    const dumped = await dumpOf(source, ["all.dump"], { on });
-    expect(dumped).toMatchObject({ code: 0, stdout: "", stderr: expect.stringMatching(/Dumped \d+ rows/) });
-    expect(statSync(dumpFile(source)).mode & 0o777).toBe(0o600);
+  test.each(directionsOn(on))(
+    "every kind of record moves from %s to %s, and the work goes on there",
+    async (from, to) => {
+      const source = await start(await newDatabase(from));
+      const { keyed, holder, line, running, drawn, removed } = await fill(source);
+      const before = await everything(source, running);
+      const dumped = await dumpOf(source, ["all.dump"], { on });
+      expect(dumped).toMatchObject({ code: 0, stdout: "", stderr: expect.stringMatching(/Dumped \d+ rows/) });
+      expect(statSync(dumpFile(source)).mode & 0o777).toBe(0o600);
 
-    const folder = makeProject(files);
-    const database = await newDatabase(to);
-    const restored = await restoreInto(folder, database, dumpFile(source), { on });
-    expect(restored).toMatchObject({ code: 0, stdout: "", stderr: expect.stringMatching(/Restored \d+ rows/) });
-    // Under the name of the source's node, which is still alive.
-    const node = await start(database, { folder });
-    await node.reach(running, "running");
-    expect(await everything(node, running)).toEqual(before);
-    expect(node.printed.stdout).not.toMatch(/"level":"(warn|error)"|alive a moment ago/);
+      const folder = makeProject(files);
+      const database = await newDatabase(to);
+      const restored = await restoreInto(folder, database, dumpFile(source), { on });
+      expect(restored).toMatchObject({ code: 0, stdout: "", stderr: expect.stringMatching(/Restored \d+ rows/) });
+      // Under the name of the source's node, which is still alive.
+      const node = await start(database, { folder });
+      await node.reach(running, "running");
+      expect(await everything(node, running)).toEqual(before);
+      expect(node.printed.stdout).not.toMatch(/"level":"(warn|error)"|alive a moment ago/);
 
-    writeFileSync(join(folder, "open"), "");
-    expect(await node.reach(running, "succeeded")).toMatchObject({ output: drawn, attempts: 1 });
-    expect((await node.get(`/jobs/${running}/logs`)).items).toHaveLength(2);
-    const { text } = JSON.parse(AWKWARD);
-    expect(await post(node, "kept.busy", AWKWARD, `,"idempotencyKey":${JSON.stringify(text)}`)).toBe(keyed);
-    expect(await node.enqueue("core.echo", 4, { idempotencyKey: "removed" })).toBe(removed);
-    const recalled = await node.request("POST", "/jobs?wait=50s", { activity: "kept.recall", input: { text } });
-    expect(recalled.text).toContain('"big":8202522731445525542,"double":1e+300}');
-    expect(Number(recalled.body.id)).toBeGreaterThan(Number(removed));
+      writeFileSync(join(folder, "open"), "");
+      expect(await node.reach(running, "succeeded")).toMatchObject({ output: drawn, attempts: 1 });
+      expect((await node.get(`/jobs/${running}/logs`)).items).toHaveLength(2);
+      const { text } = JSON.parse(AWKWARD);
+      expect(await post(node, "kept.busy", AWKWARD, `,"idempotencyKey":${JSON.stringify(text)}`)).toBe(keyed);
+      expect(await node.enqueue("core.echo", 4, { idempotencyKey: "removed" })).toBe(removed);
+      const recalled = await node.request("POST", "/jobs?wait=50s", { activity: "kept.recall", input: { text } });
+      expect(recalled.text).toContain('"big":8202522731445525542,"double":1e+300}');
+      expect(Number(recalled.body.id)).toBeGreaterThan(Number(removed));
 
-    await node.post(`/jobs/${holder}/cancel`);
-    const starts = await Promise.all(line.map(async (id) => (await node.reach(id, "succeeded")).startedAt));
-    expect(starts).toEqual(starts.toSorted());
-  });
+      await node.post(`/jobs/${holder}/cancel`);
+      const starts = await Promise.all(line.map(async (id) => (await node.reach(id, "succeeded")).startedAt));
+      expect(starts).toEqual(starts.toSorted());
+    },
+  );
 
   test.each(KINDS)("a dump of %s shows one moment, while the node goes on working", async (kind) => {
     const source = await start(await newDatabase(kind));

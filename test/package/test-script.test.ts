@@ -45,7 +45,7 @@ test.each([[[]], [["--project", "browser", "--project=unit"]]])(
   "with arguments %j, a suite whose program cannot be had is named, and the rest run",
   (args) => {
     const { status, stdout, stderr } = miniature().npmTest(args);
-    expect(stderr).toMatch(/left out: browser\..*sudo apt-get install chromium\n/);
+    expect(stderr).toMatch(/left out: browser\..*sudo apt-get install chromium chromium-headless-shell\n/);
     expect([status, stdout]).toEqual([0, "1 passed, 0 failed\n"]);
   },
 );
@@ -86,7 +86,7 @@ test("a missing program is installed by apt, and its suite runs", () => {
   const { cwd, npmTest } = miniature({ programs: apt });
   expect(npmTest([], { CI: "true" })).toMatchObject({ status: 0, stdout: "2 passed, 0 failed\n" });
   expect(readFileSync(join(cwd, "apt.log"), "utf8")).toMatch(
-    /update\n.*install --yes --no-install-recommends chromium\n$/,
+    /update\n.*install --yes --no-install-recommends chromium chromium-headless-shell\n$/,
   );
 });
 

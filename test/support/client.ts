@@ -1,7 +1,21 @@
-import { vi } from "vitest";
+import { setTimeout } from "node:timers/promises";
 
-/** Asks again until `check` stops throwing, and gives what it returned. */
-export const eventually = (check, timeout = 30_000) => vi.waitFor(check, { timeout, interval: 25 });
+/**
+ * Asks again until `check` stops throwing, and gives what it returned. The pauses grow with the wait, so that a long
+ * one leaves the CPU to what it waits for. The last question is asked after the time is up, however late that is.
+ */
+export async function eventually(check, timeout = 60_000) {
+  const began = performance.now();
+  for (;;) {
+    const waited = performance.now() - began;
+    try {
+      return await check();
+    } catch (error) {
+      if (waited > timeout) throw error;
+    }
+    await setTimeout(Math.min(20 + waited / 10, 200));
+  }
+}
 
 /** The HTTP API of one node. A path is taken below /api/v1; a string or bytes are sent as they are. */
 export function connect(url, token) {
