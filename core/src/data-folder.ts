@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isRunning } from "./kernel/cluster/process-space.ts";
 import { isPostgresUrl } from "./store/open.ts";
 
 /** Makes a project's `data/`, for its owner alone, and answers with its path. */
@@ -30,12 +32,43 @@ export function locateDatabase(data: string, named?: string): string {
   return file;
 }
 
-/** Writes `data/url`, where the other commands look for the node. The answer removes it, unless another node has since. */
-export function advertiseUrl(data: string, url: string): () => void {
-  const file = join(data, "url");
-  writeFileSync(file, `${url}\n`, { mode: 0o600 });
+/** Remembers whether the project's last node ran on PostgreSQL. */
+export function markCluster(data: string, shared: boolean): void {
+  if (shared) writeFileSync(join(data, "in-cluster"), "", { mode: 0o600 });
+  else rmSync(join(data, "in-cluster"), { force: true });
+}
+
+/** A node that has lost its `--database` would fire the cluster's rules, and take its partners' files, all over again. */
+export function checkStandsAlone(data: string): void {
+  if (!existsSync(join(data, "in-cluster"))) return;
+  throw new Error(
+    "this project last ran on PostgreSQL, and no database is named now, so its work could be done twice. Give --database " +
+      `or MILLRACE_DATABASE: the cluster's URL, or ${join(data, "millrace.db")} to run alone from now on.`,
+  );
+}
+
+/**
+ * Writes `data/url`, where the other commands look for the node, and `data/pid`. The answer removes them, unless they
+ * are another node's by then. Nodes on a `shared` database may share the folder too, and step in for one that has ended.
+ */
+export function advertiseUrl(data: string, url: string, shared: boolean): () => void {
+  const [urlFile, pidFile] = [join(data, "url"), join(data, "pid")];
+  function advertise(): void {
+    writeFileSync(urlFile, `${url}\n`, { mode: 0o600 });
+    writeFileSync(pidFile, `${process.pid}\n`, { mode: 0o600 });
+  }
+  async function stepIn(): Promise<void> {
+    const pid = Number(await readFile(pidFile, "utf8").catch(() => ""));
+    if (timer && !(pid > 0 && isRunning(pid))) advertise();
+  }
+  advertise();
+  // A folder that has gone or is full is no reason to stop.
+  let timer = shared ? setInterval(() => stepIn().catch(() => {}), 1000).unref() : undefined;
   return () => {
-    if (existsSync(file) && readFileSync(file, "utf8") === `${url}\n`) rmSync(file, { force: true });
+    clearInterval(timer);
+    timer = undefined;
+    if (!existsSync(urlFile) || readFileSync(urlFile, "utf8") !== `${url}\n`) return;
+    for (const file of [urlFile, pidFile]) rmSync(file, { force: true });
   };
 }
 

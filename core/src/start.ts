@@ -1,6 +1,5 @@
 /** The one place where the parts of a node are put together. */
 
-import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import type { Hono } from "hono";
@@ -10,10 +9,13 @@ import {
   adminToken,
   advertiseCertificate,
   advertiseUrl,
+  checkStandsAlone,
   isFirstStart,
   locateDatabase,
+  markCluster,
   openDataFolder,
 } from "./data-folder.ts";
+import { applyDefinitionFiles } from "./definition-files.ts";
 import { type AccessOptions, createAccess } from "./features/access/index.ts";
 import { createFeatures } from "./features/all.ts";
 import { featureSettings } from "./features/settings.ts";
@@ -23,20 +25,19 @@ import { createApp } from "./http/app.ts";
 import { type Listener, type ListenOptions, listen } from "./http/listen.ts";
 import { readCredentials, type TlsFiles } from "./http/tls.ts";
 import { Clock } from "./kernel/clock.ts";
-import { applyDocuments } from "./kernel/definitions/apply.ts";
+import type { ApplyMode } from "./kernel/definitions/apply.ts";
 import { createEventBus } from "./kernel/events.ts";
-import { createKernel, type Kernel } from "./kernel/kernel.ts";
-import { watchPlugins } from "./kernel/plugins/watch.ts";
+import { createKernel } from "./kernel/kernel.ts";
 import { KeyFile, keyFolderOf } from "./kernel/secrets/key-file.ts";
 import type { KeysInVariables } from "./kernel/secrets/outside-key.ts";
 import { Secrets } from "./kernel/secrets/secrets.ts";
 import { warm } from "./launch/warm.ts";
 import { LogFile } from "./log-file.ts";
 import { createLog } from "./node-log.ts";
-import type { Deed, Gate } from "./routing/gate.ts";
 import { blobFolderOf } from "./store/blobs/folder.ts";
 import { takeDump } from "./store/dump/take.ts";
 import { openStore } from "./store/open.ts";
+import { watchProject } from "./watch-project.ts";
 
 export interface NodeOptions extends AccessOptions, ListenOptions, TlsFiles {
   folder: string;
@@ -51,7 +52,7 @@ export interface NodeOptions extends AccessOptions, ListenOptions, TlsFiles {
   /** Megabytes, for one input of a profile. */
   maxInput: number;
   logLevel: string;
-  /** Reload the plugins whenever their files change. */
+  /** Reload the plugins, and apply the definitions, whenever their files change. */
   watch?: boolean;
 }
 
@@ -77,6 +78,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const log = createLog(options.nodeName, options.logLevel, logFile);
 
   const events = createEventBus();
+  if (!options.database) checkStandsAlone(data);
   const database = locateDatabase(data, options.database);
   const {
     store,
@@ -127,7 +129,9 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     const site = (): string => options.publicUrl || http?.url || "";
     const blobFolder = shared ? undefined : blobFolderOf(database);
     const features = await createFeatures(kernel, { gate, logFile, site, blobFolder, maxInput: options.maxInput });
-    await applyDefinitionFiles(kernel, gate, join(folder, "definitions"));
+    const apply = (mode: ApplyMode): Promise<void> =>
+      applyDefinitionFiles(kernel, gate, join(folder, "definitions"), mode);
+    await apply("start");
 
     const closing = new AbortController();
     const allRoutes = [...routes, ...features.flatMap((feature) => feature.routes)];
@@ -141,10 +145,11 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
       await Promise.all([...features.map((feature) => feature.stop?.(graceOver)), kernel.stop(graceOver)]);
     };
     for (const feature of features) await feature.start?.();
+    markCluster(data, shared);
     if (tls) advertiseCertificate(data, tls.certificate.fingerprint256);
     const url = http?.url ?? options.publicUrl;
-    const withdrawUrl = url ? advertiseUrl(data, url) : undefined;
-    const stopWatching = options.watch ? watchPlugins(kernel.plugins, folder, log) : undefined;
+    const withdrawUrl = url ? advertiseUrl(data, url, shared) : undefined;
+    const stopWatching = options.watch ? await watchProject(kernel, folder, apply) : undefined;
     log.info({ url, version: root.version }, "the node is ready");
     warm();
 
@@ -184,22 +189,5 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     await closeStore();
     logFile.close();
     throw error;
-  }
-}
-
-/** A bad file is reported and passed over: the database still has the version that worked. */
-async function applyDefinitionFiles({ store, definitions, log }: Kernel, gate: Gate, folder: string): Promise<void> {
-  if (!existsSync(folder)) return;
-  const { readDefinitionFiles } = await import("./kernel/definitions/files.ts");
-  const { documents, problems } = await readDefinitionFiles([folder]);
-  const record = (change: Omit<Deed, "action">): Promise<void> =>
-    gate.record({ id: null, name: "definition files" }, { action: "applyDefinitions", ...change });
-  for (const problem of problems) log.error(`a definition file was not applied: ${problem}`);
-  for (const { kind, name, result, message } of await applyDocuments(store, definitions, documents, "start", record)) {
-    const level = result === "conflict" || result === "invalid" ? "error" : result === "unchanged" ? "debug" : "info";
-    log[level](
-      { kind, definition: name, result },
-      `${kind} ${JSON.stringify(name)}: ${result}${message ? `: ${message}` : ""}`,
-    );
   }
 }

@@ -31,13 +31,48 @@ test("a conflict with a later edit fails until --force settles it", async () => 
 });
 
 test.each([
-  ["an invalid spec", "first", queue("bad", "timeout: soon"), /bad\.yaml:1.*timeout/],
+  ["an invalid spec", "first", queue("bad", "timeout: soon"), /bad\.yaml:3: timeout/],
   ["bad YAML", "second", "kind: queue\nspec:\n\ttimeout: 1m\n", /bad\.yaml:3.*Indent with spaces/],
 ])("%s fails apply by file and line, and the other files are applied", async (_case, name, text, cause) => {
   writeFiles(node.folder, { "bad.yaml": text, "good.yaml": queue(name, "concurrency: 4") });
   const { code, stdout, stderr } = await cli("apply", "bad.yaml", "good.yaml", "--json");
   expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(cause) });
   expect(JSON.parse(stdout).items).toContainEqual({ kind: "queue", name, result: "created" });
+});
+
+test("apply gives each fault its own line, and warns of what is saved but will not do what it seems to", async () => {
+  writeFiles(node.folder, {
+    "c.yaml": `
+kind: flow
+name: faulty
+spec:
+  keep: long
+  steps:
+    first: {activity: core.echo}
+    second:
+      activity: core.echo
+      after: first
+---
+kind: rule
+name: month-end
+spec:
+  enabled: false
+  schedule: {type: monthly, days: last, workingDays: true, from: "18:00"}
+  task: {activity: core.echo}
+---
+kind: profile
+name: keyless
+spec:
+  receive: {channel: http}
+  deliver: [{channel: http, url: "http://127.0.0.1:9", auth: {type: bearer, token: {secret: erp}}}]`,
+  });
+  expect((await cli("apply", "c.yaml")).stderr.trim().split("\n").sort()).toEqual([
+    expect.stringMatching(/^error: c.yaml:10: steps.second.after: must be a list/),
+    expect.stringMatching(/^error: c.yaml:5: keep: must be a duration/),
+    expect.stringMatching(/^warning: c.yaml:12: .*the last working day is `businessDays: \[-1\]`/),
+    expect.stringMatching(/^warning: c.yaml:19: .*`millrace secrets set erp`/),
+  ]);
+  for (const path of ["/rules/month-end", "/profiles/keyless"]) await node.request("DELETE", path);
 });
 
 test("an export changes nothing on its own node, and makes another node the same", async () => {

@@ -5,6 +5,8 @@ import { type ClientOptions, clientCommand } from "./client/options.ts";
 import { printTable } from "./output/table.ts";
 import { hanging, note, printJson } from "./output/terminal.ts";
 
+const LABELS = { error: "error: ", warn: "warning: ", info: "" };
+
 export function registerApply(program: Command): void {
   clientCommand(program, "apply")
     .description("save the definitions in YAML files to a running node")
@@ -28,7 +30,6 @@ async function apply(paths: string[], options: ClientOptions & { force?: boolean
   else if (items.length > 0) {
     printTable(items, { kind: (item) => item.kind, name: (item) => item.name, result: (item) => item.result });
   }
-  for (const item of items) {
-    if (item.message) note(hanging(`${refused.includes(item) ? "error: " : ""}${item.message}`));
-  }
+  const { remarksOn } = await import("../kernel/definitions/remarks.ts");
+  for (const { level, text } of remarksOn(documents, items).flat()) note(hanging(LABELS[level] + text));
 }

@@ -25,9 +25,11 @@ async function init(folder: string): Promise<void> {
   }
 
   const enter = resolve(folder) === process.cwd() ? "" : `  cd ${shellWord(folder)}\n`;
-  print(`\nStart a node:\n${enter}  millrace start`);
-  print(`\nThen, in another terminal, run a job and get the link to the web page:\n${enter}  ${FIRST_JOB}`);
-  print("  millrace sign-in");
+  // Who came through npx has no `millrace` on the PATH.
+  const npx = process.env.npm_command === "exec" ? "npx " : "";
+  print(`\nStart a node, which takes up each change to these files:\n${enter}  ${npx}millrace start --watch`);
+  print(`\nThen, in another terminal, run a job and get the link to the web page:\n${enter}  ${npx}${FIRST_JOB}`);
+  print(`  ${npx}millrace sign-in`);
 }
 
 /** False if the file exists. */

@@ -5,10 +5,11 @@ export const TEMPLATE: Record<string, string> = {
 // A node loads each file of this folder when it starts. There is nothing to install or build.
 export default definePlugin({
   name: "hello",
+  description: "A first plugin",
   activities: {
     greet: defineActivity({
       description: "Greets someone by name",
-      input: z.object({ name: z.string().min(1) }),
+      input: z.object({ name: z.string().min(1).describe("Whom to greet") }),
       async run({ name }, job) {
         job.log.info("greeting", { name });
         return { greeting: \`Hello, \${name}!\` };
@@ -18,7 +19,8 @@ export default definePlugin({
 });
 `,
 
-  "definitions/queues.yaml": `# Applied when a node starts, and by "millrace apply". A line of --- separates two definitions.
+  "definitions/queues.yaml": `# Applied when a node starts, by "millrace apply", and on each save under --watch.
+# A line of --- separates two definitions.
 kind: queue
 name: greetings
 spec:

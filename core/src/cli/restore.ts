@@ -29,7 +29,7 @@ export function registerRestore(program: Command): void {
       // A database that is named needs no project folder.
       if (!database && !existsSync(folder)) mkdirSync(folder, { recursive: true });
       const target = locateDatabase(database ? "" : openDataFolder(resolve(folder)), database);
-      const key = new RestoredKey(options, target);
+      const key = new RestoredKey(options, target, resolve(folder));
       const progress = new DumpProgress();
       const dump = progress.follow(readDump(chunksOf(file)));
       // An open stdin would keep the process alive after a refusal.

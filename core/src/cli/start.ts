@@ -106,14 +106,14 @@ export function registerStart(program: Command): void {
         .default(NODE_DEFAULTS.grace, "7s"),
     )
     .addOption(
-      flag("--log-level <level>", "of the JSON lines on stdout")
+      flag("--log-level <level>", "of the log on stdout: JSON lines, or plain ones on a terminal")
         .choices(["debug", "info", "warn", "error", "silent"])
         .default("info"),
     )
     // As a flag's variable, even "0" would turn it on.
     .option(
       "--watch",
-      "reload the plugins whenever their files change (env: MILLRACE_WATCH=1)",
+      "reload the plugins, and apply the definitions, whenever their files change (env: MILLRACE_WATCH=1)",
       /^(1|true)$/i.test(process.env.MILLRACE_WATCH ?? ""),
     )
     .action(start);

@@ -77,10 +77,13 @@ export const quote = (text: string): string => JSON.stringify(text.length > 100 
 /** `"standrd" is unknown. Did you mean "standard"?` */
 export function unknownName(name: string, known: Iterable<string>, otherwise: string): string {
   const typed = name.slice(0, 200);
-  const nearest = closest(typed, [...known]) as string | undefined;
-  const near =
-    nearest !== undefined && distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 4);
-  return `${quote(name)} is unknown. ${near ? `Did you mean "${nearest}"?` : otherwise}`;
+  const names = [...known];
+  const nearest = closest(typed, names) as string | undefined;
+  // Any two words of two letters are that near.
+  const most = Math.min(typed.length - 1, Math.max(2, typed.length / 4));
+  const near = nearest !== undefined && distance(typed.toLowerCase(), nearest.toLowerCase()) <= most;
+  const meant = near ? nearest : names.find((each) => each.endsWith(`.${typed}`));
+  return `${quote(name)} is unknown. ${meant ? `Did you mean "${meant}"?` : otherwise}`;
 }
 
 const MOST_FAULTS = 20;

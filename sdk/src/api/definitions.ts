@@ -54,5 +54,10 @@ export const Applied = z.object({
     .enum(["created", "updated", "unchanged", "kept", "conflict", "invalid"])
     .describe("`kept`: this text was applied before, and a later edit stands"),
   message: z.string().optional(),
+  errors: z
+    .array(z.object({ field: z.string(), message: z.string() }))
+    .optional()
+    .describe("Of an invalid one: what `message` says, by field"),
+  warnings: z.array(z.string()).optional().describe("Of one that is saved, and may not do what was meant"),
 });
 export type Applied = z.infer<typeof Applied>;

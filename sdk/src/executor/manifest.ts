@@ -70,14 +70,20 @@ const shape = z.strictObject({
   activities: z
     .record(
       name,
-      z.strictObject({
-        description,
-        input: schema,
-        jobsPerThread: z.int().min(1).max(10_000).optional(),
-        ownRunner: z.boolean().optional(),
-        privileged: z.boolean().optional(),
-        run: hook,
-      }),
+      z.strictObject(
+        {
+          description,
+          input: schema,
+          jobsPerThread: z.int().min(1).max(10_000).optional(),
+          ownRunner: z.boolean().optional(),
+          privileged: z.boolean().optional(),
+          run: hook,
+        },
+        {
+          error: ({ code }) =>
+            code === "invalid_type" ? "must be made with defineActivity({ run(input, job) {…} })" : undefined,
+        },
+      ),
     )
     .optional(),
   extensions: z

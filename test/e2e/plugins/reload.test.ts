@@ -106,7 +106,7 @@ test("a plugin whose files are gone is taken out of service", async () => {
   expect((await node.get(`/jobs/${id}/why`)).reason).toBe("no-node");
 });
 
-test("with --watch, a new plugin, an edit of what it imports and a missing file each lead to a reload", async () => {
+test("with --watch, a new plugin, an edit of what it imports and a missing file each lead to a reload, and definitions follow their files", async () => {
   const watching = await startNode({ args: ["--watch"] });
   const view = async () => (await watching.get("/plugins")).items.find(({ name }) => name === "late");
   const change = (files) => writeFiles(watching.folder, files);
@@ -120,6 +120,10 @@ test("with --watch, a new plugin, an edit of what it imports and a missing file 
   change({ "lib/word.ts": 'export { word } from "./other.ts";' });
   await eventually(async () => expect((await view()).error.message).toContain("./other.ts"));
   expect(await output("late.say", watching)).toBe("one");
+  for (const concurrency of [1, 2, 1]) {
+    change({ "definitions/q.yaml": `{kind: queue, name: late, spec: {concurrency: ${concurrency}}}` });
+    await eventually(async () => expect((await watching.get("/queues/late")).spec.concurrency).toBe(concurrency));
+  }
 
   change({ "lib/other.ts": 'export const word = "two";' });
   await eventually(async () => expect((await view()).error).toBeNull());

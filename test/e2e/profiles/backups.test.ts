@@ -140,10 +140,11 @@ test("a backup is searched in the encoding that its sender or its format declare
   await finds("mühlbach", [named.id, declared.id]);
 });
 
-test("a rebuild takes in the earlier backups of a profile that has been given an index", async () => {
+test("a profile that is given an index has its earlier backups taken in, and a rebuild keeps them", async () => {
   const name = await newProfile(node);
   const { id } = await feed(node, name, "latecomer");
   await node.put(`/profiles/${name}`, { receive, ...indexed });
+  await finds("latecomer", [id]);
   expect((await cli("backups", "reindex")).code).toBe(0);
   await finds("latecomer", [id]);
 });

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { KeyFile } from "../../kernel/secrets/key-file.ts";
 import { Keyring } from "../../kernel/secrets/keyring.ts";
 import { KEY_VARIABLE, keysInVariables, wrappingKey } from "../../kernel/secrets/outside-key.ts";
@@ -23,10 +24,13 @@ export class RestoredKey {
   readonly #withoutSecrets: boolean;
   readonly #given: string[];
   readonly #file: KeyFile | undefined;
+  /** That of the project's own database, which is the one at hand when it moves to a cluster. */
+  readonly #ofProject: KeyFile;
   #key: string | undefined;
   #dropped = false;
 
-  constructor({ keyFile, withoutSecrets = false }: KeyOptions, database: string) {
+  constructor({ keyFile, withoutSecrets = false }: KeyOptions, database: string, project: string) {
+    this.#ofProject = new KeyFile(join(project, "data", "millrace.db"));
     this.#withoutSecrets = withoutSecrets;
     const given = keyFile === undefined ? Object.values(keysInVariables(process.env)) : [keyIn(keyFile)];
     this.#given = given.filter((key) => key !== undefined);
@@ -48,8 +52,10 @@ export class RestoredKey {
   afterCommit(): void {
     if (this.#dropped) note("The secrets were left out. Store them again with `millrace secrets set`.");
     else if (!this.#key) return;
-    else if (!this.#file) note(`The key fits. Start every node with it in ${KEY_VARIABLE}.`);
-    else if (this.#file.current !== this.#key) {
+    else if (!this.#file) {
+      const where = this.#key === this.#ofProject.current ? ` in ${this.#ofProject.path}` : "";
+      note(`The key${where} fits. Start every node with it in ${KEY_VARIABLE}.`);
+    } else if (this.#file.current !== this.#key) {
       this.#file.promote();
       note(`The key fits, and is now in ${this.#file.path}.`);
     }
@@ -58,7 +64,8 @@ export class RestoredKey {
   async #find({ wrapped, salt }: KeyringRecord): Promise<string> {
     const fits = async (key: string): Promise<boolean> =>
       Boolean(Keyring.unwrap(wrapped, await wrappingKey(key, salt)));
-    for (const key of [...this.#given, this.#file?.current]) if (key && (await fits(key))) return key;
+    for (const key of [...this.#given, (this.#file ?? this.#ofProject).current])
+      if (key && (await fits(key))) return key;
     const asking = process.stdin.isTTY && this.#given.length === 0;
     for (let tries = 0; asking && tries < TRIES; tries++) {
       const question = tries === 0 ? "The dump holds secrets. Their key: " : "That is the wrong key. Try again: ";

@@ -68,10 +68,12 @@ export function createMail(kernel: Kernel, services: Services): Feature {
       return sendOutbox({ store, secrets, smtp, next: async () => (current() === smtp ? due() : undefined) }, cycle);
     },
   });
+  // A mail holds its key, which must last as long as a job's does.
+  const keep = (): number => Math.max(KEEP, milliseconds(kernel.settings.get("settings").spec.keepIdempotencyKeys));
   services.retain({
     name: "mails",
-    hasExpired: async () => (await store.oldMails(KEEP)).length > 0,
-    removeSome: () => store.dropOldMails(KEEP),
+    hasExpired: async () => (await store.oldMails(keep())).length > 0,
+    removeSome: () => store.dropOldMails(keep()),
   });
 
   let known = fingerprint(current() ?? null);

@@ -45,3 +45,16 @@ export async function verifyOptions(kernel: Kernel, spec: ProfileSpec, saved: Pr
   }
   unsaved.refuseIfAny(await plugins.tryOptions(trials));
 }
+
+/** Such a profile is saved, since its file may be applied before anyone could store them. */
+export async function missingSecrets({ catalogue, secrets }: Kernel, spec: ProfileSpec): Promise<string[]> {
+  const fields = usesIn(catalogue, spec).flatMap(({ way, part }) => [
+    ...markedFields(way?.options ?? {}, { input: part }),
+  ]);
+  const warnings: string[] = [];
+  for (const name of new Set(fields.map(({ holder, key }) => Object(holder[key]).secret))) {
+    if (typeof name === "string" && !(await secrets.find(name)))
+      warnings.push(`It needs the secret "${name}". Store it with \`millrace secrets set ${name}\`.`);
+  }
+  return warnings;
+}

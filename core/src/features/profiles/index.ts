@@ -9,6 +9,7 @@ import type { Services } from "../services/index.ts";
 import { HOUSEKEEPER } from "../services/index.ts";
 import { BlobShelf } from "./blob-shelf.ts";
 import { answerCalls } from "./calls.ts";
+import { indexEarlierBackups } from "./fulltext/newly-indexed.ts";
 import { FULLTEXT } from "./fulltext/parts.ts";
 import { fulltextService } from "./fulltext/service.ts";
 import { IMPORT_SERVICE, importServices } from "./imports.ts";
@@ -62,6 +63,7 @@ export async function createProfiles(kernel: Kernel, setup: ProfileSetup): Promi
   const restarts = new Restarts(parts);
 
   answerCalls(parts);
+  indexEarlierBackups(parts);
   for (const activity of [CONVERT, TRY, START]) kernel.plugins.offerOwn(activity);
   kernel.plugins.offerOwn(IMPORT, IMPORTS_IN_A_THREAD);
   deferred.offer("restart", restartAction(parts, restarts));

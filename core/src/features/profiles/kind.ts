@@ -4,7 +4,7 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, Refusal, refuse, within } from "../../kernel/refusal.ts";
 import { TypedIn } from "../../kernel/secrets/field.ts";
 import { checkMapping } from "./check-mapping.ts";
-import { checkPlaceholders, verifyOptions } from "./check-options.ts";
+import { checkPlaceholders, missingSecrets, verifyOptions } from "./check-options.ts";
 import { optionsIn } from "./options.ts";
 import { CONVERT } from "./protocol.ts";
 import { HookOptions, HTTP, ProfileSpec } from "./spec.ts";
@@ -41,6 +41,8 @@ export function profileKind(
     },
 
     verify: (name, spec) => verifyOptions(kernel, spec, saved(name)),
+
+    warnings: (spec) => missingSecrets(kernel, spec),
 
     async checkDelete(name) {
       const rules = kernel.definitionsOf("rule");

@@ -12,6 +12,7 @@ import type { Calls, MergedCalls, Store } from "../../store/store.ts";
 import {
   countIndexWork,
   deleteSomeEntries,
+  indexEarlier,
   indexStanding,
   nextIndexWork,
   rebuildIndex,
@@ -39,7 +40,7 @@ export const profileOperations = {
     ...{ draftBlob, extendBlob, discardDrafts, deleteBlobs },
     ...{ saveConverted, saveDelivered, saveCursor, rerunInputs, rerunInTurn, expireBackups, warnOfSlowJobs },
     adoptProfileJobs,
-    ...{ writeEntries, deleteSomeEntries, rebuildIndex, setEncoding },
+    ...{ writeEntries, deleteSomeEntries, rebuildIndex, indexEarlier, setEncoding },
   },
   mergedWrites: { receiveInput: receiveInputs },
   weights: {

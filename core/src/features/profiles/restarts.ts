@@ -39,7 +39,11 @@ export class Restarts {
     const { jobId, rejectsId, restartedBy, replayedBy, stage } = record;
     this.#checkEnded(record, "replayed");
     const refuse = (why: string): Refusal => new Refusal("conflict", `job ${jobId} ${why}`);
-    if (rejectsId === null) throw refuse("has no rejected records.");
+    if (rejectsId === null)
+      throw refuse(
+        "has no rejected records, which are all that a replay takes. Retry it to go on where it failed, or restart it " +
+          "to run its whole input again with the current profile.",
+      );
     if (stage !== "succeeded") throw refuse(`is ${stage}, so not only its rejected records are missing. Restart it.`);
     if (restartedBy !== null)
       throw refuse(`has been restarted by job ${restartedBy}, which took all its records. Replay that one.`);
@@ -98,7 +102,8 @@ export class Restarts {
   #checkEnded(record: ProfileJobRecord, verb: string): void {
     if (record.inputId === null) throw backupGone(record.jobId);
     if (!ENDED.includes(record.stage)) {
-      const message = `job ${record.jobId} is ${stateOf(record)}: only one that has ended can be ${verb}. Cancel it first.`;
+      const or = record.stage === "scheduled" ? ", or retry it to have its next attempt now" : "";
+      const message = `job ${record.jobId} is ${stateOf(record)}: only one that has ended can be ${verb}. Cancel it first${or}.`;
       throw new Refusal("conflict", message);
     }
   }

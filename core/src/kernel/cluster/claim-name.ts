@@ -3,6 +3,7 @@ import type { Joining } from "../../store/nodes.ts";
 import type { Parts } from "../parts.ts";
 import { DEAD_AFTER } from "./lease.ts";
 import { type Node, readNode, type Traits } from "./nodes.ts";
+import { isRunning } from "./process-space.ts";
 
 const ASK_EVERY = 250;
 
@@ -33,11 +34,5 @@ export async function claimName({ store, log }: Parts, joining: Joining, own: Tr
 
 function processIsGone({ processSpace, pid }: Traits, own: Traits): boolean {
   if (processSpace === null || processSpace !== own.processSpace) return false;
-  if (pid === own.pid) return true;
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
-  }
+  return pid === own.pid || !isRunning(pid);
 }

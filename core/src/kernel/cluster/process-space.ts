@@ -17,3 +17,13 @@ export function processSpace(): string | null {
     return null;
   }
 }
+
+/** Whether this process space has a process of that id, whoever's it is. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
+}

@@ -58,10 +58,11 @@ export async function applyDocuments(
       met.add(`${kind} ${name}`);
       const result = await applyOne(store, definitions, document, mode, onChange);
       const note = NOTES[result];
-      results[index] = { kind, name, result, message: note && say(note) };
+      const warnings = note ? [] : ((await definitions.kind.warnings?.(definitions.get(name).spec)) ?? []);
+      results[index] = { kind, name, result, message: note && say(note), ...(warnings.length > 0 && { warnings }) };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      results[index] = { kind, name, result: "invalid", message: say(error.message) };
+      results[index] = { kind, name, result: "invalid", message: say(error.message), errors: error.faults };
     }
   }
   return results;

@@ -97,3 +97,7 @@ test("a second definition of one name is reported with both places", async () =>
 test("a path that does not exist is reported", async () => {
   expect((await read({}, ["nowhere"])).problems).toEqual(["nowhere: there is no such file or folder. Check the path."]);
 });
+
+test("the settings need no name", async () => {
+  expect((await read({ "a.yaml": "kind: settings\nspec: {language: cs}" })).names).toEqual(["settings"]);
+});

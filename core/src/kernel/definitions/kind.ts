@@ -16,6 +16,8 @@ export interface DefinitionKind<Spec = unknown> {
   check?(name: string, spec: Spec): void;
   /** The same, for what has to wait: for a library to load, or for the database. */
   verify?(name: string, spec: Spec): Promise<void>;
+  /** What a spec that can be saved may yet have wrong, each in a sentence or two. */
+  warnings?(spec: Spec): string[] | Promise<string[]>;
   /** Whether something goes by this name that is not a saved definition. */
   knows?(name: string): boolean;
   checkDelete?(name: string): Promise<void>;

@@ -7,6 +7,7 @@ import {
   isMap,
   isNode,
   isScalar,
+  isSeq,
   Lexer,
   LineCounter,
   parseAllDocuments,
@@ -41,6 +42,20 @@ class Flaw extends Error {
   }
 }
 
+const places = new WeakMap<DefinitionDocument, (field: string) => string>();
+
+/** The file and line of a field of the spec, such as `steps.load.after`; or of as much of its path as is written. */
+export const placeOf = (definition: DefinitionDocument, field: string): string | undefined =>
+  places.get(definition)?.(field);
+
+function offsetOf(node: unknown, steps: string[]): number | undefined {
+  const [step, ...rest] = steps;
+  const pair = isMap(node) ? node.items.find(({ key }) => String(key) === step) : undefined;
+  const item = isSeq(node) ? node.items[Number(step)] : undefined;
+  const named = pair?.key ?? item;
+  return isNode(named) ? (offsetOf(pair?.value ?? item, rest) ?? named.range?.[0]) : undefined;
+}
+
 /** Each document of a YAML text that is not empty, as a definition or as its first problem. */
 export function parseDefinitions(text: string, file: string): (DefinitionDocument | { problem: string })[] {
   const lineCounter = new LineCounter();
@@ -56,7 +71,10 @@ export function parseDefinitions(text: string, file: string): (DefinitionDocumen
     const [start, end] = (document.contents ?? document).range;
     try {
       const definition = toDefinition(document);
-      return definition ? [{ ...definition, origin: at(start) }] : [];
+      if (!definition) return [];
+      const placed = { ...definition, origin: at(start) };
+      places.set(placed, (field) => at(offsetOf(document.get("spec", true), field.split(".")) ?? start));
+      return [placed];
     } catch (error) {
       if (!(error instanceof Flaw)) throw error;
       // Pasted from a web page, it looks right and the parser's complaint does not.
@@ -142,7 +160,8 @@ function toDefinition(document: Document.Parsed): DefinitionDocument | undefined
   }
 
   const kind = textOf(contents, "kind", "queue").toLowerCase();
-  const name = textOf(contents, "name", kind === "settings" ? "settings" : "invoices");
+  // There is only one of that kind.
+  const name = kind === "settings" && !contents.has("name") ? kind : textOf(contents, "name", "invoices");
   return { kind, name, spec: specOf(document) };
 }
 

@@ -213,6 +213,6 @@ export function keyConflictFault({ firstId }: KeyConflict): FieldFault {
   const first = firstId === undefined ? "another job" : `job ${firstId}`;
   return {
     field: "idempotencyKey",
-    message: `was used for ${first} with other input. Send the same input, or use a new key.`,
+    message: `was used for ${first} with other input. Send the same input, or use a new key. Keep what may change between repeats, such as today's date, out of the input.`,
   };
 }

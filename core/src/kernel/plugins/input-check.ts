@@ -61,7 +61,7 @@ export function compileInputCheck(schema: Record<string, unknown>): InputCheck {
     // Ajv knows no bigints, so it gets a copy in which they are rounded.
     if (validate(/\d{16}/.test(json) ? JSON.parse(json) : input)) return;
     const errors = certain(explained(validate.errors ?? [], schema), open);
-    if (errors.length > 0) throw Refusal.invalid(...deepest(errors.map(faultOf)).slice(0, 10));
+    if (errors.length > 0) throw Refusal.invalid(...deepest(telling(errors).map(faultOf)).slice(0, 10));
   };
 }
 
@@ -79,6 +79,13 @@ function certain(errors: ErrorObject[], open: Path[]): ErrorObject[] {
     if (error.keyword === "additionalProperties" && !choices.some((choice) => isWithin(field, choice))) return true;
     return !unknown.some((outer) => isWithin(field, outer));
   });
+}
+
+/** That a union failed, and that a value is not of its other branches' types, is said only if nothing else is. */
+function telling(errors: ErrorObject[]): ErrorObject[] {
+  const isVague = ({ keyword }: ErrorObject): boolean => ["anyOf", "oneOf", "type"].includes(keyword);
+  const explained = new Set(errors.flatMap((error) => (isVague(error) ? [] : error.instancePath)));
+  return errors.filter((error) => !isVague(error) || !explained.has(error.instancePath));
 }
 
 /** There are several faults only when a union fails, and the branch that got furthest is the one that was meant. */

@@ -55,7 +55,8 @@ export const nameSession = ({ application_name = "" }: pg.ClientConfig): string 
 export function unavailable(cause: unknown): StoreUnavailable {
   if (cause instanceof StoreUnavailable) return cause;
   const { message, code } = cause as NodeJS.ErrnoException;
-  return new StoreUnavailable(`the database cannot be reached: ${message || code}`, { cause });
+  const mend = code === "3D000" ? ". Make it first, as with `createdb`." : "";
+  return new StoreUnavailable(`the database cannot be reached: ${message || code}${mend}`, { cause });
 }
 
 /** An error of the driver or of the server, with those that may pass made StoreUnavailable. */

@@ -29,17 +29,25 @@ const Attachment = z
     error: "is not base64",
   });
 
-const Mail = z.strictObject({
-  to: Mailboxes,
-  cc: Mailboxes.optional(),
-  bcc: Mailboxes.optional(),
-  replyTo: Mailboxes.optional(),
-  subject: line(998),
-  text: z.string().optional(),
-  html: z.string().optional(),
-  attachments: z.array(Attachment).max(100).optional(),
-  key: z.string().min(1).max(256).optional(),
-});
+const Mail = z.strictObject(
+  {
+    to: Mailboxes,
+    cc: Mailboxes.optional(),
+    bcc: Mailboxes.optional(),
+    replyTo: Mailboxes.optional(),
+    subject: line(998),
+    text: z.string().optional(),
+    html: z.string().optional(),
+    attachments: z.array(Attachment).max(100).optional(),
+    key: z.string().min(1).max(256).optional(),
+  },
+  {
+    error: (issue): string | undefined =>
+      issue.code === "unrecognized_keys"
+        ? `the field ${JSON.stringify(issue.keys[0]?.slice(0, 100))} is unknown. The fields are: ${Object.keys(Mail.shape).join(", ")}`
+        : undefined,
+  },
+);
 
 const refusal = (fault: string): PermanentError => new PermanentError(`job.mail was refused: ${fault}`);
 

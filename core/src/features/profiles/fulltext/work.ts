@@ -143,6 +143,13 @@ export async function rebuildIndex(write: Write, profiles: [name: string, indexe
   await askToIndex(write, sql`is_indexed = 1`);
 }
 
+/** Takes in the backups that a profile had before it was given an index. */
+export async function indexEarlier(write: Write, profile: string): Promise<void> {
+  const earlier = sql`profile = ${profile} and input_id is not null and is_indexed = 0`;
+  await askToIndex(write, earlier);
+  await write.db.run(sql`update profile_jobs set is_indexed = 1 where ${earlier}`);
+}
+
 /** The format has read the backup in another encoding than the index did. */
 export async function setEncoding(write: Write, jobId: number, encoding: string): Promise<void> {
   await write.db.run(sql`update profile_jobs set encoding = ${encoding} where job_id = ${jobId}`);

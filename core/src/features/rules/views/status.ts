@@ -7,6 +7,7 @@ import { checkTask } from "../kind.ts";
 import { pacer } from "../pacer.ts";
 import { type RuleParts, type Situation, situationOf } from "../parts.ts";
 import type { Occurrence } from "../schedule/occurrence.ts";
+import { scheduleWarnings } from "../schedule/warnings.ts";
 import { inWords } from "../schedule/words.ts";
 import type { SectionReport } from "../seams.ts";
 import { type Rule, sectionOf } from "../spec.ts";
@@ -80,7 +81,7 @@ export async function statusesOf(
       running: situation?.standing.going.length ?? 0,
       held: situation?.state.held.length ?? 0,
       error: (situation && errorOf(parts, situation, faults)) ?? report?.error ?? null,
-      warnings: report?.warnings ?? [],
+      warnings: [...(situation ? scheduleWarnings(situation.rule.spec.schedule) : []), ...(report?.warnings ?? [])],
     });
     await pace();
   }

@@ -10,7 +10,16 @@ export function locate(thrown: unknown, reached: Place): LoadError {
   if (at) return { message: first, file: at[1] as string, line: Number(at[2]) };
   const inFrame = stack.split(`${reached.file}:`)[1];
   const line = inFrame === undefined ? Number.NaN : Number.parseInt(inFrame, 10);
-  return { message: message.replace(/\nRequire stack:[\s\S]*/, ""), file: reached.file, line: line || reached.line };
+  const cause = message.replace(/\nRequire stack:[\s\S]*/, "");
+  return { message: cause + mendOf(cause), file: reached.file, line: line || reached.line };
+}
+
+/** For the mistakes of a first plugin. */
+function mendOf(cause: string): string {
+  const missing = /^Cannot find module '((?:@[\w.-]+\/)?\w[\w.-]*)[^']*'$/.exec(cause)?.[1];
+  if (missing === "millrace" || /\b_millrace\.\w/.test(cause)) return '. A plugin imports from "@millrace/sdk".';
+  if (missing === "zod") return '. Import z from "@millrace/sdk".';
+  return missing ? `. Run \`npm install ${missing}\` in the project.` : "";
 }
 
 /** The first line that has one of the texts, tried in their order. */
