@@ -1,24 +1,27 @@
-kind: settings
-name: settings
-spec:
-  variables: { inbox: inbox, archive: archive }
+kind: calendar
+name: bank-holidays
+spec: { country: DE }
 ---
 kind: rule
-name: statements
+name: month-end
 spec:
-  schedule: { type: continuous, every: 1s }
+  timeZone: Europe/Berlin
+  calendars: [bank-holidays]
+  # It looks every five minutes of the month's last working day.
+  schedule: { type: monthly, businessDays: [-1], from: "06:00", to: "22:00", repeat: 5m }
   files:
     paths:
-      - directory: ${inbox}/bank
-        pattern: '(?<day>\d{8})_(?:[a-z]{2})\.txt'
+      - directory: inbox
+        pattern: '(?<day>\d{8})_[a-z]{2}\.txt'
         count: 3
         semaphore: _sem
     group: true
-    after: { copyTo: "${archive}/bank", delete: true }
-  task: { flow: nightly, batch: { key: "=day" } }
+    expectBy: "18:00"
+    after: { copyTo: archive, delete: true }
+  task: { flow: closing, batch: { key: "=day" } }
 ---
 kind: flow
-name: nightly
+name: closing
 spec:
   parameters: { files: { type: array }, day: { type: string } }
   confirm: true

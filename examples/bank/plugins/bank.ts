@@ -8,16 +8,18 @@ const load = defineActivity({
   description: "Reads one statement, whose lines are an account and an amount in cents",
   input: z.object({ file: z.object({ path: z.string(), name: z.string() }) }),
   async run({ file }, job) {
-    const lines = (await readFile(job.path(file.path), "utf8")).split("\n").filter((line) => line.trim());
-    let cents = 0;
+    const lines = new TextDecoder().decode(await readFile(job.path(file.path))).split(/\r\n?|\n/);
+    let [rows, cents] = [0, 0];
     for (const [index, line] of lines.entries()) {
-      const amount = /^\w+;(-?\d+)\s*$/.exec(line)?.[1];
-      if (amount === undefined) throw new PermanentError(`${file.name}, row ${index + 1}: expected "account;cents"`);
+      if (/^[\s;]*$/.test(line)) continue;
+      const amount = /^\s*\w+\s*;\s*(-?\d+)[\s;]*$/.exec(line)?.[1];
+      if (amount === undefined) throw new PermanentError(`${file.name}, line ${index + 1}: expected "account;cents"`);
+      rows++;
       cents += Number(amount);
     }
     // A real load takes a while.
     await setTimeout(500, undefined, { signal: job.signal });
-    return { name: file.name, rows: lines.length, cents };
+    return { name: file.name, rows, cents };
   },
 });
 
