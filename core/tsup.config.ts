@@ -1,3 +1,6 @@
+import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { defineConfig } from "tsup";
 import root from "../package.json" with { type: "json" };
 import { notices } from "../scripts/notices.js";
@@ -14,6 +17,8 @@ const programs = {
   "store-thread": "src/store-thread.ts",
   "dump-process": "src/store/dump/process-main.ts",
 };
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 export default defineConfig({
   entry: Object.fromEntries(
@@ -43,4 +48,10 @@ export default defineConfig({
     options.logOverride = { "commonjs-variable-in-esm": "silent" };
   },
   esbuildPlugins: [notices("dist/THIRD-PARTY-NOTICES.txt")],
+  // One such character, in a comment or a pattern, and V8 holds the whole file at two bytes for each.
+  plugins: [{ name: "ascii", renderChunk: (code) => ({ code: code.replace(/[\x80-\uffff]/g, escaped) }) }],
+  async onSuccess() {
+    const { describeBundled } = createRequire(resolve("dist/_"))("./job-thread.bundle.cjs");
+    writeFileSync("dist/bundled-plugins.json", await describeBundled());
+  },
 });

@@ -1,5 +1,4 @@
 import type { Plugin } from "@millrace/sdk";
-import type { BUNDLED_NAMES } from "./names.ts";
 
 type Import = () => Promise<{ default: Plugin }>;
 
@@ -16,4 +15,4 @@ export const bundled: Record<string, Import> = {
   sftp: () => import("./sftp/index.ts"),
   shell: () => import("./shell/index.ts"),
   sql: () => import("./sql/index.ts"),
-} satisfies Record<(typeof BUNDLED_NAMES)[number], Import>;
+};

@@ -4,6 +4,8 @@ import { serveJobs } from "./runner/thread/main.ts";
 import type { OwnCode } from "./runner/thread/own-code.ts";
 import type { ThreadTask } from "./runner/thread-link.ts";
 
+export { describeBundled } from "./runner/thread/describe-bundled.ts";
+
 /** Each piece lies in the `thread/` folder of its feature. */
 const own: OwnCode = {
   activities: {

@@ -6,7 +6,7 @@ import { checkout } from "../support/runtime.ts";
 /** The packages that a file loads before it runs, which every idle node pays for in memory and at each start. */
 async function loadedAtOnce(entry) {
   const options = { bundle: true, write: false, metafile: true, platform: "node", format: "esm", packages: "external" };
-  const alias = { "@millrace/plugins": "./plugins/index.ts", "@millrace/plugins/names": "./plugins/names.ts" };
+  const alias = { "@millrace/plugins": "./plugins/index.ts" };
   const { metafile } = await build({
     ...options,
     alias,

@@ -11,8 +11,3 @@ export const Instant = z
     abort: true,
   })
   .meta({ format: "date-time" });
-
-/** As the API shows an instant. */
-export const iso = (instant: number): string => new Date(instant).toISOString();
-
-export const isoOrNull = (instant: number | null): string | null => (instant === null ? null : iso(instant));

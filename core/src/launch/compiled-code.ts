@@ -21,13 +21,10 @@ export function runCompiled(file: string, name: string, whenWarm?: (keep: Ran["k
   const kept = join(FOLDER, `${name}.${RUNTIME}`);
   // V8 compares only the length of the source.
   const stamp = Buffer.from(`${fileStamp(file)}\n`);
-  const cachedData = read(kept, stamp);
   // On the same line, so that a stack has the lines of the file.
-  const script = new Script(`(function (${PARAMETERS}) { ${readFileSync(file, "utf8")}\n})`, {
-    filename: file,
-    cachedData,
-  });
-  let isKept = cachedData !== undefined && !script.cachedDataRejected;
+  const source = `(function (${PARAMETERS}) { ${readFileSync(file, "utf8")}\n})`;
+  const script = new Script(source, { filename: file, cachedData: read(kept, stamp) });
+  let isKept = script.cachedDataRejected === false;
   const keep = (): void => {
     if (!isKept) write(kept, () => Buffer.concat([script.createCachedData(), stamp]));
     isKept = true;

@@ -4,7 +4,7 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { type Caller, seesData } from "../kernel/caller.ts";
 import type { Definition } from "../kernel/definitions/kind.ts";
-import { iso } from "../kernel/instant.ts";
+import { iso } from "../kernel/iso.ts";
 import { quote, Refusal } from "../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "./paging.ts";
 import { ADMINS, json, noContent, type Route, route } from "./route.ts";

@@ -1,4 +1,4 @@
-import { BUNDLED_NAMES } from "@millrace/plugins/names";
+import { bundledPlugins } from "../../kernel/plugins/bundled.ts";
 import type { Manifest } from "../../runner/messages.ts";
 
 type Schema = { properties?: Record<string, { description?: string }> };
@@ -29,7 +29,7 @@ export function warningsOf(manifest: Manifest): string[] {
   ];
   return [
     ...(parts.length === 0 ? ["it offers nothing"] : []),
-    ...(BUNDLED_NAMES.some((bundled) => bundled === name)
+    ...(bundledPlugins().some(({ manifest }) => manifest.name === name)
       ? [`it takes the place of the bundled plugin ${name}, with all that this offers`]
       : []),
     ...[{ what: "the plugin", description: manifest.description }, ...parts].flatMap(({ what, description }) =>

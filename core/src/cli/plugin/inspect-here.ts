@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
+import { bundledPlugins } from "../../kernel/plugins/bundled.ts";
 import { inspectPlugins } from "../../kernel/plugins/inspect.ts";
 import { type LinedUp, lineUp } from "../../kernel/plugins/line-up.ts";
 import { memoryFor } from "../../node-defaults.ts";
@@ -15,11 +16,10 @@ export async function inspectHere(
 ): Promise<LinedUp[]> {
   const cacheFolder = await mkdtemp(join(tmpdir(), "millrace-check-"));
   const settings = { folder, cacheFolder, maxMemoryMb: memoryFor(1), ownFiles: [] };
-  const core: PluginSource = { kind: "bundled", specifier: "core" };
   try {
-    const own = sources.filter(({ kind }) => kind !== "bundled");
-    const inspected = await inspectPlugins({ settings, log: pino({ level: "silent" }) }, [core, ...own]);
-    return lineUp(inspected, [], shortPath).slice(1);
+    const core = bundledPlugins().filter(({ manifest }) => manifest.name === "core");
+    const inspected = await inspectPlugins({ settings, log: pino({ level: "silent" }) }, sources);
+    return lineUp([...core, ...inspected], [], shortPath).slice(1);
   } finally {
     await rm(cacheFolder, { recursive: true, force: true });
   }

@@ -2,7 +2,7 @@ import { DeferredState, DeferredView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
 import { type Caller, seesData } from "../../kernel/caller.ts";
-import { iso, isoOrNull } from "../../kernel/instant.ts";
+import { iso, isoOrNull } from "../../kernel/iso.ts";
 import { parseOrRefuse, Refusal, unknownName } from "../../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
 import { recordAt } from "../../routing/record-at.ts";

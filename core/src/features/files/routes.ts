@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { FilesPreview, ProcessedFile } from "@millrace/sdk/api";
 import { z } from "zod";
 import { DAY } from "../../kernel/days.ts";
-import { iso, isoOrNull } from "../../kernel/instant.ts";
+import { iso, isoOrNull } from "../../kernel/iso.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { oneAtATime } from "../../kernel/one-at-a-time.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";

@@ -9,7 +9,7 @@ import type {
   StepView,
 } from "@millrace/sdk/api";
 import { parseJson } from "@millrace/sdk/json";
-import { iso, isoOrNull } from "../../kernel/instant.ts";
+import { iso, isoOrNull } from "../../kernel/iso.ts";
 import { stateOf } from "../../store/records.ts";
 import type { BatchRecord, RunRecord } from "./queries/find.ts";
 import type { Counts, PartRecord, RunDetail } from "./queries/inspect.ts";

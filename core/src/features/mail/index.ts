@@ -3,7 +3,7 @@ import { DAY } from "../../kernel/days.ts";
 import { currentSettings } from "../../kernel/definitions/settings.ts";
 import { milliseconds } from "../../kernel/duration.ts";
 import { fingerprint } from "../../kernel/fingerprint.ts";
-import { iso } from "../../kernel/instant.ts";
+import { iso } from "../../kernel/iso.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { Feature } from "../feature.ts";
 import type { Services } from "../services/index.ts";

@@ -1,7 +1,7 @@
 import { MailState, MailView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
-import { iso, isoOrNull } from "../../kernel/instant.ts";
+import { iso, isoOrNull } from "../../kernel/iso.ts";
 import { Refusal } from "../../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
 import { recordAt } from "../../routing/record-at.ts";

@@ -1,4 +1,4 @@
-import { iso } from "../../kernel/instant.ts";
+import { iso } from "../../kernel/iso.ts";
 import { warningAt } from "../../store/jobs/warning-time.ts";
 import type { NewAlert } from "../alerts/operations.ts";
 import { linkTo } from "../alerts/operations.ts";

@@ -1,5 +1,5 @@
 import type { AlertState, AlertView, Language } from "@millrace/sdk/api";
-import { iso, isoOrNull } from "../../kernel/instant.ts";
+import { iso, isoOrNull } from "../../kernel/iso.ts";
 import type { AlertRecord } from "../alerts/operations.ts";
 import { titleOf } from "./titles.ts";
 

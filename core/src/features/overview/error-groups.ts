@@ -1,5 +1,5 @@
 import type { ErrorGroup } from "@millrace/sdk/api";
-import { iso } from "../../kernel/instant.ts";
+import { iso } from "../../kernel/iso.ts";
 import type { BrokenJob } from "./queries.ts";
 
 const LONGEST_MESSAGE = 300;

@@ -2,7 +2,7 @@ import { type History, HistorySpan } from "@millrace/sdk/api";
 import { isAlive } from "../../kernel/cluster/nodes.ts";
 import { coalesce } from "../../kernel/coalesce.ts";
 import { milliseconds } from "../../kernel/duration.ts";
-import { iso } from "../../kernel/instant.ts";
+import { iso } from "../../kernel/iso.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { OverviewStore } from "./operations.ts";
 import { type Figures, NOTHING, Ring, together } from "./ring.ts";

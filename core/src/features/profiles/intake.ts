@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { BlobContent } from "../../blobs/shelf.ts";
 import type { Definition } from "../../kernel/definitions/kind.ts";
 import { milliseconds } from "../../kernel/duration.ts";
-import { iso } from "../../kernel/instant.ts";
+import { iso } from "../../kernel/iso.ts";
 import type { JobWithTerms, Terms } from "../../kernel/jobs/terms.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { STANDARD_QUEUE } from "../../kernel/queues/names.ts";

@@ -1,6 +1,6 @@
 import type { Language, ServiceState, ServiceStatus, ServiceView } from "@millrace/sdk/api";
 import { isAlive, type Node, stateOfNode } from "../../kernel/cluster/nodes.ts";
-import { iso, isoOrNull } from "../../kernel/instant.ts";
+import { iso, isoOrNull } from "../../kernel/iso.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { TROUBLES } from "./alerts.ts";
 import type { Texts } from "./contract.ts";

@@ -1,6 +1,6 @@
 import type { NodeView } from "@millrace/sdk/api";
 import type { NodeRecord } from "../../store/nodes.ts";
-import { iso } from "../instant.ts";
+import { iso } from "../iso.ts";
 
 export const UNIVERSAL = "universal";
 export const WEB = "web";

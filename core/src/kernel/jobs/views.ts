@@ -3,7 +3,7 @@ import { parseJson } from "@millrace/sdk/json";
 import type { JobRecord } from "../../store/jobs/find.ts";
 import { stateOf } from "../../store/records.ts";
 import type { attempts, jobLogs } from "../../store/schema.ts";
-import { iso, isoOrNull } from "../instant.ts";
+import { iso, isoOrNull } from "../iso.ts";
 import { termsOf } from "./terms.ts";
 
 const parsed = (json: string | null): unknown => (json === null ? null : parseJson(json));

@@ -6,7 +6,7 @@ import { isAlive, type Node, stateOfNode, WEB } from "../cluster/nodes.ts";
 import { isAt, readPlace } from "../cluster/places.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import { explainBar } from "../contexts/explain.ts";
-import { iso } from "../instant.ts";
+import { iso } from "../iso.ts";
 import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
 import { quote } from "../refusal.ts";

@@ -8,9 +8,10 @@ import { oneAtATime } from "../one-at-a-time.ts";
 import type { Parts } from "../parts.ts";
 import type { FieldFault } from "../refusal.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
+import { bundledPlugins } from "./bundled.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { type Config, configFault, secretFieldsOf } from "./config.ts";
-import { type Inspected, inspectPlugins, type Loaded } from "./inspect.ts";
+import { inspectPlugins, type Loaded } from "./inspect.ts";
 import { hasLoaded, type LinedUp, lineUp } from "./line-up.ts";
 import { findPluginSources } from "./sources.ts";
 import { type LocalView, viewOf } from "./view.ts";
@@ -28,7 +29,7 @@ export class LocalPlugins {
   readonly #node: string;
   readonly #catalogue: Catalogue;
   readonly #inTurn = oneAtATime();
-  #bundled: Inspected[] = [];
+  readonly #bundled = bundledPlugins();
   #plugins: LinedUp[] = [];
   #versions = new Map<string, string>();
   /** What the last load found: the plugins' places, and a stamp for each of their files. */
@@ -64,13 +65,11 @@ export class LocalPlugins {
     const installed = join(folder, "node_modules/.package-lock.json");
     const stamps = { [installed]: fileStamp(installed) };
     const sources = await findPluginSources(folder);
-    const unread = sources.filter(({ kind }) => kind !== "bundled" || this.#bundled.length === 0);
-    const inspected = [...this.#bundled, ...(await inspectPlugins(this.#setup, unread, stamps))];
+    const inspected = [...this.#bundled, ...(await inspectPlugins(this.#setup, sources, stamps))];
     const plugins = lineUp(inspected, this.#plugins, this.#shortPath);
     await this.publish(plugins);
     await this.#catalogue.load();
 
-    this.#bundled = inspected.filter(({ source }) => source.kind === "bundled");
     this.read = { specifiers: sources.map(({ specifier }) => specifier), stamps };
     this.#plugins = plugins;
     this.#reportOn(plugins);
@@ -200,7 +199,7 @@ export class LocalPlugins {
       if ("error" in plugin) this.#report(plugin.error);
       else if (plugin.setback) this.#report(plugin.setback, ", so its earlier version goes on serving");
     }
-    for (const plugin of this.#bundled.filter(hasLoaded).filter((each) => !plugins.includes(each)))
+    for (const plugin of this.#bundled.filter((each) => !plugins.includes(each)))
       this.#parts.log.info(
         { plugin: plugin.manifest.name },
         "a plugin of the project takes the place of a bundled one",

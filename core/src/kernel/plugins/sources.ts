@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { BUNDLED_NAMES } from "@millrace/plugins/names";
 import { z } from "zod";
 import type { PluginSource } from "../../runner/messages.ts";
 import { parseOrRefuse, Refusal } from "../refusal.ts";
@@ -13,10 +12,9 @@ const PackageJson = z.object({
   millrace: z.strictObject({ plugins: z.array(z.string().min(1)).default([]) }).prefault({}),
 });
 
-/** Where a project's plugins are, in the order of loading. */
+/** Where a project's own plugins are, in the order of loading. */
 export async function findPluginSources(folder: string): Promise<PluginSource[]> {
   return [
-    ...BUNDLED_NAMES.map((specifier): PluginSource => ({ kind: "bundled", specifier })),
     ...(await packagesOf(join(folder, "package.json"))).map(
       (specifier): PluginSource => ({ kind: "package", specifier }),
     ),

@@ -2,7 +2,7 @@ import type { Rotated, SecretView } from "@millrace/sdk/api";
 import type { SecretRecord } from "../../store/secrets.ts";
 import { coalesce } from "../coalesce.ts";
 import { checkDefinitionName, DEFINITION_NAME } from "../definitions/kind.ts";
-import { iso } from "../instant.ts";
+import { iso } from "../iso.ts";
 import type { Parts } from "../parts.ts";
 import { parseOrRefuse, quote, Refusal } from "../refusal.ts";
 import { NewSecret } from "./field.ts";

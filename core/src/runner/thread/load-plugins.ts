@@ -25,14 +25,16 @@ export async function loadPlugins(
 
   for (const [index, source] of sources.entries()) {
     let reached: Place = { file: source.specifier, line: null };
-    outlet.say(["loading", index, null]);
+    const isBundled = source.kind === "bundled";
+    // It waits until the node has heard, which only code that might end the runner is worth.
+    if (describe || !isBundled) outlet.say(["loading", index, null]);
     const stopWatching = watchLines((place) => {
       reached = place;
       if (describe) outlet.say(["loading", index, place]);
     });
     try {
       const { file, exported } = await owner.run({ source: index }, () => importer.import(source, index));
-      const fault = faultOf(exported);
+      const fault = isBundled ? undefined : faultOf(exported);
       if (fault) {
         outlet.say(["not-loaded", index, { message: fault.message, file, line: lineOf(file, fault.near) }]);
         continue;
@@ -40,15 +42,16 @@ export async function loadPlugins(
       const plugin = exported as Plugin;
       await runTrials(plugin, source);
       const line =
-        describe && source.kind !== "bundled"
+        describe && !isBundled
           ? lineOf(file, `name: "${plugin.name}"`, `name: '${plugin.name}'`, "definePlugin(")
           : null;
-      outlet.say(["loaded", index, manifestOf(plugin, describe, source.kind === "bundled"), { file, line }]);
+      const withSchemas = describe && !source.trialConfig && !source.trialOptions;
+      outlet.say(["loaded", index, manifestOf(plugin, withSchemas, isBundled), { file, line }]);
       const ready = plugin.setup ? entered(plugin, () => setups.enter(plugin, index)) : plugin;
       addOffers(
         offers,
         receiving(ready, () => tellOfReceiving(plugin, outlet)),
-        source.kind === "bundled",
+        isBundled,
       );
     } catch (error) {
       outlet.say([

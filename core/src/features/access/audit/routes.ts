@@ -1,7 +1,7 @@
 import { AuditEntry } from "@millrace/sdk/api";
 import { parseJson } from "@millrace/sdk/json";
 import { z } from "zod";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { keysetPage, Paging, pageSchema } from "../../../routing/paging.ts";
 import { ADMINS, json, type Route, route } from "../../../routing/route.ts";
 import type { AccessStore } from "../operations.ts";

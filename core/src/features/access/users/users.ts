@@ -1,6 +1,6 @@
 import { type Identity, Role, type UserView } from "@millrace/sdk/api";
 import { z } from "zod";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { parseOrRefuse, quote, Refusal } from "../../../kernel/refusal.ts";
 import { checkGrants, Grants } from "../grants.ts";

@@ -2,7 +2,7 @@
 
 import { and, eq, lte, sql } from "drizzle-orm";
 import { DAY } from "../../../kernel/days.ts";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import type { Session } from "../../../store/database.ts";
 import type { Write } from "../../../store/write.ts";
 import { linkTo, raiseAlert, resolveAlert } from "../../alerts/operations.ts";

@@ -1,6 +1,7 @@
 import { BackupView, BulkRestart, JobState, type Page } from "@millrace/sdk/api";
 import { z } from "zod";
-import { Instant, iso } from "../../../kernel/instant.ts";
+import { Instant } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { JobFilter } from "../../../kernel/jobs/filter.ts";
 import { parseOrRefuse, Refusal, unknownName } from "../../../kernel/refusal.ts";
 import { withBlanks } from "../../../routing/blank-filters.ts";

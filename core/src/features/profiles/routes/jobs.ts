@@ -2,7 +2,7 @@ import { Accepted, type ConversionReport, ProfileJobView, RejectedRecord } from 
 import { z } from "zod";
 import { readLines } from "../../../blobs/reader.ts";
 import { seesData } from "../../../kernel/caller.ts";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
 import { jobIdOf } from "../../../routing/job-id.ts";
 import { Paging, pageSchema } from "../../../routing/paging.ts";

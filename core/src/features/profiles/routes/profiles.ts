@@ -1,6 +1,6 @@
 import { ChannelView, FormatView, ProfileStatus, SpecChange } from "@millrace/sdk/api";
 import { z } from "zod";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { definitionRoutes } from "../../../routing/definitions.ts";
 import { pageSchema, ShortPaging, slicePage } from "../../../routing/paging.ts";
 import { ADMINS, integerParameter, json, type Route, route, VIEWERS } from "../../../routing/route.ts";

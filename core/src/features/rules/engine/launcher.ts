@@ -1,6 +1,6 @@
 import { type Node, takes } from "../../../kernel/cluster/nodes.ts";
 import { onNode, onNodeType, readPlace } from "../../../kernel/cluster/places.ts";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import type { JobWithTerms, Terms } from "../../../kernel/jobs/terms.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { STANDARD_QUEUE } from "../../../kernel/queues/names.ts";

@@ -1,5 +1,5 @@
 import { currentSettings } from "../../../kernel/definitions/settings.ts";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { Refusal } from "../../../kernel/refusal.ts";
 import type { Calendars } from "../calendars/calendars.ts";

@@ -1,5 +1,5 @@
 import { DAY, WEEKDAYS, type Weekday } from "../../../kernel/days.ts";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 
 /** Dates without a zone, as numbers: arithmetic on them knows no clock change. */
 

@@ -1,5 +1,5 @@
 import type { OccurrenceView, ScheduleItem, SchedulePage } from "@millrace/sdk/api";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { pacer } from "../pacer.ts";
 import type { RuleParts } from "../parts.ts";
 import { dateText } from "../schedule/days.ts";

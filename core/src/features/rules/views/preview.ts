@@ -1,6 +1,6 @@
 import { LANGUAGES, type SchedulePreview } from "@millrace/sdk/api";
 import { z } from "zod";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
 import { pacer } from "../pacer.ts";
 import type { RuleParts } from "../parts.ts";

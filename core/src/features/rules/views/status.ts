@@ -1,5 +1,5 @@
 import type { Language, RuleStatus } from "@millrace/sdk/api";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { Refusal } from "../../../kernel/refusal.ts";
 import { policiesOf } from "../engine/decide.ts";
 import { isCycleDone } from "../engine/turn.ts";

@@ -1,6 +1,6 @@
 import type { RuleWhy } from "@millrace/sdk/api";
 import { takes } from "../../../kernel/cluster/nodes.ts";
-import { iso } from "../../../kernel/instant.ts";
+import { iso } from "../../../kernel/iso.ts";
 import { goingRuns, policiesOf } from "../engine/decide.ts";
 import { isCycleDone } from "../engine/turn.ts";
 import type { RuleParts, Situation } from "../parts.ts";

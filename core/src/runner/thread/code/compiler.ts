@@ -1,6 +1,9 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import * as sdk from "@millrace/sdk";
 import * as json from "@millrace/sdk/json";
-import type { Jiti } from "jiti";
+import type { Jiti, JitiOptions } from "jiti";
+import { type Ran, runCompiled } from "../../../launch/compiled-code.ts";
 import { markLines } from "./line-marks.ts";
 
 const LATE_ENTRIES: Record<string, () => Promise<object>> = {
@@ -19,6 +22,17 @@ export interface Compiler {
   prepareFor(code: string): Promise<void>;
 }
 
+let babel: Ran | undefined;
+
+/** jiti's own Babel, which it would compile anew in each thread. */
+const transform: NonNullable<JitiOptions["transform"]> = (options) => {
+  const jiti = dirname(createRequire(import.meta.url).resolve("jiti/package.json"));
+  babel ??= runCompiled(join(jiti, "dist/babel.cjs"), "babel");
+  const result = (babel.exports as typeof transform)(options);
+  if (options.ts && !result.error) babel.keep();
+  return result;
+};
+
 /** Plugins get the node's own copy of the SDK, so that a project needs no node_modules. */
 export async function createCompiler(cacheFolder: string | false): Promise<Compiler> {
   const { createJiti } = await import("jiti");
@@ -30,6 +44,7 @@ export async function createCompiler(cacheFolder: string | false): Promise<Compi
     // The default is a folder under /tmp, where another user could plant code.
     fsCache: cacheFolder,
     tryNative: false,
+    transform,
     transformOptions: { babel: { plugins: [markLines] } },
   };
   return {

@@ -2,7 +2,7 @@
 
 import { createHash, createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
 import { z } from "zod";
-import { iso } from "../../../../kernel/instant.ts";
+import { iso } from "../../../../kernel/iso.ts";
 import type { AuditRecord } from "../queries.ts";
 
 /** What precedes the 32 bytes of an Ed25519 key in PKCS #8. */
