@@ -4,8 +4,8 @@ import type { Route } from "../routing/route.ts";
 
 type JsonSchema = { properties?: Record<string, object>; required?: string[] };
 
-/** zod leaves out the default of whatever is transformed, and a `shortList` counts as that. */
-function keepListDefault({
+/** zod leaves out the default of whatever is transformed, and a `shortList` or a number in a query counts as that. */
+function keepDefault({
   zodSchema,
   jsonSchema,
 }: {
@@ -13,7 +13,10 @@ function keepListDefault({
   jsonSchema: z.core.JSONSchema.BaseSchema;
 }): void {
   const { def } = zodSchema._zod;
-  if (def.type === "default" && jsonSchema.type === "array" && Array.isArray(def.defaultValue))
+  if (
+    def.type === "default" &&
+    (jsonSchema.type === "array" ? Array.isArray(def.defaultValue) : typeof def.defaultValue === "number")
+  )
     jsonSchema.default ??= def.defaultValue;
 }
 
@@ -21,7 +24,7 @@ function schemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
     io,
     unrepresentable: "any",
-    override: keepListDefault,
+    override: keepDefault,
   });
   return rest as JsonSchema;
 }

@@ -10,7 +10,7 @@ import { MAX_BODY_BYTES, readJson, SMALL_BODY_BYTES, streamBody } from "./body.t
 import type { GiveBack } from "./limits/allowance.ts";
 import type { CallerLimits } from "./limits/caller-limits.ts";
 
-const NO_QUERY = z.strictObject({});
+const NOTHING = z.strictObject({});
 /** The caller of an open route. No other route lets it in, whatever its role. */
 const NOBODY: Caller = { id: null, name: "", role: "viewer", activities: [], contexts: [] };
 
@@ -23,9 +23,10 @@ export async function admit(gate: Gate, c: Context, roles: readonly Role[]): Pro
   );
 }
 
-function parametersOf(c: Context): Record<string, string | undefined> {
+/** A form sends its blank fields too. Only a read takes them for absent: an action could then strike every job. */
+function parametersOf(c: Context, reads: boolean): Record<string, string | undefined> {
   const entries = Object.entries(c.req.queries()).map(([name, [value, second]]) => {
-    if (second === undefined) return [name, value];
+    if (second === undefined) return [name, reads && value === "" ? undefined : value];
     throw Refusal.invalid({ field: name.slice(0, 100), message: "is given more than once. Give one value." });
   });
   return Object.fromEntries(entries);
@@ -39,7 +40,9 @@ function targetOf(c: Context, { path }: Route): string {
 
 /** The role is checked before anything is read or looked up, and what was done is recorded before it is answered. */
 export function serveRoute(route: Route, gate: Gate, limits: CallerLimits): (c: Context) => Promise<Response> {
-  const { id, roles, query = NO_QUERY, body, handle, audited = route.method !== "get" && roles !== "open" } = route;
+  const { id, roles, query = NOTHING, body, handle, audited = route.method !== "get" && roles !== "open" } = route;
+  const reads = route.method === "get" && !route.root;
+  const takesNoBody = route.method !== "get" && !body && !route.anyBody;
   const defaults = query.safeParse({}).data;
   const mostBytes = roles === "open" ? SMALL_BODY_BYTES : MAX_BODY_BYTES;
   return async (c) => {
@@ -49,7 +52,8 @@ export function serveRoute(route: Route, gate: Gate, limits: CallerLimits): (c: 
       roles === "open" ? Promise.resolve(NOBODY) : own ? Promise.resolve(own) : admit(gate, c, roles);
     const caller = await readmit();
     limits.countRequest(caller);
-    const given = defaults && !c.req.url.includes("?") ? defaults : parseOrRefuse(query, parametersOf(c));
+    const given =
+      defaults && !c.req.url.includes("?") ? defaults : parseOrRefuse(query, parametersOf(c, reads), "parameter");
     const entries: Promise<void>[] = [];
     // At once, so that a change is on record even if its answer then fails or is long in coming.
     const audit = (deed: Partial<Deed>): void =>
@@ -58,6 +62,7 @@ export function serveRoute(route: Route, gate: Gate, limits: CallerLimits): (c: 
     let share: Promise<GiveBack | undefined> | undefined;
     const turn = (bytes: number) => (share = limits.bodies.takeInTurn(caller, bytes, c.req.raw.signal));
     try {
+      if (takesNoBody) parseOrRefuse(NOTHING, (await readJson(c, SMALL_BODY_BYTES, turn)) ?? {});
       const response = await handle({
         c,
         caller,

@@ -76,22 +76,30 @@ export const quote = (text: string): string => JSON.stringify(text.length > 100 
 
 /** `"standrd" is unknown. Did you mean "standard"?` */
 export function unknownName(name: string, known: Iterable<string>, otherwise: string): string {
-  const typed = name.slice(0, 200);
-  const names = [...known];
+  const typed = name.slice(0, 200).toLowerCase();
+  const bySmallLetters = new Map([...known].map((each) => [each.toLowerCase(), each]));
+  const names = [...bySmallLetters.keys()];
   const nearest = closest(typed, names) as string | undefined;
   // Any two words of two letters are that near.
   const most = Math.min(typed.length - 1, Math.max(2, typed.length / 4));
-  const near = nearest !== undefined && distance(typed.toLowerCase(), nearest.toLowerCase()) <= most;
+  const near = nearest !== undefined && distance(typed, nearest) <= most;
   const meant = near ? nearest : names.find((each) => each.endsWith(`.${typed}`));
-  return `${quote(name)} is unknown. ${meant ? `Did you mean "${meant}"?` : otherwise}`;
+  return `${quote(name)} is unknown. ${meant ? `Did you mean "${bySmallLetters.get(meant)}"?` : otherwise}`;
 }
 
 const MOST_FAULTS = 20;
 
-export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+/** What a key of the value is called. */
+type Part = "field" | "parameter";
+
+export function parseOrRefuse<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  part: Part = "field",
+): z.output<Schema> {
   const quick = schema.safeParse(value);
   if (quick.success) return quick.data;
-  const { error = quick.error } = schema.safeParse(value, { error: inPlainWords });
+  const { error = quick.error } = schema.safeParse(value, { error: (issue) => inPlainWords(issue, part) });
   const faults = error.issues.slice(0, MOST_FAULTS).map((issue) => {
     const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]?.slice(0, 100)] : issue.path;
     return { field: path.join("."), message: issue.message };
@@ -108,7 +116,7 @@ const TYPES: Record<string, string> = {
   boolean: "true or false",
 };
 
-function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+function inPlainWords(issue: z.core.$ZodRawIssue, part: Part): string | undefined {
   switch (issue.code) {
     case "invalid_type": {
       const wanted = TYPES[issue.expected] ?? `a ${issue.expected}`;
@@ -127,7 +135,9 @@ function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
       return bound("most", issue.maximum, issue.origin);
     case "unrecognized_keys": {
       const fields = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
-      return `the field ${unknownName(issue.keys[0] ?? "", fields, `The fields are: ${fields.join(", ") || "none"}.`)}`;
+      const otherwise =
+        fields.length > 0 ? `The ${part}s are: ${fields.join(", ")}.` : "Leave it out: none is taken here.";
+      return `the ${part} ${unknownName(issue.keys[0] ?? "", fields, otherwise)}`;
     }
     default:
       return undefined;

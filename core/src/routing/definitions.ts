@@ -14,6 +14,8 @@ const IN_A_LANGUAGE = {
   language: z.enum(LANGUAGES).optional().describe("That of the words in `status`. Absent: `en`"),
 };
 
+const IN_A_GROUP = { group: z.string().optional().describe("Only those of this group") };
+
 /** The routes that every kind has. */
 export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
   const { definitions, only } = served;
@@ -94,10 +96,15 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
       id: `list${Kind}s`,
       roles: served.readers,
       summary: `List the ${kind}s, newest first`,
-      query: ShortPaging.extend(wording),
+      query: ShortPaging.extend({ ...wording, ...((served.groupOf ? IN_A_GROUP : {}) as typeof IN_A_GROUP) }),
       answers: { 200: { description: `A page of ${kind}s`, schema: pageSchema(viewSchema(served)) } },
-      async handle({ caller, query: { limit, cursor = Infinity, language } }) {
-        const earlier = definitions.placed().filter(({ place }) => place < cursor);
+      async handle({ caller, query: { limit, cursor = Infinity, language, group } }) {
+        const earlier = definitions
+          .placed()
+          .filter(
+            ({ place, definition }) =>
+              place < cursor && (group === undefined || served.groupOf?.(definition.spec) === group),
+          );
         const { items, next } = keysetPage(
           earlier.reverse(),
           limit,

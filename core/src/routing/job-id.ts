@@ -1,9 +1,10 @@
 import type { Context } from "hono";
 import { noSuchJob } from "../kernel/jobs/jobs.ts";
-import { quote } from "../kernel/refusal.ts";
+import { idIn } from "../kernel/usual-refusals.ts";
 
 export function jobIdOf(c: Context): number {
-  const id = c.req.param("id") as string;
-  if (!/^[1-9]\d{0,14}$/.test(id)) throw noSuchJob(quote(id));
-  return Number(id);
+  const text = c.req.param("id") as string;
+  const id = idIn(text);
+  if (id === undefined) throw noSuchJob(text);
+  return id;
 }

@@ -2,17 +2,20 @@ import type { Page } from "@millrace/sdk/api";
 import { z } from "zod";
 import { integerParameter } from "./route.ts";
 
+export const Limit = integerParameter(z.int().min(1).max(1000)).describe("The most items on a page");
+
+export const cursorLike = (pattern: RegExp): z.ZodString =>
+  z.string().regex(pattern, "must be the `next` of the page before").describe("The `next` of the page before");
+
 export const Paging = z.strictObject({
-  limit: integerParameter(z.int().min(1).max(1000)).default(50),
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}$/, "must be the `next` of the page before")
+  limit: Limit.default(50),
+  cursor: cursorLike(/^\d{1,15}$/)
     .transform(Number)
     .optional(),
 });
 
 /** For lists that are short, and usually wanted whole. */
-export const ShortPaging = Paging.extend({ limit: integerParameter(z.int().min(1).max(1000)).default(1000) });
+export const ShortPaging = Paging.extend({ limit: Limit.default(1000) });
 
 export const pageSchema = (item: z.ZodType): z.ZodType =>
   z.object({ items: z.array(item), next: z.string().nullable() });

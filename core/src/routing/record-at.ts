@@ -1,14 +1,16 @@
 import type { Context } from "hono";
-import { quote, Refusal } from "../kernel/refusal.ts";
+import { idIn, noSuchId } from "../kernel/usual-refusals.ts";
 
 /** The record that the path's `{id}` names, or a 404. */
 export async function recordAt<Row>(
   c: Context,
   what: string,
   find: (id: number) => Promise<Row | undefined>,
+  gone?: string,
 ): Promise<Row> {
-  const id = c.req.param("id") as string;
-  const found = /^[1-9]\d{0,14}$/.test(id) && (await find(Number(id)));
+  const text = c.req.param("id") as string;
+  const id = idIn(text);
+  const found = id && (await find(id));
   if (found) return found;
-  throw new Refusal("not-found", `there is no ${what} ${quote(id)}. Check its id: old ones are removed.`);
+  throw noSuchId(what, text, gone);
 }

@@ -19,6 +19,8 @@ export interface Served<Spec> {
   status: z.ZodType;
   /** Its status has words, so that reading it takes `?language`. */
   translated?: true;
+  /** Its list takes `?group`. */
+  groupOf?(spec: Spec): string | undefined;
   statusesOf(names: string[], language?: Language): Promise<object[]>;
 }
 

@@ -41,6 +41,7 @@ export type ErrorGroup = z.infer<typeof ErrorGroup>;
 
 export const ErrorGroups = z.object({
   items: z.array(ErrorGroup).describe("The largest first"),
+  next: z.null(),
   examined: z.int(),
   partial: z.boolean().describe("There are older broken jobs than those examined"),
 });

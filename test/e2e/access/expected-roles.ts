@@ -43,7 +43,7 @@ const TABLE = {
     exportDefinitions applyDefinitions getPlugin reloadPlugins switchPlugin streamDump
     listSecrets getSecret saveSecret deleteSecret rotateSecretKey
     listUsers createUser getUser changeUser deleteUser
-    listTokens createToken rotateToken revokeToken
+    listTokens getToken createToken rotateToken revokeToken
     listAudit verifyAudit`,
 };
 

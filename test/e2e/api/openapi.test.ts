@@ -156,6 +156,7 @@ test("every operation takes and answers what the document says, and every change
     createUser: [{}, { name: "described", role: "viewer" }],
     changeUser: [{}, { role: "trigger", activities: ["core.*"] }],
     createToken: [{}, { name: "described", role: "viewer", expiresIn: "1d" }],
+    getToken: [{ id: token.id }],
     rotateToken: [{ id: token.id }],
     revokeToken: [{ id: token.id }],
     saveProvider: [{}, { ...provider, label: "Described" }],

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { type Caller, seesData } from "../../kernel/caller.ts";
 import { iso, isoOrNull } from "../../kernel/iso.ts";
 import { parseOrRefuse, Refusal, unknownName } from "../../kernel/refusal.ts";
+import { wrongState } from "../../kernel/usual-refusals.ts";
 import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
 import { recordAt } from "../../routing/record-at.ts";
 import { json, OPERATORS, type Route, type RouteRequest, route, VIEWERS } from "../../routing/route.ts";
@@ -56,7 +57,7 @@ export function deferredRoutes(store: DeferredStore, actions: Map<string, Change
       method: "post",
       path: "/deferred/count",
       id: "countDeferred",
-      summary: "Check a bulk change and count its jobs, changing nothing",
+      summary: "Check a deferred change and count its jobs, changing nothing",
       roles: OPERATORS,
       audited: false,
       body: Asked,
@@ -85,7 +86,7 @@ export function deferredRoutes(store: DeferredStore, actions: Map<string, Change
       method: "get",
       path: "/deferred",
       id: "listDeferred",
-      summary: "List the bulk changes, newest first",
+      summary: "List the deferred changes, newest first",
       roles: VIEWERS,
       query: Paging.extend({ state: DeferredState.optional() }),
       answers: { 200: { description: "A page of changes", schema: pageSchema(DeferredView) } },
@@ -99,7 +100,7 @@ export function deferredRoutes(store: DeferredStore, actions: Map<string, Change
       method: "get",
       path: "/deferred/{id}",
       id: "getDeferred",
-      summary: "Read how far a bulk change has come",
+      summary: "Read how far a deferred change has come",
       roles: VIEWERS,
       answers: { 200: { description: "The change", schema: DeferredView } },
       handle: async ({ c, caller }) => json(viewOf(await changeAt(c), caller)),
@@ -108,14 +109,15 @@ export function deferredRoutes(store: DeferredStore, actions: Map<string, Change
       method: "post",
       path: "/deferred/{id}/cancel",
       id: "cancelDeferred",
-      summary: "Stop a bulk change. What it has done stays done",
+      summary: "Stop a deferred change. What it has done stays done",
       roles: OPERATORS,
       answers: { 200: { description: "The change", schema: DeferredView } },
       async handle({ c, caller, audit }) {
         const before = await changeAt(c);
         const ended = await store.endChange(before.id);
         const after = await changeAt(c);
-        if (!ended) throw new Refusal("conflict", `the change ${after.id} has ended already, as ${after.state}`);
+        if (!ended)
+          throw wrongState("deferred change", after.id, after.state, "only one that is queued or running can be cancelled");
         audit({ before: { state: before.state }, after: { state: after.state, done: after.done } });
         return json(viewOf(after, caller));
       },

@@ -3,14 +3,14 @@ import { type Caller, confinedTo, seesData } from "../../kernel/caller.ts";
 import type { Jobs } from "../../kernel/jobs/jobs.ts";
 import { CANCEL_WAIT } from "../../kernel/jobs/jobs.ts";
 import { oneAtATime } from "../../kernel/one-at-a-time.ts";
-import { quote, Refusal } from "../../kernel/refusal.ts";
+import { Refusal } from "../../kernel/refusal.ts";
+import { idIn, noSuchId, wrongState } from "../../kernel/usual-refusals.ts";
 import type { FlowStore } from "./operations.ts";
 import type { RunRecord } from "./queries/find.ts";
 import type { PartRecord, PartsWanted } from "./queries/inspect.ts";
 import { runView } from "./views.ts";
 
-const noSuchRun = (id: string): Refusal =>
-  new Refusal("not-found", `there is no run ${quote(id)}. It may have outlived its flow's \`keep\`.`);
+const noSuchRun = (id: string | number): Refusal => noSuchId("run", id, "it may have outlived its flow's `keep`");
 
 /** What callers can do with runs. A mistake of theirs is a Refusal. */
 export class Runs {
@@ -26,7 +26,8 @@ export class Runs {
 
   /** To a caller who may see only its own runs, another's does not exist. */
   async get(id: string, caller: Caller): Promise<RunRecord> {
-    const run = /^[1-9]\d{0,14}$/.test(id) ? await this.#store.getRun(Number(id)) : undefined;
+    const number = idIn(id);
+    const run = number && (await this.#store.getRun(number));
     const owner = confinedTo(caller);
     if (!run || (owner !== undefined && run.owner !== owner)) throw noSuchRun(id);
     return run;
@@ -34,7 +35,7 @@ export class Runs {
 
   async view({ id }: RunRecord, caller: Caller): Promise<RunView> {
     const detail = await this.#inTurn(() => this.#store.inspectRun(id));
-    if (!detail) throw noSuchRun(String(id));
+    if (!detail) throw noSuchRun(id);
     return runView(detail, seesData(caller));
   }
 
@@ -49,15 +50,20 @@ export class Runs {
     if (await this.#store.resumeRun(id)) return;
     const why =
       state === "cancelled"
-        ? "its job has been removed. Start the flow again."
-        : "only one with a broken or cancelled step can be resumed.";
-    throw new Refusal("conflict", `run ${id} is ${state}: ${why}`);
+        ? "its job has been removed. Start the flow again"
+        : "only one with a broken or cancelled step can be resumed";
+    throw wrongState("run", id, state, why);
   }
 
   /** Waits for its running steps to stop. */
   async cancel({ id, state }: RunRecord): Promise<void> {
     if ((await this.#store.cancel({ id })).count === 0)
-      throw new Refusal("conflict", `run ${id} has ended${state === "running" ? "" : `, and is ${state}`}.`);
+      throw wrongState(
+        "run",
+        id,
+        state === "running" ? "at its end" : state,
+        "only one that is running or broken can be cancelled",
+      );
     const until = performance.now() + CANCEL_WAIT;
     let job: number | undefined = id;
     for (; job !== undefined && performance.now() < until; job = await this.#store.activeJobOfRun(id))

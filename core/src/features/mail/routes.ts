@@ -2,12 +2,17 @@ import { MailState, MailView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
 import { iso, isoOrNull } from "../../kernel/iso.ts";
-import { Refusal } from "../../kernel/refusal.ts";
+import { wrongState } from "../../kernel/usual-refusals.ts";
 import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
 import { recordAt } from "../../routing/record-at.ts";
 import { integerParameter, json, OPERATORS, type Route, route } from "../../routing/route.ts";
 import type { MailStore } from "./operations.ts";
 import type { MailRecord } from "./schema.ts";
+
+const ALLOWED = {
+  retry: "only one that has not been sent can be retried",
+  cancel: "only one that is pending or has failed can be cancelled",
+};
 
 function viewOf(mail: MailRecord, obstacle: string | undefined): MailView {
   const { id, state, messageId, jobId, attempts, error } = mail;
@@ -46,7 +51,7 @@ export function mailRoutes(store: MailStore, obstacle: () => Promise<string | un
         const before = await mailAt(c);
         const done = await store[`${verb}Mail`](before.id);
         const after = await mailAt(c);
-        if (!done) throw new Refusal("conflict", `mail ${after.id} is ${after.state}, so there is nothing to ${verb}`);
+        if (!done) throw wrongState("mail", after.id, after.state, ALLOWED[verb]);
         audit({ before: { state: before.state }, after: { state: after.state } });
         return json(viewOf(after, await obstacle()));
       },

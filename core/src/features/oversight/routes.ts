@@ -2,7 +2,7 @@ import { AlertKind, AlertState, AlertSummary, AlertView, LANGUAGES, type Languag
 import type { Context } from "hono";
 import { z } from "zod";
 import { type Caller, seesData } from "../../kernel/caller.ts";
-import { Refusal } from "../../kernel/refusal.ts";
+import { wrongState } from "../../kernel/usual-refusals.ts";
 import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
 import { recordAt } from "../../routing/record-at.ts";
 import { json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
@@ -75,7 +75,7 @@ export function alertRoutes({ store, services, settings }: OversightParts): Rout
       async handle({ c, caller, audit }) {
         const done = await store.dismissAlert((await alertAt(c)).id);
         const alert = await alertAt(c);
-        if (!done) throw new Refusal("conflict", `alert ${alert.id} is ${stateOf(alert)} already`);
+        if (!done) throw wrongState("alert", alert.id, stateOf(alert), "only one that is open can be dismissed");
         const view = viewOf(alert, caller);
         audit({ before: { title: view.title, state: "open" }, after: { title: view.title, state: view.state } });
         return json(view);

@@ -22,7 +22,10 @@ export function createOverview(kernel: Kernel): Feature {
       summary: "Read the recent throughput, backlog, wait and threads, of all queues or of one",
       query: JobFilter.pick({ queue: true }).extend({ span: HistorySpan.default("10m") }),
       answers: { 200: { description: "About 120 samples", schema: History } },
-      handle: ({ query }) => json(history(query.span, query.queue)),
+      async handle({ query: { span, queue } }) {
+        await kernel.jobs.checkNames({ queue });
+        return json(history(span, queue));
+      },
     }),
     route({
       method: "get",
@@ -32,7 +35,10 @@ export function createOverview(kernel: Kernel): Feature {
       summary: "Count the jobs of a filter in each state",
       query: JobFilter.omit({ state: true }),
       answers: { 200: { description: "A number for each state", schema: JobCounts } },
-      handle: async ({ query }) => json(await store.countByState(query)),
+      async handle({ query }) {
+        await kernel.jobs.checkNames(query);
+        return json(await store.countByState(query));
+      },
     }),
     route({
       method: "get",
@@ -47,6 +53,7 @@ export function createOverview(kernel: Kernel): Feature {
         const examined = found.slice(0, MOST_EXAMINED);
         return json({
           items: groupByError(examined),
+          next: null,
           examined: examined.length,
           partial: found.length > MOST_EXAMINED,
         });

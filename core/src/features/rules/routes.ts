@@ -4,8 +4,9 @@ import { z } from "zod";
 import { DAY } from "../../kernel/days.ts";
 import { Instant } from "../../kernel/instant.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
+import { unknownInFilter } from "../../kernel/usual-refusals.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
-import { Paging, pageSchema } from "../../routing/paging.ts";
+import { cursorLike, Limit, Paging, pageSchema } from "../../routing/paging.ts";
 import { integerParameter, json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
 import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "../../routing/served.ts";
 import { TRACE_HEADERS, traceInHeaders } from "../../routing/starting.ts";
@@ -27,9 +28,7 @@ const RunRequest = z.strictObject({
 });
 
 const HistoryQuery = Paging.extend({
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}-\d{1,15}$/, "must be the `next` of the page before")
+  cursor: cursorLike(/^\d{1,15}-\d{1,15}$/)
     .transform((text) => text.split("-").map(Number) as [number, number])
     .optional(),
 });
@@ -39,7 +38,7 @@ const ScheduleQuery = Paging.extend({
   to: Instant.optional().describe("Inclusive. The default is a day after `from`"),
   rule: z.string().optional(),
   group: z.string().optional(),
-  limit: integerParameter(z.int().min(1).max(1000)).default(1000).describe("Rules in a page"),
+  limit: Limit.default(1000).describe("Rules in a page"),
   perRule: integerParameter(z.int().min(1).max(10_000)).default(500).describe("Of past and of planned items each"),
 });
 
@@ -53,6 +52,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
     withoutData: ({ task: { input: _input, ...task }, ...spec }) => ({ ...spec, task }),
     status: RuleStatus,
     translated: true,
+    groupOf: (spec) => spec.group,
     statusesOf: (names, language) => statusesOf(parts, faults, names, language),
   };
 
@@ -140,7 +140,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
         const from = span.from ? Date.parse(span.from) : kernel.clock.now();
         const to = span.to ? Date.parse(span.to) : from + DAY;
         if (to < from) throw Refusal.invalid({ field: "to", message: "must not be before from" });
-        if (rule !== undefined) rules.get(rule);
+        if (rule !== undefined && !rules.find(rule)) throw unknownInFilter("rule", rule, rules.names());
         const left = rules.placed().filter(({ place, definition: { name, spec } }) => {
           return place >= cursor && (rule ?? name) === name && (group ?? spec.group) === spec.group;
         });

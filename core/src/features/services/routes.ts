@@ -2,7 +2,7 @@ import { LogLine, SERVICE_ACTIONS, type ServiceAction, ServiceStatus, type Servi
 import { z } from "zod";
 import { type Caller, seesData } from "../../kernel/caller.ts";
 import { logLineView } from "../../kernel/jobs/views.ts";
-import { Refusal, unknownName } from "../../kernel/refusal.ts";
+import { unknownInFilter } from "../../kernel/usual-refusals.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
 import { keysetPage, pageSchema, ShortPaging, slicePage } from "../../routing/paging.ts";
 import { json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
@@ -42,7 +42,7 @@ export function serviceRoutes(parts: ServiceParts, show: (pick: () => Service[])
   function childrenOf(parent: string): Service[] {
     const known = tree().all.map(({ sid }) => sid);
     if (known.includes(parent)) return tree().get(parent).children;
-    throw Refusal.invalid({ field: "parent", message: unknownName(parent, known, "Check its name.") });
+    throw unknownInFilter("parent", parent, known);
   }
 
   // Services that plugins offer, and those that features manage, have no definition, and are listed all the same.

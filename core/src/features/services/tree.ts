@@ -1,7 +1,7 @@
 import type { ServiceStatus } from "@millrace/sdk/api";
 import type { Definition } from "../../kernel/definitions/kind.ts";
 import { fingerprint } from "../../kernel/fingerprint.ts";
-import { Refusal, unknownName } from "../../kernel/refusal.ts";
+import { noSuchName } from "../../kernel/usual-refusals.ts";
 import type { OfferedService } from "../../runner/messages.ts";
 import type { ManagedService, SystemService } from "./contract.ts";
 import type { Switch } from "./schema.ts";
@@ -78,7 +78,7 @@ export class Tree {
   get(sid: string): Service {
     const service = this.find(sid);
     if (service) return service;
-    throw new Refusal("not-found", `the service ${unknownName(sid, this.#bySid.keys(), "Check its name.")}`);
+    throw noSuchName("service", sid, this.#bySid.keys());
   }
 
   /** In the order in which they were made. */

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { applyDocuments } from "../../kernel/definitions/apply.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { parseOrRefuse, shortList } from "../../kernel/refusal.ts";
-import { pageSchema } from "../../routing/paging.ts";
+import { Limit, Paging, pageSchema, slicePage } from "../../routing/paging.ts";
 import { ADMINS, json, type Route, route } from "../../routing/route.ts";
 
 const Apply = z.strictObject({ documents: shortList(DefinitionDocument, 10_000), force: z.boolean().optional() });
@@ -16,12 +16,13 @@ export function definitionFileRoutes({ store, definitions }: Kernel): Route[] {
       id: "exportDefinitions",
       roles: ADMINS,
       summary: "Read every definition, as the documents of a definition file",
-      answers: { 200: { description: "All of them, in one page", schema: pageSchema(DefinitionDocument) } },
-      handle() {
+      query: Paging.extend({ limit: Limit.optional().describe("Absent: all, in one page") }),
+      answers: { 200: { description: "A page of documents", schema: pageSchema(DefinitionDocument) } },
+      handle({ query: { limit = Infinity, cursor } }) {
         const items = definitions.flatMap((each) =>
           each.all().map(({ name, spec }) => ({ kind: each.kind.name, name, spec })),
         );
-        return json({ items, next: null });
+        return json(slicePage(items, { limit, cursor }));
       },
     }),
     route({

@@ -13,7 +13,6 @@ import {
 } from "../../kernel/jobs/views.ts";
 import { explain, reasonAlone } from "../../kernel/jobs/why.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { withBlanks } from "../../routing/blank-filters.ts";
 import { jobIdOf } from "../../routing/job-id.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "../../routing/paging.ts";
 import { EVERY_ROLE, json, type Route, route, STARTERS } from "../../routing/route.ts";
@@ -33,7 +32,7 @@ export function jobRoutes({ jobs, store, queues, contexts, membership, disk, hol
       id: "listJobs",
       roles: EVERY_ROLE,
       summary: "List jobs, newest first",
-      query: Paging.extend(withBlanks(JobFilter).shape),
+      query: Paging.extend(JobFilter.shape),
       answers: { 200: { description: "A page of jobs", schema: pageSchema(JobView) } },
       async handle({ caller, query: { limit, cursor, ...filter } }) {
         return json(

@@ -3,7 +3,8 @@ import type { Context } from "hono";
 import { z } from "zod";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { PluginSpec } from "../../kernel/plugins/kind.ts";
-import { parseOrRefuse, Refusal, unknownName } from "../../kernel/refusal.ts";
+import { parseOrRefuse } from "../../kernel/refusal.ts";
+import { noSuchName } from "../../kernel/usual-refusals.ts";
 import { ADMINS, json, type Route, route } from "../../routing/route.ts";
 
 const Change = z.strictObject({
@@ -22,8 +23,7 @@ export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] 
   function nameIn(c: Context): string {
     const name = c.req.param("name") as string;
     if (catalogue.plugins.has(name)) return name;
-    const unknown = unknownName(name, catalogue.plugins, "GET /api/v1/plugins lists them.");
-    throw new Refusal("not-found", `the plugin ${unknown}`);
+    throw noSuchName("plugin", name, catalogue.plugins);
   }
 
   function save(name: string, { background, config }: z.infer<typeof Change>): ReturnType<typeof switches.save> {

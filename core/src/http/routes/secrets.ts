@@ -1,14 +1,13 @@
 import { Rotated, SecretView } from "@millrace/sdk/api";
 import type { Context } from "hono";
-import { z } from "zod";
 import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { NewSecret } from "../../kernel/secrets/field.ts";
-import { pageSchema, ShortPaging } from "../../routing/paging.ts";
+import { cursorLike, pageSchema, ShortPaging } from "../../routing/paging.ts";
 import { ADMINS, json, noContent, type Route, route } from "../../routing/route.ts";
 
 const ByName = ShortPaging.extend({
-  cursor: z.string().regex(DEFINITION_NAME, "must be the `next` of the page before").optional(),
+  cursor: cursorLike(DEFINITION_NAME).optional(),
 });
 
 const nameOf = (c: Context): string => c.req.param("name") as string;

@@ -1,7 +1,8 @@
 import { type NodeState, StoreFull } from "../../store/records.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
-import { quote, Refusal, unknownName } from "../refusal.ts";
+import { quote, Refusal } from "../refusal.ts";
+import { noSuchName } from "../usual-refusals.ts";
 import { claimName } from "./claim-name.ts";
 import { LEASE_LASTS, type Lease } from "./lease.ts";
 import { type Load, type Node, readNode, type Traits } from "./nodes.ts";
@@ -83,14 +84,8 @@ export class Membership {
     const all = await this.nodes();
     const node = all.find((each) => each.name === name);
     if (node) return node;
-    throw new Refusal(
-      "not-found",
-      `the node ${unknownName(
-        name,
-        all.map((each) => each.name),
-        "GET /api/v1/nodes lists them.",
-      )}`,
-    );
+    const known = all.map((each) => each.name);
+    throw noSuchName("node", name, known);
   }
 
   /** A draining node claims nothing, and lets its running jobs end. */

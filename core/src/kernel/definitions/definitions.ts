@@ -4,8 +4,9 @@ import type { DefinitionSource } from "../../store/records.ts";
 import { coalesce } from "../coalesce.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Parts } from "../parts.ts";
-import { parseOrRefuse, Refusal, unknownName } from "../refusal.ts";
+import { parseOrRefuse, Refusal } from "../refusal.ts";
 import { nameTypedIn, typedInto } from "../secrets/field.ts";
+import { noSuchName } from "../usual-refusals.ts";
 import { checkDefinitionName, type Definition, type DefinitionKind } from "./kind.ts";
 
 /** The version that a change is based on; "any" only asks that the definition exists, and "none" that it does not. */
@@ -69,7 +70,7 @@ export class Definitions<Spec = unknown> {
   get(name: string): Definition<Spec> {
     const found = this.find(name);
     if (found) return found;
-    throw new Refusal("not-found", `the ${this.kind.name} ${unknownName(name, this.names(), "Check its name.")}`);
+    throw noSuchName(this.kind.name, name, this.names());
   }
 
   /** Deleted ones included. */

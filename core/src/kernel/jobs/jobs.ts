@@ -13,7 +13,8 @@ import type { Parts } from "../parts.ts";
 import type { Catalogue } from "../plugins/catalogue.ts";
 import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import type { QueueSpec } from "../queues/spec.ts";
-import { quote, Refusal, unknownName } from "../refusal.ts";
+import { quote, Refusal } from "../refusal.ts";
+import { noSuchId, unknownInFilter, wrongState } from "../usual-refusals.ts";
 import { type Admission, keyConflictFault } from "./admission.ts";
 import { EndWatch } from "./end-watch.ts";
 
@@ -95,7 +96,7 @@ export class Jobs {
   async get(id: number, caller?: Caller): Promise<JobRecord> {
     const brief = await this.brief(id, caller);
     const job = brief.truncated ? await this.#inTurn.job(() => this.#parts.store.getJob(id)) : brief;
-    if (!job) throw noSuchJob(String(id));
+    if (!job) throw noSuchJob(id);
     return job;
   }
 
@@ -103,14 +104,14 @@ export class Jobs {
   async brief(id: number, caller?: Caller): Promise<JobRecord> {
     const job = await this.#parts.store.getBriefJob(id);
     const owner = caller && confinedTo(caller);
-    if (!job || (owner !== undefined && job.owner !== owner)) throw noSuchJob(String(id));
+    if (!job || (owner !== undefined && job.owner !== owner)) throw noSuchJob(id);
     return job;
   }
 
   /** Newest first. */
   async list(caller: Caller, filter: JobFilter, limit: number, before?: number): Promise<JobRecord[]> {
     const owner = confinedTo(caller);
-    if (owner === undefined) await this.#checkNames(filter);
+    if (owner === undefined) await this.checkNames(filter);
     return this.#inTurn.page(() => this.#parts.store.listJobs({ ...filter, owner }, limit, before));
   }
 
@@ -156,7 +157,7 @@ export class Jobs {
 
   /** Refuses a change to many jobs that names what is not there, or would retry jobs that could never run. */
   async checkBulk(action: BulkAction, filter: JobFilter & { state: JobState }): Promise<void> {
-    await this.#checkNames(filter);
+    await this.checkNames(filter);
     if (action !== "retry") return;
     const lanes = await this.#parts.store.countLanes({ ...filter, stages: [filter.state as "broken" | "cancelled"] });
     for (const { queue, context } of lanes) {
@@ -181,13 +182,13 @@ export class Jobs {
   }
 
   /** A misspelt name would match nothing, and look like good news. One that is gone may still have jobs. */
-  async #checkNames(filter: JobFilter): Promise<void> {
+  async checkNames(filter: JobFilter): Promise<void> {
     const { activity } = filter;
     for (const kind of this.#kinds) {
       const field = kind.kind.name;
       const name = filter[field as keyof JobFilter];
       if (name !== undefined && !kind.everDefined(name) && !kind.kind.knows?.(name))
-        throw Refusal.invalid({ field, message: unknownName(name, kind.names(), "Check its name.") });
+        throw unknownInFilter(field, name, kind.names());
     }
     if (activity === undefined || pluginOf(activity) === OWN_PLUGIN) return;
     if ((await this.#parts.store.countLanes({ activity })).length === 0) this.#catalogue.checkActivity(activity);
@@ -199,14 +200,9 @@ export class Jobs {
   }
 
   async #expect(id: number, acted: Promise<Acted>, rule: string): Promise<void> {
-    if ((await acted).count === 0)
-      throw new Refusal("conflict", `job ${id} is ${stateOf(await this.get(id))}: ${rule}.`);
+    if ((await acted).count === 0) throw wrongState("job", id, stateOf(await this.get(id)), rule);
   }
 }
 
-export function noSuchJob(id: string): Refusal {
-  return new Refusal(
-    "not-found",
-    `there is no job ${id}. It may have been removed, or have outlived its queue's \`keep\`.`,
-  );
-}
+export const noSuchJob = (id: string | number): Refusal =>
+  noSuchId("job", id, "it may have been removed, or have outlived its queue's `keep`");

@@ -5,6 +5,7 @@ import { checkDefinitionName, DEFINITION_NAME } from "../definitions/kind.ts";
 import { iso } from "../iso.ts";
 import type { Parts } from "../parts.ts";
 import { parseOrRefuse, quote, Refusal } from "../refusal.ts";
+import { noSuchName } from "../usual-refusals.ts";
 import { NewSecret } from "./field.ts";
 import { type KeySource, Keys } from "./keys.ts";
 
@@ -43,7 +44,7 @@ export class Secrets {
   }
 
   async view(name: string): Promise<SecretView> {
-    return viewOf(await this.#get(name));
+    return (await this.find(name)) ?? this.#refuse(name);
   }
 
   async find(name: string): Promise<SecretView | undefined> {
@@ -64,8 +65,13 @@ export class Secrets {
 
   async delete(name: string): Promise<SecretView> {
     const deleted = DEFINITION_NAME.test(name) && (await this.#store.deleteSecret(name));
-    if (!deleted) throw noSuchSecret(name);
-    return viewOf(deleted);
+    return deleted ? viewOf(deleted) : this.#refuse(name);
+  }
+
+  /** For admins only, since it may name another secret. */
+  async #refuse(name: string): Promise<never> {
+    const known = (await this.list(1000)).map((secret) => secret.name);
+    throw noSuchName("secret", name, known);
   }
 
   /** Reads what `keys.keyring.seal` made, on this node or another. */

@@ -1,19 +1,15 @@
 import { TokenView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
-import { quote, Refusal } from "../../../kernel/refusal.ts";
 import { keysetPage, pageSchema, ShortPaging } from "../../../routing/paging.ts";
+import { recordAt } from "../../../routing/record-at.ts";
 import { ADMINS, json, noContent, type Route, route } from "../../../routing/route.ts";
 import { NewToken, type Tokens } from "./tokens.ts";
 
 const Issued = TokenView.extend({ token: z.string().describe("Shown only now") });
 
-async function withId<Found>(c: Context, act: (id: number) => Promise<Found | undefined>): Promise<Found> {
-  const id = c.req.param("id") as string;
-  const found = /^[1-9]\d{0,14}$/.test(id) ? await act(Number(id)) : undefined;
-  if (found) return found;
-  throw new Refusal("not-found", `there is no token with the id ${quote(id)}. GET /api/v1/tokens lists them.`);
-}
+const withId = <Found>(c: Context, act: (id: number) => Promise<Found | undefined>): Promise<Found> =>
+  recordAt(c, "token", act, "it may have been revoked");
 
 export function tokenRoutes(tokens: Tokens): Route[] {
   return [
@@ -49,6 +45,15 @@ export function tokenRoutes(tokens: Tokens): Route[] {
         audit({ target: `/tokens/${view.id}`, after: view });
         return json({ ...view, token }, 201);
       },
+    }),
+    route({
+      method: "get",
+      path: "/tokens/{id}",
+      id: "getToken",
+      summary: "Read a token, without its value",
+      roles: ADMINS,
+      answers: { 200: { description: "The token", schema: TokenView } },
+      handle: async ({ c }) => json(await withId(c, (id) => tokens.find(id))),
     }),
     route({
       method: "post",

@@ -76,6 +76,10 @@ export class Tokens {
     return (await this.#store.listTokens(limit, before)).map(viewOf);
   }
 
+  async find(id: number): Promise<TokenView | undefined> {
+    return (await this.list(1, id + 1)).find((token) => token.id === String(id));
+  }
+
   async create(request: unknown): Promise<{ view: TokenView; token: string }> {
     const { name, role, activities, contexts, expiresIn, expiresAt: at } = parseOrRefuse(NewToken, request);
     checkGrants(this.#kernel, { role, activities, contexts });

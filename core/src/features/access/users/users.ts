@@ -2,7 +2,8 @@ import { type Identity, Role, type UserView } from "@millrace/sdk/api";
 import { z } from "zod";
 import { iso } from "../../../kernel/iso.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
-import { parseOrRefuse, quote, Refusal } from "../../../kernel/refusal.ts";
+import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
+import { noSuchName } from "../../../kernel/usual-refusals.ts";
 import { checkGrants, Grants } from "../grants.ts";
 import type { AccessStore } from "../operations.ts";
 import { Password, type Passwords } from "./password.ts";
@@ -49,9 +50,6 @@ export function userView(user: UserRecord): UserView {
   };
 }
 
-const noSuchUser = (name: string): Refusal =>
-  new Refusal("not-found", `there is no user ${quote(name)}. GET /api/v1/users lists them.`);
-
 const conflict = ({ taken }: Taken): Refusal =>
   Refusal.ofFields("conflict", [{ field: taken, message: "belongs to another user. Change that one, or delete it." }]);
 
@@ -73,7 +71,7 @@ export class Users {
 
   async get(name: string): Promise<UserView> {
     const user = await this.find(name);
-    if (!user) throw noSuchUser(name);
+    if (!user) throw await this.#unknown(name);
     return userView(user);
   }
 
@@ -96,15 +94,20 @@ export class Users {
     const fields = parseOrRefuse(UserFields, request);
     const change = await this.#checked(fields, fields.role === undefined ? user.role : fields.role);
     const changed = await this.#store.changeUser(user.name, change);
-    if (!changed) throw noSuchUser(name);
+    if (!changed) throw await this.#unknown(name);
     if ("taken" in changed) throw conflict(changed);
     return { before: userView(changed.before), after: userView(changed.after), newPassword: Boolean(fields.password) };
   }
 
   async delete(name: string): Promise<UserView> {
     const deleted = await this.#store.deleteUser((await this.get(name)).name);
-    if (!deleted) throw noSuchUser(name);
+    if (!deleted) throw await this.#unknown(name);
     return userView(deleted);
+  }
+
+  async #unknown(name: string): Promise<Refusal> {
+    const known = (await this.#store.listUsers(1000)).map((user) => user.name);
+    return noSuchName("user", name, known);
   }
 
   async #checked(fields: z.output<typeof UserFields>, role: Role | null): Promise<UserChange> {

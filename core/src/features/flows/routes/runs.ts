@@ -2,7 +2,8 @@ import { BatchView, ItemView, RunState, RunSummary, RunView, StepView } from "@m
 import { z } from "zod";
 import { seesData } from "../../../kernel/caller.ts";
 import { milliseconds } from "../../../kernel/duration.ts";
-import { Refusal, unknownName } from "../../../kernel/refusal.ts";
+import { Refusal } from "../../../kernel/refusal.ts";
+import { unknownInFilter } from "../../../kernel/usual-refusals.ts";
 import { keysetPage, Paging, pageSchema } from "../../../routing/paging.ts";
 import {
   EVERY_ROLE,
@@ -56,7 +57,7 @@ export function runRoutes({ kernel, store, flows }: FlowParts, runs: Runs): Rout
       answers: { 200: { description: "A page of runs", schema: pageSchema(RunSummary) } },
       async handle({ caller, query: { limit, cursor, ...filter } }) {
         if (filter.flow !== undefined && !flows.everDefined(filter.flow))
-          throw Refusal.invalid({ field: "flow", message: unknownName(filter.flow, flows.names(), "Check its name.") });
+          throw unknownInFilter("flow", filter.flow, flows.names());
         const found = await store.listRuns(filter, limit + 1, cursor);
         const view = (run: RunRecord): RunSummary => runSummary(run, seesData(caller));
         return json(keysetPage(found, limit, ({ id }) => id, view));

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { Instant } from "../../../kernel/instant.ts";
 import { iso } from "../../../kernel/iso.ts";
 import { JobFilter } from "../../../kernel/jobs/filter.ts";
-import { parseOrRefuse, Refusal, unknownName } from "../../../kernel/refusal.ts";
-import { withBlanks } from "../../../routing/blank-filters.ts";
+import { parseOrRefuse, Refusal } from "../../../kernel/refusal.ts";
+import { unknownInFilter } from "../../../kernel/usual-refusals.ts";
 import { Paging, pageSchema } from "../../../routing/paging.ts";
 import { ADMINS, json, OPERATORS, type Route, route } from "../../../routing/route.ts";
 import { stateOf } from "../../../store/records.ts";
@@ -43,7 +43,7 @@ const Confirmable = RestartFilter.extend({
 
 function filterOf({ profiles }: ProfileParts, { q, profile, state, from, to }: z.output<typeof Filter>): BackupFilter {
   if (profile !== undefined && !profiles.everDefined(profile))
-    throw Refusal.invalid({ field: "profile", message: unknownName(profile, profiles.names(), "Check its name.") });
+    throw unknownInFilter("profile", profile, profiles.names());
   const instant = (text?: string): number | undefined => (text === undefined ? undefined : Date.parse(text));
   return { q: q && searchable(q), profile, state, from: instant(from), to: instant(to) };
 }
@@ -105,7 +105,7 @@ export function backupRoutes(parts: ProfileParts, restarts: Restarts): Route[] {
       id: "listBackups",
       roles: OPERATORS,
       summary: "List or search the backups, newest first",
-      query: Paging.extend(withBlanks(Filter).shape),
+      query: Paging.extend(Filter.shape),
       answers: { 200: { description: "A page of backups", schema: pageSchema(BackupView) } },
       handle: async ({ query }) => json(await list(filterOf(parts, query), query.limit, query.cursor)),
     }),

@@ -8,6 +8,7 @@ import { type Caller, PROFILE_GRANT } from "../../../kernel/caller.ts";
 import { milliseconds } from "../../../kernel/duration.ts";
 import { inTrace } from "../../../kernel/jobs/trace.ts";
 import { quote, Refusal } from "../../../kernel/refusal.ts";
+import { noSuchName } from "../../../kernel/usual-refusals.ts";
 import { json, type Route, type RouteRequest, route, STARTERS } from "../../../routing/route.ts";
 import { keyInHeader, traceInHeaders, Wait } from "../../../routing/starting.ts";
 import { StoreFull, StoreUnavailable, stateOf } from "../../../store/records.ts";
@@ -51,8 +52,7 @@ export function hookRoute(parts: ProfileParts): Route {
       const mend = `An admin can grant it as the activity ${quote(PROFILE_GRANT + name)}.`;
       throw new Refusal("forbidden", `"${caller.name}" may not send to the profile ${quote(name)}. ${mend}`);
     }
-    if (caller.role === "trigger" && !profiles.find(name))
-      throw new Refusal("not-found", `the profile ${quote(name)} is unknown. Check its name.`);
+    if (caller.role === "trigger" && !profiles.find(name)) throw noSuchName("profile", name, []);
     const profile = profiles.get(name);
     const { channel } = profile.spec.receive;
     if (channel === HTTP) return profile;
