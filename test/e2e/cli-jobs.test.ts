@@ -104,7 +104,7 @@ test("a filter cancels, retries and removes the jobs that match, and no others",
 test.each([
   [["remove"], /give a job's id, or --state/],
   [["remove", "1", "--state", "broken"], /not both/],
-  [["remove", "--state", "broken", "--queue", ""], /Give a name/],
+  [["remove", "--state", "broken", "--queue", ""], /--queue is empty/],
   [["remove", "--state", "running"], /succeeded, broken, cancelled/],
   [["retry", "--state", "broken", "--input", "{}"], /cannot be used with/],
   [["show", ".."], /names none of the jobs/],

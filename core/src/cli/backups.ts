@@ -3,18 +3,19 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { BackupView, RejectedRecord } from "@millrace/sdk/api";
 import type { Command } from "commander";
-import { Client, pathOf } from "./client/client.ts";
-import { clientCommand, listCommand } from "./client/options.ts";
+import { type Client, pathOf } from "./client/client.ts";
+import { Collection } from "./client/collection.ts";
 import { addPaging, type PagingOptions, printPage } from "./client/paging.ts";
 import { addBackupFilter } from "./jobs/restart.ts";
-import { note, print, printJson } from "./output/terminal.ts";
+import { toSecond } from "./output/table.ts";
+import { note, printJson } from "./output/terminal.ts";
 
 const COLUMNS = {
   job: ({ jobId }: BackupView) => jobId,
   profile: ({ profile }: BackupView) => profile,
   state: ({ state }: BackupView) => state,
-  created: ({ createdAt }: BackupView) => createdAt,
-  bytes: ({ size }: BackupView) => size,
+  created: ({ createdAt }: BackupView) => toSecond(createdAt),
+  size: ({ size }: BackupView) => size,
   name: ({ name }: BackupView) => name,
 };
 
@@ -39,33 +40,42 @@ async function save(client: Client, path: string, file: string | undefined): Pro
 }
 
 export function registerBackups(program: Command): void {
-  const backups = clientCommand(program, "backups").description("list, search and download the inputs of profiles");
-  const client = (): Client => new Client(backups.opts());
+  const backups = new Collection<BackupView>(program, "backups", "list, search and download the inputs of profiles", {
+    thing: "backup",
+    key: "id",
+  });
 
-  addPaging(addBackupFilter(listCommand(backups)))
-    .description("list the backups, newest first (the default)")
-    .action((query: PagingOptions) => printPage(backups.opts(), "/backups", query, "backups", COLUMNS));
+  addBackupFilter(backups.addList("list the backups, newest first", COLUMNS));
 
-  addPaging(addBackupFilter(backups.command("search <text>")))
+  addBackupFilter(addPaging(backups.command.command("search <text>")))
     .description("find the backups that hold a text, in profiles with backup.index")
-    .action((q: string, query: PagingOptions) =>
-      printPage(backups.opts(), "/backups", { ...query, q } as PagingOptions, "backups", { ...COLUMNS, text: around }),
-    );
+    .action((q: string, query: PagingOptions) => {
+      if (q === "") throw new Error("the text is empty. Give at least 3 characters.");
+      return printPage(backups.options, "/backups", { ...query, q } as PagingOptions, "backups", {
+        ...COLUMNS,
+        text: around,
+      });
+    });
 
   for (const [verb, what, description] of [
     ["get", "backup", "save a job's input, byte for byte"],
     ["result", "result", "save what a job has formatted"],
   ] as const) {
-    backups
-      .command(`${verb} <job> [file]`)
-      .description(`${description}; without a file, to stdout`)
-      .action((id: string, file?: string) => save(client(), `${pathOf("jobs", id)}/${what}`, file));
+    backups.command
+      .command(`${verb} <job>`)
+      .description(description)
+      .argument("[file]", "a new file (default: stdout)")
+      .action(async (id: string, file?: string) => {
+        if (backups.options.json && file === undefined) throw new Error("--json needs stdout to itself. Name a file.");
+        await save(backups.client, `${pathOf("jobs", id)}/${what}`, file);
+        if (backups.options.json) printJson({ file });
+      });
   }
 
-  addPaging(backups.command("rejected <job>"))
+  addPaging(backups.command.command("rejected <job>"))
     .description("list the records that a job has set aside")
     .action((id: string, query: PagingOptions) =>
-      printPage<RejectedRecord>(backups.opts(), `${pathOf("jobs", id)}/rejected`, query, "rejected records", {
+      printPage<RejectedRecord>(backups.options, `${pathOf("jobs", id)}/rejected`, query, "rejected records", {
         record: ({ record }) => record,
         line: ({ line }) => line,
         phase: ({ phase }) => phase,
@@ -73,12 +83,11 @@ export function registerBackups(program: Command): void {
       }),
     );
 
-  backups
+  backups.command
     .command("reindex")
     .description("build the index for searches anew")
     .action(async () => {
-      const answer = await client().post<{ count: number }>("/backups/reindex");
-      if (backups.opts().json) printJson(answer);
-      else print(`Backups that the service fulltext will now index: ${answer.count}.`);
+      const answer = await backups.client.post<{ count: number }>("/backups/reindex");
+      backups.report(answer, `Backups that the service fulltext will now index: ${answer.count}.`);
     });
 }

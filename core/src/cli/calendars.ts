@@ -1,64 +1,56 @@
 import type { CalendarDays, CalendarView } from "@millrace/sdk/api";
 import type { Command } from "commander";
-import { Client, pathOf } from "./client/client.ts";
-import { clientCommand, listCommand } from "./client/options.ts";
-import { printTable, remark } from "./output/table.ts";
-import { note, print, printJson } from "./output/terminal.ts";
+import { Collection } from "./client/collection.ts";
+import { remark } from "./output/table.ts";
+import { note } from "./output/terminal.ts";
 import { readText, sourceOf } from "./read-text.ts";
 
 export function registerCalendars(program: Command): void {
-  const calendars = clientCommand(program, "calendars").description(
-    "list, import and delete calendars, and list their days",
+  const calendars = new Collection<CalendarView>(
+    program,
+    "calendars",
+    "list, inspect, import and delete calendars, and list their days",
+    { thing: "calendar" },
   );
-  const client = (): Client => new Client(calendars.opts());
 
-  listCommand(calendars)
-    .description("list the calendars, and the rules that use them (the default)")
-    .action(async () => {
-      const page = await client().all<CalendarView>("/calendars");
-      if (calendars.opts().json) return printJson(page);
-      if (page.items.length === 0) return note("No calendars found.");
-      printTable(page.items, {
-        name: ({ name }) => name,
-        country: ({ spec }) => spec.country,
-        dates: ({ spec }) => spec.dates.length,
-        ics: ({ spec }) => (spec.ics ? "yes" : null),
-        weekend: ({ spec }) => spec.weekend?.join(","),
-        rules: ({ status }) => remark(status.rules.join(", ")) || null,
-      });
-    });
+  calendars.addList("list the calendars, and the rules that use them", {
+    name: ({ name }) => name,
+    country: ({ spec }) => spec.country,
+    dates: ({ spec }) => spec.dates.length,
+    ics: ({ spec }) => (spec.ics ? "yes" : null),
+    weekend: ({ spec }) => spec.weekend?.join(","),
+    rules: ({ status }) => remark(status.rules.join(", ")),
+  });
+
+  calendars.addShow("show a calendar, and the rules that use it", ({ name, version, spec, status }, toYaml) => ({
+    Name: name,
+    Version: version,
+    Rules: status.rules.join(", ") || null,
+    Spec: toYaml(spec),
+  }));
 
   calendars
-    .command("days <name>")
-    .description("list a calendar's days in one year, weekends aside")
-    .option("--year <year>", "(default: this year)")
+    .verb("days", "list a calendar's days in one year, weekends aside")
+    .option("--year <year>", "such as 2027 (default: this year)")
     .action(async (name: string, { year }: { year?: string }) => {
-      const answer = await client().get<CalendarDays>(`${pathOf("calendars", name)}/days`, { year });
-      if (calendars.opts().json) printJson(answer);
-      else if (answer.days.length === 0) note(`It has no days in ${answer.year}.`);
-      else print(answer.days.join("\n"));
+      const answer = await calendars.client.get<CalendarDays>(`${calendars.pathOf(name)}/days`, { year });
+      calendars.report(answer, answer.days.join("\n") || (() => note(`No days found in ${answer.year}.`)));
     });
 
   calendars
-    .command("import <name> <file>")
-    .description("save an iCalendar file (- is stdin) as a calendar's `ics`; its other fields stay")
+    .verb("import", "save an iCalendar file as a calendar's `ics`; its other fields stay")
+    .argument("<file>", "- is stdin")
     .action(async (name: string, file: string) => {
       const ics = await readText(file);
       if (ics.trim() === "") throw new Error(`${sourceOf(file)} is empty. It must be an iCalendar file.`);
-      const before = (await client().all<CalendarView>("/calendars")).items.find((each) => each.name === name);
-      const saved = await client().put<CalendarView>(pathOf("calendars", name), { ...before?.spec, ics });
+      const { client } = calendars;
+      const before = (await client.all<CalendarView>("/calendars")).items.find((each) => each.name === name);
+      const saved = await client.put<CalendarView>(calendars.pathOf(name), { ...before?.spec, ics });
       const { ignoredEvents } = saved.status;
       if (ignoredEvents > 0) note(`Events that have a time of day make no day off. The file has ${ignoredEvents}.`);
-      if (calendars.opts().json) printJson(saved);
-      else print(`Saved calendar ${saved.name}. "millrace calendars days ${saved.name}" lists its days.`);
+      calendars.report(saved, `Saved calendar ${name}. "millrace calendars days ${name}" lists its days.`);
     });
 
-  calendars
-    .command("delete <name>")
-    .description("delete a calendar that no rule uses")
-    .action(async (name: string) => {
-      await client().delete(pathOf("calendars", name));
-      if (calendars.opts().json) printJson({ name, deleted: true });
-      else print(`Deleted calendar ${name}.`);
-    });
+  calendars.addVersions();
+  calendars.addDelete("delete a calendar that no rule uses");
 }

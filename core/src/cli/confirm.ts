@@ -8,5 +8,5 @@ export async function confirm(question: string): Promise<void> {
   const closed = new Promise<string>((resolve) => lines.once("close", () => resolve("")));
   const answer = await Promise.race([lines.question(`${oneLine(question)} [y/N] `).catch(() => ""), closed]);
   lines.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Error("it was not confirmed, and nothing was started");
+  if (!/^y(es)?$/i.test(answer.trim())) throw new Error("it was not confirmed, and nothing was done");
 }

@@ -17,11 +17,12 @@ export function registerDump(program: Command): void {
     .action(async (named: string | undefined, options: ClientOptions) => {
       const client = new Client(options);
       const file = named ?? (process.stdout.isTTY ? datedName() : "-");
+      if (options.json && file === "-") throw new Error("--json needs stdout to itself. Name a file.");
       const progress = new DumpProgress();
       const copy = (sink: Sink): Promise<void> => copyDump(client, sink, progress);
       await (file === "-" ? toStdout(copy) : toFile(file, copy));
       note(`Dumped ${progress.total}${file === "-" ? "" : ` to ${file}`}.`);
-      if (options.json && file !== "-") printJson({ file });
+      if (options.json) printJson({ file });
     });
 }
 

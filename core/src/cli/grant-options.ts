@@ -1,5 +1,6 @@
 import type { UserView } from "@millrace/sdk/api";
 import { type Command, Option } from "commander";
+import type { Fields } from "./output/table.ts";
 
 export const ROLES = ["admin", "operator", "viewer", "trigger"];
 
@@ -25,3 +26,9 @@ export const GRANT_COLUMNS = {
   activities: ({ activities }: Granted) => activities.join(",") || null,
   contexts: ({ contexts }: Granted) => contexts.join(",") || null,
 };
+
+export const grantFields = (granted: Granted): Fields => ({
+  Role: granted.role,
+  Activities: GRANT_COLUMNS.activities(granted),
+  Contexts: GRANT_COLUMNS.contexts(granted),
+});

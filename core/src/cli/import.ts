@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { jsonOption } from "./client/options.ts";
 import { hanging, note, oneLine, print, printJson } from "./output/terminal.ts";
 import { readText, sourceOf } from "./read-text.ts";
 
@@ -19,7 +20,7 @@ export function registerImport(program: Command): void {
     .option("--system", "each line names a user before its command (the default for /etc/crontab and cron.d)")
     .option("--time-zone <name>", "that of the machine whose crontab it is (default: this machine's)")
     .option("--prefix <text>", "begins each rule's name", "cron")
-    .option("--json", "print JSON")
+    .addOption(jsonOption())
     .action(async (file: string, options: Options) => {
       if (file === "-" && process.stdin.isTTY) throw new Error('name a file, or pipe "crontab -l" in.');
       if (!/^[a-z0-9][\w.-]{0,39}$/i.test(options.prefix))

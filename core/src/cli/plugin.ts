@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { jsonOption } from "./client/options.ts";
 
 export function registerPlugin(program: Command): void {
   const plugin = program.command("plugin").description("make, check and install plugins; these need no running node");
@@ -7,13 +8,14 @@ export function registerPlugin(program: Command): void {
     .command("new")
     .description("make a package with an activity, a test and a README")
     .argument("<name>", "the plugin's name, and that of the new folder")
-    .action(async (name: string) => (await import("./plugin/new.ts")).newPlugin(name));
+    .addOption(jsonOption())
+    .action(async (name: string, options) => (await import("./plugin/new.ts")).newPlugin(name, options));
 
   plugin
     .command("check")
     .description("load plugins as a node would, and report their faults and missing descriptions")
     .argument("[path]", "a plugin's package or file, or a project", ".")
-    .option("--json", "print the findings as JSON")
+    .addOption(jsonOption())
     .option("--strict", "fail on warnings too")
     .action(async (path: string, options) => (await import("./plugin/check.ts")).checkPlugins(path, options));
 
@@ -22,7 +24,6 @@ export function registerPlugin(program: Command): void {
     .description("install a plugin's package into a project, and list it in package.json")
     .argument("<spec>", "whatever `npm install` takes: a name, a tarball, a folder or a URL")
     .option("--project <folder>", "the project", ".")
-    .action(async (spec: string, { project }: { project: string }) =>
-      (await import("./plugin/add.ts")).addPlugin(spec, project),
-    );
+    .addOption(jsonOption())
+    .action(async (spec: string, options) => (await import("./plugin/add.ts")).addPlugin(spec, options));
 }

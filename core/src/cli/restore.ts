@@ -1,9 +1,12 @@
 import { createReadStream, existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { jsonOption } from "./client/options.ts";
 import { DumpProgress } from "./output/dump-progress.ts";
-import { note, oneLine } from "./output/terminal.ts";
+import { note, oneLine, printJson } from "./output/terminal.ts";
 import type { KeyOptions } from "./secrets/restored-key.ts";
+
+type Options = KeyOptions & { database?: string; json?: boolean };
 
 export function registerRestore(program: Command): void {
   program
@@ -21,7 +24,8 @@ export function registerRestore(program: Command): void {
       "holds the key of the dump's secrets (default: MILLRACE_SECRET_KEY, or it is asked for)",
     )
     .option("--without-secrets", "leave out the secrets, and so need no key")
-    .action(async (file: string, folder: string, { database, ...options }: KeyOptions & { database?: string }) => {
+    .addOption(jsonOption())
+    .action(async (file: string, folder: string, { database, json, ...options }: Options) => {
       const { locateDatabase, openDataFolder } = await import("../data-folder.ts");
       const { readDump } = await import("../store/dump/format.ts");
       const { restore } = await import("../store/dump/restore.ts");
@@ -38,6 +42,7 @@ export function registerRestore(program: Command): void {
       );
       note(`Restored ${progress.total}, as of ${oneLine(takenAt)}.`);
       key.afterCommit();
+      if (json) printJson({ file, takenAt });
     });
 }
 

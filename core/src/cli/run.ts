@@ -1,7 +1,7 @@
 import type { Accepted } from "@millrace/sdk/api";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Client } from "./client/client.ts";
-import { type ClientOptions, clientCommand } from "./client/options.ts";
+import { addWait, type ClientOptions, clientCommand, inputFileOption } from "./client/options.ts";
 import { followJob, formatLogLine } from "./jobs/follow.ts";
 import { readInput } from "./jobs/input.ts";
 import { hanging, note, print, printJson } from "./output/terminal.ts";
@@ -20,11 +20,11 @@ interface RunOptions extends ClientOptions {
 }
 
 export function registerRun(program: Command): void {
-  clientCommand(program, "run")
-    .description("enqueue a job, follow it and print its result")
+  addWait(clientCommand(program, "run"), "follow it to its end, and fail unless it succeeds", { byDefault: true })
+    .description("enqueue a job, and print its result or, with --no-wait, its id")
     .argument("<activity>", "such as core.echo")
     .argument("[input]", "the job's input as JSON (default: {})")
-    .option("--input-file <path>", "read the input from a file; - is stdin")
+    .addOption(inputFileOption())
     .option("--queue <name>", "the queue to run it in")
     .option("--context <name>", "the context to run it in")
     .option("--priority <number>", "from -2 (lowest) to 2 (highest)", parsePriority)
@@ -33,7 +33,6 @@ export function registerRun(program: Command): void {
     .option("--deadline <when>", "raise an alert unless it has succeeded by then: a duration or an instant")
     .option("--lock-key <key>", "jobs with one key run one at a time, in order")
     .option("--idempotency-key <key>", "a repeat with this key gives the first job")
-    .option("--no-wait", "print the job's id and return")
     .action(run);
 }
 

@@ -1,60 +1,55 @@
 import type { BatchView, ItemView, RunSummary, RunView, StepView } from "@millrace/sdk/api";
-import { type Command, Option } from "commander";
-import { Client, pathOf } from "./client/client.ts";
-import { type ClientOptions, clientCommand, listCommand } from "./client/options.ts";
+import type { Command } from "commander";
+import { Collection } from "./client/collection.ts";
+import { addWait, stateOption } from "./client/options.ts";
 import { addPaging, type PagingOptions, printPage } from "./client/paging.ts";
 import { remark, toSecond } from "./output/table.ts";
-import { print, printJson } from "./output/terminal.ts";
 import { followRun, PART_COLUMNS, printRun } from "./runs/show.ts";
 
-const stateOption = (states: string[]): Option =>
-  new Option("--state <state>", "only those in this state").choices(states);
+const FOLLOW = "follow it to its end, and fail unless it succeeds";
 const ENDED = ["succeeded", "broken", "cancelled"];
 
 export function registerRuns(program: Command): void {
-  const runs = clientCommand(program, "runs").description("list, inspect, resume and cancel the runs of flows");
-  const options = (): ClientOptions => runs.opts();
-
-  addPaging(listCommand(runs))
-    .description("list runs, newest first (the default)")
-    .option("--flow <name>", "only runs of this flow")
-    .option("--batch <number>", "only runs in this batch")
-    .addOption(stateOption(["running", ...ENDED]))
-    .action((query: PagingOptions) =>
-      printPage<RunSummary>(options(), "/runs", query, "runs", {
-        id: ({ id }) => id,
-        flow: ({ flow }) => flow,
-        batch: ({ batchId }) => batchId,
-        key: ({ batchKey }) => batchKey,
-        revision: ({ revisionId }) => revisionId,
-        state: ({ state }) => state,
-        started: ({ createdAt }) => toSecond(createdAt),
-        ended: ({ endedAt }) => toSecond(endedAt),
-      }),
-    );
+  const runs = new Collection<RunSummary>(program, "runs", "list, inspect, resume and cancel the runs of flows", {
+    thing: "run",
+    key: "id",
+  });
 
   runs
-    .command("show <id>")
-    .description("show a run with its steps")
-    .option("--wait", "follow it to its end first, and fail unless it succeeds")
-    .action(async (id: string, { wait }: { wait?: boolean }) => {
-      if (wait) await followRun(options(), id);
-      else printRun(options(), await new Client(options()).get<RunView>(pathOf("runs", id)));
-    });
+    .addList("list the runs, newest first", {
+      id: ({ id }) => id,
+      flow: ({ flow }) => flow,
+      batch: ({ batchId }) => batchId,
+      key: ({ batchKey }) => batchKey,
+      revision: ({ revisionId }) => revisionId,
+      state: ({ state }) => state,
+      started: ({ createdAt }) => toSecond(createdAt),
+      ended: ({ endedAt }) => toSecond(endedAt),
+    })
+    .option("--flow <name>", "only those of this flow")
+    .option("--batch <number>", "only those in this batch")
+    .addOption(stateOption(["running", ...ENDED]));
 
-  addPaging(runs.command("steps <id> [job]"))
-    .description("list the items of the forEach, or the steps of the sub-flow, that a job of the run stands for")
+  addWait(runs.verb("show", "show a run with its steps"), FOLLOW).action(
+    async (id: string, { wait }: { wait: boolean }) => {
+      if (wait) await followRun(runs.options, id);
+      else printRun(runs.options, await runs.client.get<RunView>(runs.pathOf(id)));
+    },
+  );
+
+  addPaging(runs.verb("steps", "list a run's steps, or the parts of one of them"))
+    .argument("[job]", "the job of a forEach, for its items, or of a sub-flow, for its steps")
     .addOption(stateOption(["active", ...ENDED]))
     .action((id: string, of: string | undefined, query: PagingOptions) => {
       const within = { ...query, of };
-      return printPage<StepView | ItemView>(options(), `${pathOf("runs", id)}/steps`, within, "steps", PART_COLUMNS);
+      return printPage<StepView | ItemView>(runs.options, `${runs.pathOf(id)}/steps`, within, "steps", PART_COLUMNS);
     });
 
-  addPaging(runs.command("batches"))
+  addPaging(runs.command.command("batches"))
     .description("list batches with the revisions in them, newest first")
     .option("--key <key>", "only the batch of this key")
     .action((query: PagingOptions) =>
-      printPage<BatchView>(options(), "/batches", query, "batches", {
+      printPage<BatchView>(runs.options, "/batches", query, "batches", {
         batch: ({ id }) => id,
         key: ({ key }) => key,
         opened: ({ createdAt }) => toSecond(createdAt),
@@ -62,17 +57,13 @@ export function registerRuns(program: Command): void {
       }),
     );
 
-  for (const [verb, description] of [
-    ["resume", "run again the steps that are broken or cancelled, and go on from there"],
-    ["cancel", "cancel a run with all its steps"],
-  ]) {
-    const command = runs.command(`${verb} <id>`).description(description as string);
-    if (verb === "resume") command.option("--wait", "follow it to its end, and fail unless it succeeds");
-    command.action(async (id: string, { wait }: { wait?: boolean }) => {
-      const run = await new Client(options()).post<RunView>(`${pathOf("runs", id)}/${verb}`);
-      if (wait) await followRun(options(), id);
-      else if (options().json) printJson(run);
-      else print(`Run ${id} is ${run.state}.`);
-    });
-  }
+  addWait(runs.verb("resume", "run again the steps that are broken or cancelled, and go on from there"), FOLLOW).action(
+    async (id: string, { wait }: { wait: boolean }) => {
+      const run = await runs.client.post<RunView>(`${runs.pathOf(id)}/resume`);
+      if (wait) await followRun(runs.options, id);
+      else runs.reportState(run, id, run.state);
+    },
+  );
+
+  runs.addActions({ cancel: "cancel a run with all its steps" }, ({ state }) => state);
 }

@@ -2,30 +2,33 @@ import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Rotated, SecretView } from "@millrace/sdk/api";
 import { type Command, Option } from "commander";
-import { Client, pathOf } from "./client/client.ts";
-import { clientCommand, listCommand } from "./client/options.ts";
-import { printTable, toSecond } from "./output/table.ts";
-import { print, printJson } from "./output/terminal.ts";
+import { pathOf } from "./client/client.ts";
+import { Collection } from "./client/collection.ts";
+import { yesOption } from "./client/options.ts";
+import { toSecond } from "./output/table.ts";
 import { askHidden } from "./secrets/prompt.ts";
 
 export function registerSecrets(program: Command): void {
-  const secrets = clientCommand(program, "secrets").description("list, set and delete secrets, and rotate their key");
-  const client = (): Client => new Client(secrets.opts());
-  const report = (answer: unknown, text: string): void => (secrets.opts().json ? printJson(answer) : print(text));
+  const secrets = new Collection<SecretView>(
+    program,
+    "secrets",
+    "list, inspect, set and delete secrets, and rotate their key",
+    { thing: "secret" },
+  );
 
-  listCommand(secrets)
-    .description("list the secrets, without their values (the default)")
-    .action(async () => {
-      const page = await client().all<SecretView>("/secrets");
-      if (secrets.opts().json) return printJson(page);
-      printTable(page.items, {
-        name: (secret) => secret.name,
-        created: (secret) => toSecond(secret.createdAt),
-        changed: (secret) => toSecond(secret.updatedAt),
-      });
-    });
+  secrets.addList("list the secrets, without their values", {
+    name: (secret) => secret.name,
+    created: (secret) => toSecond(secret.createdAt),
+    changed: (secret) => toSecond(secret.updatedAt),
+  });
 
-  secrets
+  secrets.addShow("show when a secret was stored; no command shows its value", (secret) => ({
+    Name: secret.name,
+    Created: secret.createdAt,
+    Changed: secret.updatedAt,
+  }));
+
+  secrets.command
     .command("set <name>")
     .description("store a secret; its value is asked for, or read from stdin without the last line break")
     .allowExcessArguments()
@@ -34,40 +37,38 @@ export function registerSecrets(program: Command): void {
         throw new Error(
           "a value is never taken as an argument, where others could read it. Pipe it in, or type it when asked.",
         );
-      const [node, path] = [client(), pathOf("secrets", name)];
+      const [node, path] = [secrets.client, pathOf("secrets", name)];
       const value = process.stdin.isTTY ? await askHidden("Value: ") : await valueOnStdin();
-      report(await node.put<SecretView>(path, { value }), `Stored the secret ${name}.`);
+      secrets.report(await node.put<SecretView>(path, { value }), `Stored secret ${name}.`);
     });
 
-  secrets
-    .command("delete <name>")
-    .description("delete a secret")
-    .action(async (name: string) => {
-      await client().delete(pathOf("secrets", name));
-      report({ name }, `Deleted the secret ${name}.`);
-    });
+  secrets.addDelete("delete a secret");
 
-  secrets
+  secrets.command
     .command("rotate-key")
     .description("go over to a new key, and encrypt the secrets again")
     .action(async () => {
-      const rotated = await client().post<Rotated>("/secret-key/rotate");
+      const rotated = await secrets.client.post<Rotated>("/secret-key/rotate");
       const outside = rotated.newOutsideKey
         ? "Only the new key opens the database now. Back it up; older dumps need the old one."
         : "MILLRACE_SECRET_KEY is the same as before, so only the data key is new.";
-      report(rotated, `Secrets encrypted again: ${rotated.secrets}. ${outside}`);
+      secrets.report(rotated, `Secrets encrypted again: ${rotated.secrets}. ${outside}`);
     });
 
-  secrets
-    .command("forget [folder]")
+  secrets.command
+    .command("forget")
+    .argument("[folder]", "the project", ".")
     .description("when the key is lost: erase all that it encrypted, in a database that no node is using")
     .addOption(
       new Option("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)").env(
         "MILLRACE_DATABASE",
       ),
     )
-    .option("--yes", "do it; it cannot be undone")
-    .action(forget);
+    .addOption(yesOption("do it; it cannot be undone"))
+    .action(async (folder: string, options: { database?: string; yes?: boolean }) => {
+      await forget(folder, options);
+      secrets.report({ erased: true }, "The secrets are erased. A node can now start with any key.");
+    });
 }
 
 async function valueOnStdin(): Promise<string> {
@@ -79,7 +80,7 @@ async function valueOnStdin(): Promise<string> {
   }
 }
 
-async function forget(folder = ".", { database, yes }: { database?: string; yes?: boolean }): Promise<void> {
+async function forget(folder: string, { database, yes }: { database?: string; yes?: boolean }): Promise<void> {
   if (!yes)
     throw new Error(
       "this erases every secret for good, and the steps and plugins' state that hold one. Add --yes to do it.",
@@ -87,5 +88,4 @@ async function forget(folder = ".", { database, yes }: { database?: string; yes?
   const { locateDatabase, openDataFolder } = await import("../data-folder.ts");
   const { forgetSecrets } = await import("../store/forget-secrets.ts");
   await forgetSecrets(database ? locateDatabase("", database) : locateDatabase(openDataFolder(resolve(folder))));
-  print("The secrets are erased. A node can now start with any key.");
 }

@@ -2,11 +2,12 @@ import { setTimeout } from "node:timers/promises";
 import type { LogLine, Page, ServiceAction, ServiceView } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
 import type { Command } from "commander";
-import { Client, LARGEST_PAGE, pathOf } from "./client/client.ts";
-import { clientCommand, listCommand } from "./client/options.ts";
+import { type Client, LARGEST_PAGE, pathOf } from "./client/client.ts";
+import { Collection } from "./client/collection.ts";
+import { addWait } from "./client/options.ts";
 import { formatLogLine } from "./jobs/follow.ts";
-import { printFields, printTable, remark, toSecond } from "./output/table.ts";
-import { note, print, printJson } from "./output/terminal.ts";
+import { type Fields, printTable, remark, toSecond } from "./output/table.ts";
+import { note, print } from "./output/terminal.ts";
 
 const ASK_EVERY = 250;
 const DEEPEST_INDENT = 20;
@@ -47,9 +48,8 @@ async function untilStill(client: Client, first: ServiceView): Promise<ServiceVi
   return service;
 }
 
-async function printService({ name, version, spec, status }: ServiceView): Promise<void> {
-  const { toYaml } = await import("./output/yaml.ts");
-  printFields({
+function fieldsOf({ name, version, spec, status }: ServiceView, toYaml: (value: unknown) => string): Fields {
+  return {
     Name: name,
     Title: status.title,
     Version: version || null,
@@ -66,20 +66,20 @@ async function printService({ name, version, spec, status }: ServiceView): Promi
     Failures: status.failures || null,
     "Last error": status.lastError && `${status.lastError.at} ${status.lastError.message}`,
     Spec: toYaml(spec),
-  });
+  };
 }
 
 export function registerServices(program: Command): void {
-  const services = clientCommand(program, "services").description("list, inspect, run, stop and resume services");
-  const client = (): Client => new Client(services.opts());
+  const services = new Collection<ServiceView>(
+    program,
+    "services",
+    "list, inspect, run, stop, resume, switch and delete services",
+    { thing: "service", key: "sid" },
+  );
 
-  listCommand(services)
-    .description("show the tree of services (the default)")
-    .option("--parent <sid>", "only that one's children")
-    .action(async ({ parent }: { parent?: string }) => {
-      const page = await client().all<ServiceView>("/services", { parent });
-      if (services.opts().json) return printJson(page);
-      printTable(asTree(page.items), {
+  services
+    .addList("list the services as a tree", (items) =>
+      printTable(asTree(items), {
         service: ({ name, depth }) => "  ".repeat(Math.min(depth, DEEPEST_INDENT)) + name,
         state: ({ status }) => status.state,
         node: ({ status }) => status.node,
@@ -87,28 +87,23 @@ export function registerServices(program: Command): void {
         "last run": ({ status }) => toSecond(status.lastRun),
         "next run": ({ status }) => toSecond(status.nextRun),
         remark: ({ status }) =>
-          remark(status.reason ?? (status.failures > 0 ? status.lastError?.message : status.text) ?? ""),
-      });
-    });
+          remark(status.reason ?? (status.failures > 0 ? status.lastError?.message : status.text)),
+      }),
+    )
+    .option("--parent <sid>", "only the children of this one");
+
+  services.addShow("show a service's status and definition", fieldsOf);
 
   services
-    .command("show <sid>")
-    .description("show a service's status and definition")
-    .action(async (sid: string) => {
-      const service = await client().get<ServiceView>(pathOf("services", sid));
-      await (services.opts().json ? printJson(service) : printService(service));
-    });
-
-  services
-    .command("logs <sid>")
-    .description("print the newest 1,000 lines of a service's log, oldest first")
+    .verb("logs", "print a service's newest 1,000 log lines, oldest first; --json prints one object a line")
     .option("-f, --follow", "go on until Ctrl-C")
     .action(async (sid: string, { follow }: { follow?: boolean }) => {
       const read = async (query: object): Promise<LogLine[]> =>
-        (await client().get<Page<LogLine>>(`${pathOf("services", sid)}/logs`, { limit: LARGEST_PAGE, ...query })).items;
+        (await services.client.get<Page<LogLine>>(`${services.pathOf(sid)}/logs`, { limit: LARGEST_PAGE, ...query }))
+          .items;
       let cursor: string | undefined;
       for (let lines = (await read({})).reverse(); ; lines = await read({ order: "oldest", cursor })) {
-        for (const line of lines) print(services.opts().json ? stringifyJson(line) : formatLogLine(line));
+        for (const line of lines) print(services.options.json ? stringifyJson(line) : formatLogLine(line));
         if (!follow) return;
         cursor = lines.at(-1)?.id ?? cursor;
         if (lines.length < LARGEST_PAGE) await setTimeout(2 * ASK_EVERY);
@@ -116,23 +111,16 @@ export function registerServices(program: Command): void {
     });
 
   for (const [action, description] of Object.entries(ACTIONS)) {
-    const command = services.command(`${action} <sid>`).description(description);
-    if (action === "stop" || action === "disable") command.option("--wait", "return once all is still");
+    const command = services.verb(action, description);
+    if (action === "stop" || action === "disable") addWait(command, "return once all is still");
     command.action(async (sid: string, { wait }: { wait?: boolean }) => {
-      const answer = await client().post<ServiceView>(`${pathOf("services", sid)}/${action}`);
-      const service = wait ? await untilStill(client(), answer) : answer;
+      const answer = await services.client.post<ServiceView>(`${services.pathOf(sid)}/${action}`);
+      const service = wait ? await untilStill(services.client, answer) : answer;
       const { state, stoppedBy } = service.status;
-      if (services.opts().json) printJson(service);
-      else print(`Service ${sid} is ${state}${stoppedBy && stoppedBy !== sid ? `, with ${stoppedBy}` : ""}.`);
+      services.reportState(service, sid, stoppedBy && stoppedBy !== sid ? `${state}, with ${stoppedBy}` : state);
     });
   }
 
-  services
-    .command("delete <sid>")
-    .description("delete a service that has no children")
-    .action(async (sid: string) => {
-      await client().delete(pathOf("services", sid));
-      if (services.opts().json) printJson({ name: sid, deleted: true });
-      else print(`Deleted service ${sid}.`);
-    });
+  services.addVersions();
+  services.addDelete("delete a service that has no children");
 }

@@ -1,7 +1,7 @@
 import type { ThrottleView } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Client } from "./client/client.ts";
-import { clientCommand } from "./client/options.ts";
+import { clientCommand, defaultCommand } from "./client/options.ts";
 import { printFields } from "./output/table.ts";
 import { printJson } from "./output/terminal.ts";
 
@@ -28,10 +28,9 @@ export function registerThrottle(program: Command): void {
     });
   }
 
-  throttle
-    .command("show", { isDefault: true })
-    .description("show its state, load and settings (the default)")
-    .action(async () => report(await client().get("/throttle")));
+  defaultCommand(throttle, "show", "show its state, load and settings").action(async () =>
+    report(await client().get("/throttle")),
+  );
 
   throttle
     .command("set <name=value...>")

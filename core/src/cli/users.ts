@@ -1,11 +1,8 @@
 import { text } from "node:stream/consumers";
 import type { UserView } from "@millrace/sdk/api";
 import { type Command, Option } from "commander";
-import { Client, pathOf } from "./client/client.ts";
-import { clientCommand, listCommand } from "./client/options.ts";
-import { addGrants, GRANT_COLUMNS, ROLES } from "./grant-options.ts";
-import { printTable } from "./output/table.ts";
-import { note, print, printJson } from "./output/terminal.ts";
+import { Collection } from "./client/collection.ts";
+import { addGrants, GRANT_COLUMNS, grantFields, ROLES } from "./grant-options.ts";
 import { askHidden } from "./secrets/prompt.ts";
 
 interface Flags {
@@ -34,38 +31,44 @@ async function readPassword(): Promise<string> {
   return process.stdin.isTTY ? askHidden("Password: ") : (await text(process.stdin)).replace(/\r?\n$/, "");
 }
 
+const stateOf = ({ disabled }: UserView): string => (disabled ? "disabled" : "enabled");
+const passwordOf = ({ hasPassword }: UserView): string => (hasPassword ? "yes" : "no");
+const identityOf = ({ identity }: UserView): string | null => identity && `${identity.subject} at ${identity.issuer}`;
+
 export function registerUsers(program: Command): void {
-  const users = clientCommand(program, "users").description("list, add, change, disable and delete users");
-  const client = (): Client => new Client(users.opts());
-  const report = (done: string, user: UserView): void =>
-    users.opts().json ? printJson(user) : print(`${done} user ${user.name}.`);
+  const users = new Collection<UserView>(program, "users", "list, inspect, add, change, disable and delete users", {
+    thing: "user",
+  });
+  const report = (done: string, user: UserView): void => users.report(user, `${done} user ${user.name}.`);
   const change = async (done: string, name: string, fields: object): Promise<void> =>
-    report(done, await client().patch(pathOf("users", name), fields));
+    report(done, await users.client.patch(users.pathOf(name), fields));
 
-  listCommand(users)
-    .description("list the users (the default)")
-    .action(async () => {
-      const page = await client().all<UserView>("/users");
-      if (users.opts().json) return printJson(page);
-      if (page.items.length === 0) return note("There are no users.");
-      printTable(page.items, {
-        name: (user) => user.name,
-        state: (user) => (user.disabled ? "disabled" : "enabled"),
-        ...GRANT_COLUMNS,
-        password: (user) => (user.hasPassword ? "yes" : "no"),
-        identity: ({ identity }) => identity && `${identity.subject} at ${identity.issuer}`,
-      });
-    });
+  users.addList("list the users", {
+    name: (user) => user.name,
+    state: stateOf,
+    ...GRANT_COLUMNS,
+    password: passwordOf,
+    identity: identityOf,
+  });
 
-  addFields(users.command("create <name>"), roleOption().makeOptionMandatory())
+  users.addShow("show a user", (user) => ({
+    Name: user.name,
+    State: stateOf(user),
+    ...grantFields(user),
+    Password: passwordOf(user),
+    Identity: identityOf(user),
+    Created: user.createdAt,
+  }));
+
+  addFields(users.command.command("create <name>"), roleOption().makeOptionMandatory())
     .description("add a user; without --issuer, its password is asked for or read from stdin")
     .action(async (name: string, flags: Flags) => {
-      const [node, fields] = [client(), fieldsOf(flags)];
+      const [node, fields] = [users.client, fieldsOf(flags)];
       const password = flags.issuer ? undefined : await readPassword();
       report("Added", await node.post("/users", { name, ...fields, password }));
     });
 
-  addFields(users.command("change <name>"), roleOption())
+  addFields(users.command.command("change <name>"), roleOption())
     .description("change what is given, and keep the rest")
     .action((name: string, flags: Flags) => {
       if (Object.keys(flags).length === 0) throw new Error("name what to change, such as --role viewer");
@@ -73,26 +76,16 @@ export function registerUsers(program: Command): void {
     });
 
   users
-    .command("password <name>")
-    .description("set a password, which is asked for or read from stdin; the user's sessions end")
+    .verb("password", "set a password, which is asked for or read from stdin; the user's sessions end")
     .action(async (name: string) => change("Set the password of", name, { password: await readPassword() }));
 
   users
-    .command("disable <name>")
-    .description("sign a user out, and keep it out")
+    .verb("disable", "sign a user out, and keep it out")
     .action((name: string) => change("Disabled", name, { disabled: true }));
 
   users
-    .command("enable <name>")
-    .description("let a disabled user sign in again")
+    .verb("enable", "let a disabled user sign in again")
     .action((name: string) => change("Enabled", name, { disabled: false }));
 
-  users
-    .command("delete <name>")
-    .description("delete a user")
-    .action(async (name: string) => {
-      await client().delete(pathOf("users", name));
-      if (users.opts().json) printJson({ name, deleted: true });
-      else print(`Deleted user ${name}.`);
-    });
+  users.addDelete("delete a user, and end its sessions");
 }

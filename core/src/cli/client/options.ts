@@ -6,19 +6,32 @@ export interface ClientOptions {
   json?: boolean;
 }
 
+export const jsonOption = (): Option => new Option("--json", "print JSON");
+
 /** Adds a command that talks to a node. It and its subcommands find its options in `optsWithGlobals()`. */
 export function clientCommand(program: Command, name: string): Command {
   return program
     .command(name)
     .addOption(new Option("--url <url>", "the node's address (default: that in ./data/url)").env("MILLRACE_URL"))
     .addOption(new Option("--token <token>", "the API token (default: that in ./data)").env("MILLRACE_TOKEN"))
-    .option("--json", "print JSON");
+    .addOption(jsonOption())
+    .hook("preAction", (_own, acting) => refuseBlanks(acting));
 }
 
-/** Adds `list`, which also runs when no subcommand is named. */
-export function listCommand(parent: Command): Command {
+/** A shell variable that is not set must not widen a filter. */
+function refuseBlanks(command: Command): void {
+  const blank = command.options.find((option) => {
+    const name = option.attributeName();
+    return command.getOptionValue(name) === "" && command.getOptionValueSource(name) === "cli";
+  });
+  if (blank) throw new Error(`${blank.long} is empty. Give a value, or leave the option out.`);
+}
+
+/** Adds the subcommand that also runs when none is named. */
+export function defaultCommand(parent: Command, name: string, description: string): Command {
   return parent
-    .command("list", { isDefault: true })
+    .command(name, { isDefault: true })
+    .description(`${description} (the default)`)
     .allowExcessArguments()
     .hook("preAction", ({ args: [stray] }) => {
       if (stray === undefined) return;
@@ -26,3 +39,19 @@ export function listCommand(parent: Command): Command {
       throw new Error(`"${stray}" is out of place. After "millrace ${parent.name()}" comes one of: ${names}.`);
     });
 }
+
+/** Adds `--wait` and `--no-wait`, so that a script need not know which is the default. */
+export function addWait(command: Command, what: string, { byDefault = false } = {}): Command {
+  const mark = (isDefault: boolean): string => (isDefault ? " (the default)" : "");
+  return command
+    .option("--wait", what + mark(byDefault))
+    .option("--no-wait", `return at once${mark(!byDefault)}`)
+    .setOptionValueWithSource("wait", byDefault, "default");
+}
+
+export const yesOption = (description: string): Option => new Option("-y, --yes", description);
+
+export const stateOption = (states: readonly string[]): Option =>
+  new Option("--state <state>", "only those in this state").choices(states);
+
+export const inputFileOption = (): Option => new Option("--input-file <file>", "read the JSON from a file; - is stdin");

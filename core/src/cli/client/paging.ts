@@ -1,17 +1,18 @@
 import type { Page } from "@millrace/sdk/api";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { printTable } from "../output/table.ts";
+import { type Columns, printTable } from "../output/table.ts";
 import { note, printJson } from "../output/terminal.ts";
 import { Client, LARGEST_PAGE } from "./client.ts";
 import type { ClientOptions } from "./options.ts";
 
-export type PagingOptions = { limit: number; cursor?: string; all?: boolean };
+export type PagingOptions = { limit?: number; cursor?: string; all?: boolean };
 
-export function addPaging(command: Command): Command {
+/** A `short` list comes whole unless it is given a limit. */
+export function addPaging(command: Command, { short = false } = {}): Command {
   return command
-    .option("--limit <count>", `rows on a page, up to ${LARGEST_PAGE}`, parseLimit, 50)
+    .option("--limit <count>", `rows on a page, up to ${LARGEST_PAGE}`, parseLimit, short ? undefined : 50)
     .option("--cursor <cursor>", "go on where an earlier page ended")
-    .addOption(new Option("--all", "list every page").conflicts("limit"));
+    .addOption(new Option("--all", `list every page${short ? " (the default)" : ""}`).conflicts("limit"));
 }
 
 /** Prints one page of a list, or all. The command's other options are the query, and `things` names the items. */
@@ -20,13 +21,15 @@ export async function printPage<Item>(
   path: string,
   { all, ...query }: PagingOptions,
   things: string,
-  columns: Parameters<typeof printTable<Item>>[1],
+  shown: Columns<Item> | ((items: Item[]) => void),
 ): Promise<void> {
   const client = new Client(options);
-  const page = await (all ? client.all<Item>(path, query) : client.get<Page<Item>>(path, query));
+  const whole = all || query.limit === undefined;
+  const page = await (whole ? client.all<Item>(path, query) : client.get<Page<Item>>(path, query));
   if (options.json) return printJson(page);
-  if (page.items.length === 0) return note(`No ${things} found.`);
-  printTable(page.items, columns);
+  if (page.items.length === 0) note(`No ${things} found.`);
+  else if (typeof shown === "function") shown(page.items);
+  else printTable(page.items, shown);
   if (page.next !== null) note(`There are more: add --cursor ${page.next} for the next page, or --all.`);
 }
 

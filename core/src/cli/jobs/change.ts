@@ -1,8 +1,8 @@
 import type { JobView } from "@millrace/sdk/api";
-import { type Command, Option } from "commander";
-import { Client, pathOf } from "../client/client.ts";
-import type { ClientOptions } from "../client/options.ts";
-import { print, printJson } from "../output/terminal.ts";
+import { Option } from "commander";
+import { type Client, pathOf } from "../client/client.ts";
+import type { Collection } from "../client/collection.ts";
+import { inputFileOption } from "../client/options.ts";
 import { addFilter, type Filter } from "./filter.ts";
 import { readInput } from "./input.ts";
 
@@ -10,9 +10,8 @@ const DONE = { cancel: "Cancelled", retry: "Retried", remove: "Removed" } as con
 
 type RetryOptions = Filter & { input?: string; inputFile?: string; forgetSteps?: boolean };
 
-export function registerChange(jobs: Command): void {
-  const report = (answer: unknown, text: string): void => (jobs.opts().json ? printJson(answer) : print(text));
-  const reportJob = (job: JobView): void => report(job, `Job ${job.id} is ${job.state}.`);
+export function registerChange(jobs: Collection<JobView>): void {
+  const reportJob = (job: JobView): void => jobs.reportState(job, job.id, job.state);
 
   /** Runs `changeOne` for an id, or else changes all the jobs that match the filter. */
   async function change(
@@ -24,22 +23,22 @@ export function registerChange(jobs: Command): void {
     if (id !== undefined && Object.keys(filter).length > 0) throw new Error("give a job's id or a filter, not both.");
     if (id === undefined && !filter.state)
       throw new Error(`give a job's id, or --state to ${verb} every job that matches.`);
-    const client = new Client(jobs.opts<ClientOptions>());
+    const { client } = jobs;
     if (id !== undefined) return changeOne(client, pathOf("jobs", id));
     const { count } = await client.post<{ count: number }>(`/jobs/${verb}`, filter);
-    report({ count }, `${DONE[verb]} ${count} ${count === 1 ? "job" : "jobs"}.`);
+    jobs.report({ count }, `${DONE[verb]} ${count} ${count === 1 ? "job" : "jobs"}.`);
   }
 
-  addFilter(jobs.command("cancel [id]"), ["scheduled", "queued", "running", "broken"])
+  addFilter(jobs.command.command("cancel [id]"), ["scheduled", "queued", "running", "broken"])
     .description("cancel a job, or all that match a filter")
     .action((id: string | undefined, filter: Filter) =>
       change("cancel", id, filter, async (client, path) => reportJob(await client.post(`${path}/cancel`))),
     );
 
-  addFilter(jobs.command("retry [id]"), ["broken", "cancelled"])
+  addFilter(jobs.command.command("retry [id]"), ["broken", "cancelled"])
     .description("run a job again, or all that match a filter")
     .addOption(new Option("--input <json>", "replace one job's input").conflicts("state"))
-    .addOption(new Option("--input-file <path>", "read that input from a file; - is stdin").conflicts("state"))
+    .addOption(inputFileOption().conflicts("state"))
     .addOption(new Option("--forget-steps", "repeat the steps that one job has finished").conflicts("state"))
     .action((id: string | undefined, { input: json, inputFile, forgetSteps, ...filter }: RetryOptions) =>
       change("retry", id, filter, async (client, path) => {
@@ -48,12 +47,12 @@ export function registerChange(jobs: Command): void {
       }),
     );
 
-  addFilter(jobs.command("remove [id]"), ["succeeded", "broken", "cancelled"])
+  addFilter(jobs.command.command("remove [id]"), ["succeeded", "broken", "cancelled"])
     .description("remove a job that has ended, or all that match a filter")
     .action((id: string | undefined, filter: Filter) =>
       change("remove", id, filter, async (client, path) => {
         await client.delete(path);
-        report({ count: 1 }, `Removed job ${id}.`);
+        jobs.report({ count: 1 }, `Removed job ${id}.`);
       }),
     );
 }

@@ -1,43 +1,37 @@
-import type { AttemptView, JobView, LogLine, Why } from "@millrace/sdk/api";
+import type { AttemptView, JobView, LogLine } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
-import type { Command } from "commander";
-import { Client, pathOf } from "../client/client.ts";
-import type { ClientOptions } from "../client/options.ts";
-import { printFields, printTable, remark, toSecond } from "../output/table.ts";
-import { hanging, print, printJson } from "../output/terminal.ts";
+import type { Collection } from "../client/collection.ts";
+import { type Columns, printFields, printTable, remark, toSecond } from "../output/table.ts";
+import { print, printJson } from "../output/terminal.ts";
 import { followJob, formatLogLine, readLog } from "./follow.ts";
 
-export function registerInspect(jobs: Command): void {
-  jobs
-    .command("show <id>")
-    .description("show a job with its input, its result and its attempts")
-    .action(async (id: string) => {
-      const options = jobs.opts<ClientOptions>();
-      const client = new Client(options);
-      const job = await client.get<JobView>(pathOf("jobs", id));
-      if (options.json) return printJson(job);
-      printJob(job, (await client.all<AttemptView>(`${pathOf("jobs", id)}/attempts`)).items);
-    });
+const ATTEMPTS: Columns<AttemptView> = {
+  attempt: (attempt) => attempt.number,
+  outcome: (attempt) => attempt.outcome,
+  node: (attempt) => attempt.node,
+  started: (attempt) => toSecond(attempt.startedAt),
+  took: ({ startedAt, endedAt }) => startedAt && endedAt && `${Date.parse(endedAt) - Date.parse(startedAt)}ms`,
+  error: (attempt) => remark(attempt.error?.message),
+};
+
+export function registerInspect(jobs: Collection<JobView>): void {
+  jobs.verb("show", "show a job with its input, its result and its attempts").action(async (id: string) => {
+    const job = await jobs.client.get<JobView>(jobs.pathOf(id));
+    if (jobs.options.json) return printJson(job);
+    printJob(job, (await jobs.client.all<AttemptView>(`${jobs.pathOf(id)}/attempts`)).items);
+  });
+
+  jobs.addListOf("attempts", "list a job's attempts, newest first", "attempts", "attempts", ATTEMPTS);
 
   jobs
-    .command("logs <id>")
-    .description("print a job's log, oldest line first")
+    .verb("logs", "print a job's log, oldest line first; --json prints one object a line")
     .option("-f, --follow", "go on until the job has ended")
     .action(async (id: string, { follow }: { follow?: boolean }) => {
-      const options = jobs.opts<ClientOptions>();
-      const show = (line: LogLine): void => print(options.json ? stringifyJson(line) : formatLogLine(line));
-      await (follow ? followJob : readLog)(new Client(options), id, show);
+      const show = (line: LogLine): void => print(jobs.options.json ? stringifyJson(line) : formatLogLine(line));
+      await (follow ? followJob : readLog)(jobs.client, id, show);
     });
 
-  jobs
-    .command("why <id>")
-    .description("explain why a job is not running")
-    .action(async (id: string) => {
-      const options = jobs.opts<ClientOptions>();
-      const why = await new Client(options).get<Why>(`${pathOf("jobs", id)}/why`);
-      if (options.json) printJson(why);
-      else print(hanging(`${why.reason}: ${why.message}`));
-    });
+  jobs.addWhy("say why a job is not running");
 }
 
 function printJob(job: JobView, attempts: AttemptView[]): void {
@@ -65,12 +59,5 @@ function printJob(job: JobView, attempts: AttemptView[]): void {
   });
   if (attempts.length === 0) return;
   print("");
-  printTable(attempts.toReversed(), {
-    attempt: (attempt) => attempt.number,
-    outcome: (attempt) => attempt.outcome,
-    node: (attempt) => attempt.node,
-    started: (attempt) => toSecond(attempt.startedAt),
-    took: ({ startedAt, endedAt }) => startedAt && endedAt && `${Date.parse(endedAt) - Date.parse(startedAt)}ms`,
-    error: (attempt) => remark(attempt.error?.message),
-  });
+  printTable(attempts.toReversed(), ATTEMPTS);
 }

@@ -1,54 +1,56 @@
-import type { Accepted, BulkRestart } from "@millrace/sdk/api";
+import type { Accepted, BulkRestart, JobView } from "@millrace/sdk/api";
 import type { Command } from "commander";
-import { Client, pathOf } from "../client/client.ts";
+import { pathOf } from "../client/client.ts";
+import type { Collection } from "../client/collection.ts";
+import { stateOption, yesOption } from "../client/options.ts";
 import { confirm } from "../confirm.ts";
-import { note, print, printJson } from "../output/terminal.ts";
+import { note } from "../output/terminal.ts";
+import { JOB_STATES } from "./filter.ts";
 
 type RestartOptions = { original?: boolean; cancelBroken?: boolean; yes?: boolean; search?: string };
 
 export const addBackupFilter = (command: Command): Command =>
   command
     .option("--profile <name>", "only those of this profile")
-    .option("--state <state>", "only those whose job is in this state")
+    .addOption(stateOption(JOB_STATES))
     .option("--from <instant>", "only those made since, such as 2027-01-31T08:00Z")
     .option("--to <instant>", "only those made before");
 
 const jobsWord = (count: number): string => `${count} ${count === 1 ? "job" : "jobs"}`;
 
-export function registerRestart(jobs: Command): void {
-  const report = (answer: unknown, text: string): void => (jobs.opts().json ? printJson(answer) : print(text));
+export function registerRestart(jobs: Collection<JobView>): void {
   const versionOf = (original?: boolean) => ({ version: original ? "original" : "current" });
   const ORIGINAL = ["--original", "use the version of the profile that the job had, not the current one"] as const;
 
   async function rerun(verb: "restart" | "replay", id: string, choice: object): Promise<void> {
-    const made = await new Client(jobs.opts()).post<Accepted>(`${pathOf("jobs", id)}/${verb}`, choice);
-    report(made, `Job ${made.id} ${verb}s job ${id}.`);
+    const made = await jobs.client.post<Accepted>(`${pathOf("jobs", id)}/${verb}`, choice);
+    jobs.report(made, `Job ${made.id} ${verb}s job ${id}.`);
   }
 
-  addBackupFilter(jobs.command("restart [id]"))
+  addBackupFilter(jobs.command.command("restart [id]"))
     .description("run the backup of a profile's job as a new job, or all that match a filter or a search")
     .option("--search <text>", "only those whose backup holds this text")
     .option(...ORIGINAL)
     .option("--cancel-broken", "cancel a broken job as it is restarted")
-    .option("--yes", "do not ask after showing the count")
+    .addOption(yesOption("do not ask after showing the count"))
     .action(async (id: string | undefined, { original, cancelBroken, yes, search, ...rest }: RestartOptions) => {
       const filtered = search !== undefined || Object.keys(rest).length > 0;
       if (filtered === (id !== undefined)) throw new Error("give either a job's id, or a filter such as --profile.");
       const choice = { ...versionOf(original), cancelBroken };
       if (id !== undefined) return rerun("restart", id, choice);
-      const client = new Client(jobs.opts());
+      const { client } = jobs;
       const filter = { ...rest, q: search, ...choice };
       const found = await client.post<BulkRestart>("/jobs/restart", filter);
-      if (found.count === 0) return report({ count: 0 }, "No job matches that has ended and was not restarted yet.");
+      if (found.count === 0)
+        return jobs.report({ count: 0 }, "No job matches that has ended and was not restarted yet.");
       if (yes) note(`Restarting ${jobsWord(found.count)}…`);
       else await confirm(`Restart ${jobsWord(found.count)}?`);
       const done = await client.post<BulkRestart>("/jobs/restart", { ...filter, confirm: found.confirm });
-      report(done, `Restarted ${jobsWord(done.count)}.`);
+      jobs.report(done, `Restarted ${jobsWord(done.count)}.`);
     });
 
   jobs
-    .command("replay <id>")
-    .description("run the records that a profile's job has rejected as a new job")
+    .verb("replay", "run the records that a profile's job has rejected as a new job")
     .option(...ORIGINAL)
     .action((id: string, { original }: RestartOptions) => rerun("replay", id, versionOf(original)));
 }

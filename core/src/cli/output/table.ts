@@ -1,11 +1,15 @@
 import { hanging, oneLine, print } from "./terminal.ts";
 
 type Cell = string | number | null | undefined;
+/** By heading. */
+export type Columns<Item> = Record<string, (item: Item) => Cell>;
+/** By label. */
+export type Fields = Record<string, Cell>;
 
 const LONGEST_REMARK = 80;
 
 /** Prints a row for each item, with a column for each entry of `columns`. */
-export function printTable<Item>(items: Item[], columns: Record<string, (item: Item) => Cell>): void {
+export function printTable<Item>(items: Item[], columns: Columns<Item>): void {
   const headings = Object.keys(columns).map((heading) => heading.toUpperCase());
   const cells = items.map((item) => Object.values(columns).map((cell) => oneLine(String(cell(item) ?? "-"))));
   const rows = [headings, ...cells];
@@ -15,14 +19,15 @@ export function printTable<Item>(items: Item[], columns: Record<string, (item: I
 }
 
 /** Prints a label and its value on each line, and leaves out those with no value. */
-export function printFields(fields: Record<string, Cell>): void {
+export function printFields(fields: Fields): void {
   const present = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
   const width = Math.max(...present.map(([label]) => label.length)) + 2;
   print(present.map(([label, value]) => label.padEnd(width) + hanging(String(value), width)).join("\n"));
 }
 
 /** Free text, cut to fit a table's last column. */
-export function remark(text = ""): string {
+export function remark(text: string | null | undefined): string | null {
+  if (!text) return null;
   return text.length > LONGEST_REMARK ? `${text.slice(0, LONGEST_REMARK - 1)}…` : text;
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { findPluginSources } from "../../kernel/plugins/sources.ts";
-import { print } from "../output/terminal.ts";
+import { print, printJson } from "../output/terminal.ts";
 import { placedError } from "../plugins.ts";
 import { shortPath } from "./check.ts";
 import { inspectHere } from "./inspect-here.ts";
@@ -11,7 +11,7 @@ import { changePackage, readPackage } from "./package-file.ts";
 
 const QUIETLY = ["--no-audit", "--no-fund", "--loglevel=error"];
 
-export async function addPlugin(given: string, project: string): Promise<void> {
+export async function addPlugin(given: string, { project = ".", json = false }): Promise<void> {
   const folder = resolve(project);
   if (!existsSync(folder)) throw new Error(`${project} does not exist. \`millrace init ${project}\` makes a project.`);
   // npm would take `shop` for a name on the registry, and `../shop` from the project's folder.
@@ -21,6 +21,7 @@ export async function addPlugin(given: string, project: string): Promise<void> {
   try {
     const name = await install(folder, spec);
     const { manifest } = await load(folder, name);
+    if (json) return printJson({ name: manifest.name, package: name });
     print(`Added the plugin ${manifest.name}, from the package ${name}.`);
     if (manifest.config) print(`It takes a configuration: \`millrace plugins config ${manifest.name} '{…}'\`.`);
     print("A node that is running loads it with `millrace plugins reload`.");

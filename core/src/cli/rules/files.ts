@@ -1,36 +1,29 @@
 import type { FilesPreview, ProcessedFile, RuleView } from "@millrace/sdk/api";
-import type { Command } from "commander";
-import { Client, pathOf } from "../client/client.ts";
-import { addPaging, type PagingOptions, printPage } from "../client/paging.ts";
+import { pathOf } from "../client/client.ts";
+import type { Collection } from "../client/collection.ts";
 import { printTable, toSecond } from "../output/table.ts";
 import { note, print, printJson } from "../output/terminal.ts";
 
-export function registerFiles(rules: Command): void {
-  const client = (): Client => new Client(rules.opts());
-
-  addPaging(rules.command("files <name>"))
-    .description("list the files that a rule has taken, newest first")
-    .action((name: string, paging: PagingOptions) =>
-      printPage<ProcessedFile>(rules.opts(), `${pathOf("rules", name)}/files`, paging, "processed files", {
-        id: ({ id }) => id,
-        taken: ({ takenAt }) => toSecond(takenAt),
-        job: ({ jobId }) => jobId,
-        state: ({ state, sentAgain }) => (sentAgain ? `${state}, sent again` : state),
-        size: ({ size }) => size,
-        path: ({ path }) => path,
-      }),
-    );
+export function registerFiles(rules: Collection<RuleView>): void {
+  const taken = "list the files that a rule has taken, newest first";
+  rules.addListOf<ProcessedFile>("files", taken, "files", "processed files", {
+    id: ({ id }) => id,
+    taken: ({ takenAt }) => toSecond(takenAt),
+    job: ({ jobId }) => jobId,
+    state: ({ state, sentAgain }) => (sentAgain ? `${state}, sent again` : state),
+    size: ({ size }) => size,
+    path: ({ path }) => path,
+  });
 
   rules
-    .command("match <name>")
-    .description("show the files that a rule would take now, and what it waits for")
+    .verb("match", "show the files that a rule would take now, and what it waits for")
     .option("--date <yyyy-mm-dd>", "the cycle's date (default: today)")
     .action(async (rule: string, { date }: { date?: string }) => {
-      const { spec, status } = await client().get<RuleView>(pathOf("rules", rule));
+      const { spec, status } = await rules.client.get<RuleView>(rules.pathOf(rule));
       if (!spec.files) throw new Error(`the rule "${rule}" has no files section.`);
       const request = { files: spec.files, rule, timeZone: status.timeZone, cycleDate: date };
-      const preview = await client().post<FilesPreview>("/files/preview", request);
-      if (rules.opts().json) return printJson(preview);
+      const preview = await rules.client.post<FilesPreview>("/files/preview", request);
+      if (rules.options.json) return printJson(preview);
       if (preview.files.length > 0)
         printTable(preview.files, { state: ({ state }) => state, size: ({ size }) => size, path: ({ path }) => path });
       print(preview.message);
@@ -38,11 +31,10 @@ export function registerFiles(rules: Command): void {
     });
 
   rules
-    .command("forget <name> <id...>")
-    .description("delete entries of processed files, which lets those files run again")
+    .verb("forget", "delete entries of processed files, which lets those files run again")
+    .argument("<id...>", `as "rules files" lists them`)
     .action(async (name: string, ids: string[]) => {
-      for (const id of ids) await client().delete(`${pathOf("rules", name)}${pathOf("files", id)}`);
-      if (rules.opts().json) printJson({ ids, deleted: true });
-      else print(`Deleted ${ids.length} ${ids.length === 1 ? "entry" : "entries"}.`);
+      for (const id of ids) await rules.client.delete(`${rules.pathOf(name)}${pathOf("files", id)}`);
+      rules.report({ ids, deleted: true }, `Deleted ${ids.length} ${ids.length === 1 ? "entry" : "entries"}.`);
     });
 }

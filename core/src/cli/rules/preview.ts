@@ -11,7 +11,7 @@ export function registerPreview(rules: Command): void {
   rules
     .command("preview [name]")
     .description("list the next times of a saved rule, of a rule in a file, or of an expression")
-    .option("--file <path>", "a definition file, which need not have been applied")
+    .option("--file <file>", "a definition file, which need not have been applied")
     .addOption(new Option("--cron <expression>", 'such as "0 8 * * 1-5"').conflicts(["file", "rrule"]))
     .addOption(new Option("--rrule <rule>", 'such as "FREQ=MONTHLY;BYDAY=2TU"').conflicts("file"))
     .option("--time-zone <name>", "in place of the rule's")

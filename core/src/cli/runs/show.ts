@@ -52,7 +52,7 @@ export async function followRun(options: ClientOptions, id: string): Promise<voi
   for (let noted = ""; run.state === "running"; run = await read()) {
     const going = Object.values(run.steps).filter(({ state }) => ["scheduled", "queued", "running"].includes(state));
     const each = going.map((step) => `${step.name} ${doneOf(step) ?? step.state}`);
-    const progress = `Steps done: ${doneOf(run)}. ${remark(each.join("; "))}`;
+    const progress = `Steps done: ${doneOf(run)}. ${remark(each.join("; ")) ?? ""}`;
     if (progress !== noted) note(progress);
     noted = progress;
   }

@@ -1,10 +1,11 @@
-import type { StartedRun } from "@millrace/sdk/api";
-import { type Command, Option } from "commander";
-import { Client, pathOf, Refused } from "../client/client.ts";
-import type { ClientOptions } from "../client/options.ts";
+import type { FlowView, StartedRun } from "@millrace/sdk/api";
+import { Option } from "commander";
+import { Refused } from "../client/client.ts";
+import type { Collection } from "../client/collection.ts";
+import { addWait, inputFileOption, yesOption } from "../client/options.ts";
 import { confirm } from "../confirm.ts";
 import { readInput } from "../jobs/input.ts";
-import { note, print, printJson } from "../output/terminal.ts";
+import { note } from "../output/terminal.ts";
 import { followRun } from "./show.ts";
 
 interface StartOptions {
@@ -22,27 +23,24 @@ interface StartOptions {
 /** The node judges what is no number. */
 const numberOrWord = (text: string): string | number => (/^-?\d+$/.test(text) ? Number(text) : text);
 
-export function registerStartRun(flows: Command): void {
-  flows
-    .command("start <name> [input]")
-    .description("start a run, with its parameters as a JSON object")
-    .option("--input-file <file>", "read the parameters from a file, or from stdin with -")
+export function registerStartRun(flows: Collection<FlowView>): void {
+  addWait(flows.verb("start", "start a run"), "follow it to its end, and fail unless it succeeds")
+    .argument("[input]", "its parameters as a JSON object")
+    .addOption(inputFileOption())
     .option("--batch <batch>", "new (the default), max, or a batch's number", numberOrWord)
     .addOption(new Option("--batch-key <key>", "find or open the batch of this key, such as =day").conflicts("batch"))
     .option("--revision <revision>", "next (the default), or a number", numberOrWord)
     .option("--deadline <duration>", "how soon it should have succeeded")
-    .option("--priority <n>", "from -2 (lowest) to 2 (highest)", numberOrWord)
+    .option("--priority <number>", "from -2 (lowest) to 2 (highest)", numberOrWord)
     .option("--idempotency-key <key>", "a repeat gives the first run")
-    .option("-y, --yes", "confirm the start of a flow that asks for that")
-    .option("--wait", "follow it to its end, and fail unless it succeeds")
+    .addOption(yesOption("do not ask, if the flow wants confirmation"))
     .action(async (name: string, json: string | undefined, given: StartOptions) => {
       const { inputFile, batchKey, yes, wait, ...start } = given;
-      const options = flows.opts<ClientOptions>();
-      const client = new Client(options);
+      const { options, client } = flows;
       const batch = batchKey === undefined ? start.batch : { key: batchKey };
       const body = { ...start, batch, input: await readInput(json, inputFile) };
       const post = (confirmed?: boolean): Promise<StartedRun> =>
-        client.post(`${pathOf("flows", name)}/runs`, { ...body, confirmed });
+        client.post(`${flows.pathOf(name)}/runs`, { ...body, confirmed });
 
       const run = await post(yes).catch(async (error) => {
         if (!(error instanceof Refused && error.fields.includes("confirmed"))) throw error;
@@ -53,7 +51,6 @@ export function registerStartRun(flows: Command): void {
       if (wait) {
         note(started);
         await followRun(options, run.id);
-      } else if (options.json) printJson(run);
-      else print(started);
+      } else flows.report(run, started);
     });
 }

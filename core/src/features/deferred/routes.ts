@@ -117,7 +117,12 @@ export function deferredRoutes(store: DeferredStore, actions: Map<string, Change
         const ended = await store.endChange(before.id);
         const after = await changeAt(c);
         if (!ended)
-          throw wrongState("deferred change", after.id, after.state, "only one that is queued or running can be cancelled");
+          throw wrongState(
+            "deferred change",
+            after.id,
+            after.state,
+            "only one that is queued or running can be cancelled",
+          );
         audit({ before: { state: before.state }, after: { state: after.state, done: after.done } });
         return json(viewOf(after, caller));
       },
