@@ -21,7 +21,10 @@ export function testCommands({ node, samples }) {
   async function millrace(...args) {
     const printed = { stdout: "", stderr: "", error: undefined };
     const spies = ["stdout", "stderr"].map((stream) =>
-      vi.spyOn(process[stream], "write").mockImplementation((text) => Boolean((printed[stream] += text))),
+      vi.spyOn(process[stream], "write").mockImplementation((text) => {
+        printed[stream] += text;
+        return true;
+      }),
     );
     vi.stubEnv("MILLRACE_URL", node.url).stubEnv("MILLRACE_TOKEN", node.token);
     await program.parseAsync(args, { from: "user" }).catch(({ message }) => Object.assign(printed, { error: message }));
