@@ -123,7 +123,7 @@ function Editor({
   }
 
   const views = {
-    form: t.form,
+    form: words.form,
     yaml: "YAML",
     ...(Boolean(current?.version) && administers && { versions: t.versions }),
   };
@@ -132,7 +132,7 @@ function Editor({
     <form ref={form} class="editor stack" onSubmit={submit}>
       <div class="spread">
         <Segments
-          label={t.view}
+          label={words.view}
           choices={views}
           value={view}
           onChoice={(to) => isReadable(form.current) && setView(to)}

@@ -2,8 +2,6 @@ import type { VersionView } from "@millrace/sdk/api";
 import { texts } from "../i18n/texts.ts";
 
 export const t = texts({
-  view: ["View", "Zobrazení", "Zobrazenie"],
-  form: ["Form", "Formulář", "Formulár"],
   fields: ["Fields", "Pole", "Polia"],
   more: ["More", "Další", "Ďalšie"],
   needsName: ["Give it a name.", "Zadejte název.", "Zadajte názov."],

@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { words } from "../i18n/words.ts";
 import { Segments } from "../parts/tabs.tsx";
 import { JsonInput } from "./code-input.tsx";
 import { PlainField } from "./field.tsx";
 import { type Fault, FormContext, type FormOptions, partAt } from "./form-context.ts";
 import { resolve, type Schema } from "./schema.ts";
 import { shapeOf } from "./shape.ts";
-import { t } from "./texts.ts";
 import "./forms.css";
 
 export interface SchemaFormProps extends FormOptions {
@@ -72,8 +72,8 @@ export function ValueForm({
       <div class="spread">
         <strong>{label}</strong>
         <Segments
-          label={t.view}
-          choices={{ form: t.form, json: "JSON" }}
+          label={words.view}
+          choices={{ form: words.form, json: "JSON" }}
           value={view}
           onChoice={(to) => isReadable(element.current) && setView(to)}
         />

@@ -11,7 +11,7 @@ export interface Schema {
   const?: unknown;
   enum?: unknown[];
   format?: string;
-  minLength?: number;
+
   maxLength?: number;
   minimum?: number;
   maximum?: number;

@@ -16,8 +16,6 @@ export const t = texts({
   typed: ["New value", "Nová hodnota", "Nová hodnota"],
   yes: ["Yes", "Ano", "Áno"],
   no: ["No", "Ne", "Nie"],
-  form: ["Form", "Formulář", "Formulár"],
-  view: ["View", "Zobrazení", "Zobrazenie"],
 });
 
 /** Of a union's variants that have only their types to tell them apart. */

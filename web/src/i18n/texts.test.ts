@@ -1,7 +1,11 @@
 import { afterAll, expect, test, vi } from "vitest";
 import { formatDuration } from "./format.ts";
 import { language } from "./language.ts";
-import { words } from "./words.ts";
+import { plural, texts } from "./texts.ts";
+
+const t = texts({
+  jobCount: (n) => [plural(n, "job", "jobs"), plural(n, "úloha", "úlohy", "úloh"), plural(n, "úloha", "úlohy", "úloh")],
+});
 
 vi.stubGlobal("localStorage", { setItem() {} });
 afterAll(() => vi.unstubAllGlobals());
@@ -12,6 +16,6 @@ test.each([
   ["sk", ["0 úloh", "1 úloha", "3 úlohy", "5 úloh", "22\u00a0000 úloh"], "1,5 s"],
 ])("in %s, counts take their plural forms and numbers their separators", (chosen, counts, duration) => {
   language.set(chosen);
-  expect([0, 1, 3, 5, 22_000].map(words.jobCount)).toEqual(counts);
+  expect([0, 1, 3, 5, 22_000].map(t.jobCount)).toEqual(counts);
   expect(formatDuration(1500)).toBe(duration);
 });

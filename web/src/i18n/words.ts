@@ -1,4 +1,4 @@
-import { plural, texts } from "./texts.ts";
+import { texts } from "./texts.ts";
 
 /** The product's own terms and the commonest verbs, so that every page translates them alike. */
 export const words = texts({
@@ -52,6 +52,18 @@ export const words = texts({
   version: ["Version", "Verze", "Verzia"],
   created: ["Created", "Vytvořeno", "Vytvorené"],
   duration: ["Duration", "Trvání", "Trvanie"],
+  description: ["Description", "Popis", "Popis"],
+  details: ["Details", "Podrobnosti", "Podrobnosti"],
+  lastRun: ["Last run", "Poslední běh", "Posledný beh"],
+  general: ["General", "Obecné", "Všeobecné"],
+  file: ["File", "Soubor", "Súbor"],
+  size: ["Size", "Velikost", "Veľkosť"],
+  lastError: ["Last error", "Poslední chyba", "Posledná chyba"],
+  lastSuccess: ["Last success", "Poslední úspěch", "Posledný úspech"],
+  progress: ["Progress", "Průběh", "Priebeh"],
+  view: ["View", "Zobrazení", "Zobrazenie"],
+  form: ["Form", "Formulář", "Formulár"],
+  run: ["Run", "Běh", "Beh"],
   overview: ["Overview", "Přehled", "Prehľad"],
   definition: ["Definition", "Definice", "Definícia"],
   actions: ["Actions", "Akce", "Akcie"],
@@ -75,10 +87,9 @@ export const words = texts({
   search: ["Search", "Hledat", "Hľadať"],
   clearFilters: ["Clear filters", "Zrušit filtry", "Zrušiť filtre"],
 
-  jobCount: (n: number) => [
-    plural(n, "job", "jobs"),
-    plural(n, "úloha", "úlohy", "úloh"),
-    plural(n, "úloha", "úlohy", "úloh"),
-  ],
   partOf: (done: string, total: string) => [`${done} of ${total}`, `${done} z ${total}`, `${done} z ${total}`],
 });
+
+export type Word = {
+  [Key in keyof typeof words]: (typeof words)[Key] extends string ? Key : never;
+}[keyof typeof words];

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type Api, Unreachable } from "../api/client.ts";
+import { type Api, refusedWith, Unreachable } from "../api/client.ts";
 import { useConnection } from "./connection.ts";
 import type { ServerEvent } from "./events.ts";
 import { createPacer } from "./pacer.ts";
@@ -67,3 +67,10 @@ export function useLive<Value>(source: Source<Value>): Loaded<Value> {
 
   return current;
 }
+
+/** For a view that has nothing to load yet, since a hook cannot be left out. */
+export const NOTHING: Source<undefined> = { key: "", load: async () => undefined };
+
+/** The value, unless the thing has been deleted since it was loaded. */
+export const unlessGone = <Value>({ value, error }: Loaded<Value>): Value | undefined =>
+  refusedWith(error, 404) ? undefined : value;

@@ -1,5 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Word, words } from "../i18n/words.ts";
+import { link } from "../shell/route.ts";
 
 interface Props {
   title: string;
@@ -33,3 +35,6 @@ export function Heading({ title, within, children }: Props): VNode {
     </div>
   );
 }
+
+/** The way back to one of the main pages, for `within`. */
+export const listOf = (page: Word): { label: string; href: string } => ({ label: words[page], href: link(page) });

@@ -1,11 +1,9 @@
 import type { IconNode } from "lucide";
 import type { FunctionComponent } from "preact";
-import type { words } from "../i18n/words.ts";
+import type { Word } from "../i18n/words.ts";
 import { lazy } from "../parts/lazy.tsx";
 import type { Ability } from "./me.ts";
 import type { Route } from "./route.ts";
-
-type Word = { [Key in keyof typeof words]: (typeof words)[Key] extends string ? Key : never }[keyof typeof words];
 
 export interface PageEntry {
   /** Its address is `#/<name>`, and its label the word of this name. */

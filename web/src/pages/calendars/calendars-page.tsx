@@ -6,7 +6,7 @@ import { weekdayLabels } from "../../i18n/days.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
 import { LinkedNames } from "../../parts/linked-names.tsx";
 import { LiveTable } from "../../parts/table.tsx";
 import { link, NEW, type Route } from "../../shell/route.ts";
@@ -66,7 +66,7 @@ export default function CalendarsPage({ path: [name] }: Route): VNode {
   if (!name) return <CalendarList />;
   return (
     <>
-      <Heading title={name === NEW ? t.create : name} within={{ label: words.calendars, href: link("calendars") }} />
+      <Heading title={name === NEW ? t.create : name} within={listOf("calendars")} />
       {name !== NEW && <Standing name={name} />}
       <DefinitionEditor
         kind="calendar"

@@ -1,11 +1,10 @@
 import type { FlowView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
-import { refusedWith } from "../../api/client.ts";
 import { words } from "../../i18n/words.ts";
-import { useLive } from "../../live/use-live.ts";
+import { NOTHING, unlessGone, useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
 import { lazy } from "../../parts/lazy.tsx";
 import { Tabs } from "../../parts/tabs.tsx";
 import { useMay } from "../../shell/me.ts";
@@ -19,12 +18,10 @@ import { t } from "./texts.ts";
 
 const FlowEditor = lazy(() => import("./editor/flow-editor.tsx"));
 
-const within = (): { label: string; href: string } => ({ label: words.flows, href: link("flows") });
-
 export function NewFlowPage(): VNode {
   return (
     <>
-      <Heading title={t.create} within={within()} />
+      <Heading title={t.create} within={listOf("flows")} />
       <FlowEditor name={NEW} />
     </>
   );
@@ -33,9 +30,9 @@ export function NewFlowPage(): VNode {
 /** With the states of its last run, if that is of this version. */
 function Steps({ flow: { name, version, spec, status } }: { flow: FlowView }): VNode {
   const last = status.lastRun?.version === version ? status.lastRun : undefined;
-  const run = useLive(last ? sources.run(last.id) : { key: "", load: async () => undefined }).value;
+  const run = useLive(last ? sources.run(last.id) : NOTHING).value;
   return (
-    <Card title={t.steps} aside={last && <a href={runLink(last)}>{`${t.lastRun} #${last.id}`}</a>}>
+    <Card title={t.steps} aside={last && <a href={runLink(last)}>{`${words.lastRun} #${last.id}`}</a>}>
       <Graph
         boxes={run ? Object.values(run.steps) : boxesOf(spec.steps)}
         hrefOf={(step) => (last ? runLink(last, step) : link("flows", name, "definition", { step }))}
@@ -47,11 +44,11 @@ function Steps({ flow: { name, version, spec, status } }: { flow: FlowView }): V
 export function FlowPage({ name, tab, query }: { name: string; tab?: string } & Pick<Route, "query">): VNode {
   const operates = useMay("operate");
   const loaded = useLive(sources.flow(name));
-  const flow = refusedWith(loaded.error, 404) ? undefined : loaded.value;
+  const flow = unlessGone(loaded);
   const editing = tab === "definition";
   return (
     <>
-      <Heading title={name} within={within()}>
+      <Heading title={name} within={listOf("flows")}>
         <span class="quiet">{flow?.spec.description}</span>
         <div class="buttons">{flow && operates && <StartButton flow={name} />}</div>
       </Heading>

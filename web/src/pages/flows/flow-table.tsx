@@ -36,12 +36,12 @@ export function FlowTable(): VNode {
         keyOf={({ name }) => name}
         columns={[
           { label: words.flow, cell: ({ name }) => <a href={link("flows", name)}>{name}</a> },
-          { label: t.description, class: "note quiet", cell: ({ spec }) => spec.description },
+          { label: words.description, class: "note quiet", cell: ({ spec }) => spec.description },
           { label: t.steps, class: "number", cell: ({ spec }) => formatCount(Object.keys(spec.steps).length) },
           runsThatAre("running"),
           runsThatAre("broken"),
           {
-            label: t.lastRun,
+            label: words.lastRun,
             class: "last-run",
             cell: ({ status: { lastRun } }) =>
               lastRun ? (

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { formatCount } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
-import { useLive } from "../../live/use-live.ts";
+import { NOTHING, useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { Segments } from "../../parts/tabs.tsx";
 import { canDraw, Graph } from "./graph/graph.tsx";
@@ -48,9 +48,7 @@ export function Level({ run, title, of, steps, counts, above, chosen: [name, ...
   }
   // An item is fetched by its index.
   const fetched = useLive(
-    !steps && name && /^\d+$/.test(name)
-      ? sources.parts(run.id, { of, cursor: name, limit: 1 })
-      : { key: "", load: async () => undefined },
+    !steps && name && /^\d+$/.test(name) ? sources.parts(run.id, { of, cursor: name, limit: 1 }) : NOTHING,
   ).value?.items[0];
   const part = steps ? (steps.find((step) => step.name === name) ?? mostTelling(steps)) : fetched;
   const key = part && (steps ? nameOf(part) : (name as string));
@@ -79,7 +77,7 @@ export function Level({ run, title, of, steps, counts, above, chosen: [name, ...
           <div class="buttons">
             <span class="quiet">{t.done(words.partOf(formatCount(counts.succeeded), formatCount(counts.total)))}</span>
             {drawable && (
-              <Segments label={t.view} choices={{ graph: t.graph, list: t.list }} value={view} onChoice={setView} />
+              <Segments label={words.view} choices={{ graph: t.graph, list: t.list }} value={view} onChoice={setView} />
             )}
           </div>
         }
@@ -105,11 +103,8 @@ export function Level({ run, title, of, steps, counts, above, chosen: [name, ...
 function Within({ part, ...level }: Omit<Props, "title"> & { part: sources.Part }): VNode | null {
   const hasItems = "forEach" in part && part.forEach;
   const whole = !hasItems && level.counts.total <= MOST_AT_HAND;
-  const steps = useLive(
-    whole
-      ? sources.parts(level.run.id, { of: level.of, limit: MOST_AT_HAND })
-      : { key: "", load: async () => undefined },
-  ).value?.items as StepView[] | undefined;
+  const steps = useLive(whole ? sources.parts(level.run.id, { of: level.of, limit: MOST_AT_HAND }) : NOTHING).value
+    ?.items as StepView[] | undefined;
   if (whole && !steps) return null;
   return <Level {...level} title={hasItems ? t.itemsOf(nameOf(part)) : t.stepsOf(part.flow ?? "")} steps={steps} />;
 }

@@ -6,10 +6,10 @@ import { STATE_LABELS } from "../../api/job-states.ts";
 import { formatCount } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import { useLive } from "../../live/use-live.ts";
+import { JobLink } from "../../parts/job-link.tsx";
 import { LiveTable } from "../../parts/table.tsx";
 import { Segments } from "../../parts/tabs.tsx";
 import { Elapsed } from "../../parts/time.tsx";
-import { link } from "../../shell/route.ts";
 import { looksOf } from "./graph/boxes.ts";
 import * as sources from "./sources.ts";
 import { t } from "./texts.ts";
@@ -77,11 +77,11 @@ export function PartTable({ run, of, counts, hrefOf }: Props): VNode {
             cell: (part) => <a href={hrefOf(part)}>{nameOf(part)}</a>,
           },
           { label: words.state, class: "corner", cell: (part) => <StepBadge state={part.state} /> },
-          { label: t.details, class: "note", cell: (part) => <Note part={part} /> },
+          { label: words.details, class: "note", cell: (part) => <Note part={part} /> },
           {
             label: words.job,
             class: "number",
-            cell: ({ jobId }) => (jobId ? <a href={link("jobs", jobId)}>#{jobId}</a> : "–"),
+            cell: ({ jobId }) => (jobId ? <JobLink id={jobId} /> : "–"),
           },
           {
             label: words.duration,

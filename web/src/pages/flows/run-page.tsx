@@ -1,8 +1,8 @@
 import type { RunView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
-import { pathOf, refusedWith } from "../../api/client.ts";
+import { pathOf } from "../../api/client.ts";
 import { words } from "../../i18n/words.ts";
-import { useLive } from "../../live/use-live.ts";
+import { unlessGone, useLive } from "../../live/use-live.ts";
 import { ConfirmButton } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
 import { Facts } from "../../parts/facts.tsx";
@@ -60,7 +60,7 @@ function Details({ run }: { run: RunView }): VNode {
   const { id, rule, deadlineAt, endedAt, parameters } = run;
   return (
     <div class="stack">
-      <Card title={t.details} aside={<a href={link("jobs", { run: id })}>{t.itsJobs}</a>}>
+      <Card title={words.details} aside={<a href={link("jobs", { run: id })}>{t.itsJobs}</a>}>
         <Facts
           of={[
             [t.batch, <BatchLink id={run.batchId} name={run.batchKey} />],
@@ -87,10 +87,13 @@ function Details({ run }: { run: RunView }): VNode {
 export function RunPage({ flow, id, step }: { flow: string; id: string; step?: string }): VNode {
   const operates = useMay("operate");
   const loaded = useLive(sources.run(id));
-  const run = refusedWith(loaded.error, 404) ? undefined : loaded.value;
+  const run = unlessGone(loaded);
   return (
     <>
-      <Heading title={`${t.run} ${id}`} within={{ label: run?.flow ?? flow, href: link("flows", run?.flow ?? flow) }}>
+      <Heading
+        title={`${words.run} ${id}`}
+        within={{ label: run?.flow ?? flow, href: link("flows", run?.flow ?? flow) }}
+      >
         {run && <StateBadge state={run.state} />}
         {run && operates && <Actions run={run} />}
       </Heading>

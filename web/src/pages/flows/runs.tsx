@@ -58,7 +58,7 @@ export function Runs({ home, query: { state, batch, cursor } }: { home: string }
         keyOf={({ id }) => id}
         columns={[
           {
-            label: t.run,
+            label: words.run,
             cell: (run) => (
               <a href={runLink(run)}>
                 {run.flow} <span class="quiet">#{run.id}</span>

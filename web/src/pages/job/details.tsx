@@ -20,14 +20,14 @@ export function Details({ job }: { job: JobView }): VNode {
   const run = job.activity === "system.flow" ? job.id : job.origin.run;
   const runHref = flow && run && watches ? link("flows", flow, "runs", run) : link("jobs", { run });
   return (
-    <Card title={t.details}>
+    <Card title={words.details}>
       <Facts
         of={[
           [words.activity, <a href={link("jobs", { activity: job.activity })}>{job.activity}</a>],
           [words.queue, named("queues", job.queue)],
           [words.rule, named("rules", rule)],
           [words.flow, named("flows", flow)],
-          [t.run, run && <a href={runHref}>{run}</a>],
+          [words.run, run && <a href={runHref}>{run}</a>],
           [t.step, step],
           [words.profile, named("profiles", profile)],
           [words.service, named("services", service)],

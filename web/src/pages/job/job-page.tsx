@@ -1,14 +1,14 @@
 import type { JobView, ProfileJobView, Why } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Api, refusedWith } from "../../api/client.ts";
+import type { Api } from "../../api/client.ts";
 import { hasEnded } from "../../api/job-states.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
-import { useLive } from "../../live/use-live.ts";
+import { unlessGone, useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
 import { JsonText } from "../../parts/json-text.tsx";
 import { lazy } from "../../parts/lazy.tsx";
 import { Log } from "../../parts/log.tsx";
@@ -69,8 +69,8 @@ function Body({ job }: { job: Job }): VNode {
     <>
       {!hasEnded(job.state) && job.state !== "running" && <WhyItWaits job={job} />}
       {job.error && (
-        <section class="notice broken" aria-label={t.lastError}>
-          <strong>{t.lastError}</strong>
+        <section class="notice broken" aria-label={words.lastError}>
+          <strong>{words.lastError}</strong>
           <Scrolling class="last-error">
             <pre>{job.error.message}</pre>
           </Scrolling>
@@ -112,11 +112,11 @@ export default function JobPage({ id }: { id: string }): VNode {
   const operates = useMay("operate");
   const [running, setRunning] = useState(false);
   const loaded = useLive({ ...sources.job(id), load: (api) => loadJob(api, id), restless: running });
-  const job = refusedWith(loaded.error, 404) ? undefined : loaded.value;
+  const job = unlessGone(loaded);
   useEffect(() => setRunning(job?.state === "running"), [job?.state]);
   return (
     <>
-      <Heading title={t.job(id)} within={{ label: words.jobs, href: link("jobs") }}>
+      <Heading title={t.job(id)} within={listOf("jobs")}>
         {job && (
           <>
             <span class="quiet">{job.conversion?.profile ?? job.activity}</span>

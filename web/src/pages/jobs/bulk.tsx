@@ -107,7 +107,7 @@ function BulkDialog({ request, onOutcome, onClose }: Props): VNode {
       <p>
         {MEANINGS[action]} {long && t.inBackground}
       </p>
-      {done !== undefined && <ProgressBar label={t.progress} done={done} total={total} />}
+      {done !== undefined && <ProgressBar label={words.progress} done={done} total={total} />}
     </ActionDialog>
   );
 }

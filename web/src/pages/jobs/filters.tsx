@@ -64,7 +64,7 @@ function OriginFilter({ given, filter, onChange }: Props & { given?: Origin }): 
         >
           {ORIGINS.map((origin) => (
             <option key={origin} value={origin}>
-              {origin === "run" ? t.run : words[origin]}
+              {origin === "run" ? words.run : words[origin]}
             </option>
           ))}
         </select>

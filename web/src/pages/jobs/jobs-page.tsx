@@ -7,7 +7,7 @@ import { CYCLES, JOB_STATES, STATE_LABELS } from "../../api/job-states.ts";
 import { formatCount } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
-import { useLive } from "../../live/use-live.ts";
+import { NOTHING, useLive } from "../../live/use-live.ts";
 import { Button } from "../../parts/buttons.tsx";
 import { Heading } from "../../parts/heading.tsx";
 import { Icon } from "../../parts/icon.tsx";
@@ -67,8 +67,7 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
     held: held || ids.length > 0,
   });
   const { counts, partial = false } =
-    useLive<JobCounts | undefined>(watches ? sources.jobCounts(sought) : { key: "", load: async () => undefined })
-      .value ?? {};
+    useLive<JobCounts | undefined>(watches ? sources.jobCounts(sought) : NOTHING).value ?? {};
   const countText = (count: number): string => formatCount(count) + (partial ? "+" : "");
   const items = jobs.value?.items ?? [];
   const go = (change: Query): void => location.assign(link("jobs", { ...listed, cursor: undefined, ...change }));

@@ -44,11 +44,11 @@ export function ChangeTable({ of, empty }: { of: Loaded<{ items: DeferredView[] 
         { label: t.askedBy, cell: ({ by }) => by },
         { label: words.created, class: "number", cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
         {
-          label: t.progress,
+          label: words.progress,
           class: "note",
           cell: ({ done, total, error }) => (
             <>
-              <ProgressBar label={t.progress} done={done} total={total} />
+              <ProgressBar label={words.progress} done={done} total={total} />
               <span class="error-text">{error}</span>
             </>
           ),

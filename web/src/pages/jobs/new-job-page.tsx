@@ -18,7 +18,7 @@ import { useAction } from "../../live/use-action.ts";
 import { useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { Failure, LoadStatus } from "../../parts/failure.tsx";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
 import { TextField } from "../../parts/text-field.tsx";
 import { useMay, useMe } from "../../shell/me.ts";
 import { link, type Route } from "../../shell/route.ts";
@@ -146,7 +146,7 @@ export default function NewJobPage({ query: { activity, like } }: Pick<Route, "q
   const loaded = useLive({ key, load, held: true });
   return (
     <>
-      <Heading title={t.start} within={{ label: words.jobs, href: link("jobs") }} />
+      <Heading title={t.start} within={listOf("jobs")} />
       <LoadStatus of={loaded} />
       {loaded.value && <JobForm key={key} {...loaded.value} />}
     </>

@@ -15,7 +15,6 @@ export const t = texts({
   ],
   origin: ["Started by", "Spustil", "Spustil"],
   originKind: ["Kind of origin", "Druh původu", "Druh pôvodu"],
-  run: ["Run", "Běh", "Beh"],
   goTo: ["Go to job", "Přejít na úlohu", "Prejsť na úlohu"],
   hold: ["Hold the list still", "Zastavit seznam", "Zastaviť zoznam"],
   noMatch: ["No job matches these filters.", "Filtrům neodpovídá žádná úloha.", "Filtrom nezodpovedá žiadna úloha."],
@@ -40,7 +39,6 @@ export const t = texts({
     "Čo už vykonala, zostane vykonané.",
   ],
   onSome: (verb: string, n: number) => [`${verb} ${jobs(n)[0]}`, `${verb} ${jobs(n)[1]}`, `${verb} ${jobs(n)[1]}`],
-  progress: ["Progress", "Průběh", "Priebeh"],
   passedOver: (n: number) => [
     `Already changed by someone else: ${n}.`,
     `Mezitím změněno jinak: ${n}.`,

@@ -20,7 +20,6 @@ const t = texts({
   configure: ["Configure", "Nastavit", "Nastaviť"],
   plugin: ["Plugin", "Plugin", "Plugin"],
   loaded: ["Loaded plugins", "Načtené pluginy", "Načítané pluginy"],
-  description: ["Description", "Popis", "Popis"],
   failed: (name: string) => [
     `The plugin ${name} failed to load`,
     `Plugin ${name} se nepodařilo načíst`,
@@ -86,7 +85,7 @@ export default function PluginsPage(): VNode {
               ),
             },
             {
-              label: t.description,
+              label: words.description,
               class: "note",
               cell: ({ description, state, error }) => (
                 <>
@@ -131,7 +130,7 @@ export default function PluginsPage(): VNode {
                 </>
               ),
             },
-            { label: t.description, class: "note", cell: ({ description }) => <Prose text={description ?? ""} /> },
+            { label: words.description, class: "note", cell: ({ description }) => <Prose text={description ?? ""} /> },
           ]}
           actions={({ name }) => (
             <a class="button small" aria-label={`${t.start} ${name}`} href={link("jobs", "new", { activity: name })}>

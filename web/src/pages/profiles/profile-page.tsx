@@ -4,7 +4,7 @@ import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
 import { JobTable } from "../../parts/job-table.tsx";
 import { lazy } from "../../parts/lazy.tsx";
 import { StateTotals } from "../../parts/state-totals.tsx";
@@ -19,12 +19,10 @@ import { t } from "./texts.ts";
 
 const ProfileEditor = lazy(() => import("./editor/profile-editor.tsx"));
 
-const within = (): { label: string; href: string } => ({ label: words.profiles, href: link("profiles") });
-
 export function NewProfilePage(): VNode {
   return (
     <>
-      <Heading title={t.create} within={within()} />
+      <Heading title={t.create} within={listOf("profiles")} />
       <ProfileEditor name={NEW} />
     </>
   );
@@ -61,7 +59,7 @@ export function ProfilePage({ name, tab, query }: { name: string; tab?: string }
   const current = others.find((other) => other === tab);
   return (
     <>
-      <Heading title={name} within={within()} />
+      <Heading title={name} within={listOf("profiles")} />
       <Tabs
         label={name}
         tabs={[

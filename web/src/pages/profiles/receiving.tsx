@@ -2,6 +2,7 @@ import { Upload } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Api, addressOf, queryString } from "../../api/client.ts";
+import { words } from "../../i18n/words.ts";
 import { useLive } from "../../live/use-live.ts";
 import { ConfirmButton } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
@@ -25,7 +26,7 @@ function SendFile({ hook }: { hook: string }): VNode {
     <ConfirmButton label={t.send} icon={Upload} title={t.send} confirm={t.sendNow} change={send}>
       <p>{t.sendMeans}</p>
       <label class="field">
-        {t.file}
+        {words.file}
         <input type="file" required onChange={(event) => setFile(event.currentTarget.files?.[0])} />
       </label>
     </ConfirmButton>

@@ -46,8 +46,6 @@ export const t = texts({
     "Zazálohuje se, převede a doručí, jako by přišel od partnera.",
     "Zálohuje sa, prevedie a doručí, akoby prišiel od partnera.",
   ],
-  file: ["File", "Soubor", "Súbor"],
-  size: ["Size", "Velikost", "Veľkosť"],
   received: ["Received", "Přijato", "Prijaté"],
   download: ["Download", "Stáhnout", "Stiahnuť"],
   result: ["Result", "Výsledek", "Výsledok"],

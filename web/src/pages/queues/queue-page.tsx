@@ -5,7 +5,7 @@ import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
 import { LoadStatus } from "../../parts/failure.tsx";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
 import { lazy } from "../../parts/lazy.tsx";
 import { StateTotals } from "../../parts/state-totals.tsx";
 import { Tabs } from "../../parts/tabs.tsx";
@@ -17,12 +17,10 @@ import { t } from "./texts.ts";
 
 const QueueEditor = lazy(() => import("./queue-editor.tsx"));
 
-const within = (): { label: string; href: string } => ({ label: words.queues, href: link("queues") });
-
 export function NewQueuePage(): VNode {
   return (
     <>
-      <Heading title={t.create} within={within()} />
+      <Heading title={t.create} within={listOf("queues")} />
       <QueueEditor name={NEW} />
     </>
   );
@@ -35,7 +33,7 @@ export function QueuePage({ name, tab }: { name: string; tab?: string }): VNode 
   const editing = tab === "definition";
   return (
     <>
-      <Heading title={name} within={within()}>
+      <Heading title={name} within={listOf("queues")}>
         {queue && <PausedBadge queue={queue} />}
         <div class="buttons">
           {!editing && <SpanChoice />}

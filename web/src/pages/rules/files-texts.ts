@@ -14,8 +14,6 @@ export const FILE_STATES = texts({
 
 export const t = texts({
   files: ["Files", "Soubory", "Súbory"],
-  file: ["File", "Soubor", "Súbor"],
-  size: ["Size", "Velikost", "Veľkosť"],
   taken: ["Taken", "Převzato", "Prevzaté"],
   whereabouts: ["Where it is", "Kde je", "Kde je"],
   copiedTo: ["Copied to", "Zkopírován do", "Skopírovaný do"],

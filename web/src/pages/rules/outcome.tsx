@@ -4,9 +4,9 @@ import type { VNode } from "preact";
 import { STATE_LABELS, type Tone } from "../../api/job-states.ts";
 import { formatDate, formatMinute } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
+import { JobLink } from "../../parts/job-link.tsx";
 import type { Column } from "../../parts/table.tsx";
 import { Instant } from "../../parts/time.tsx";
-import { link } from "../../shell/route.ts";
 import { formatRunTime, RunTime } from "./facts.tsx";
 import { OUTCOMES, REASONS } from "./reasons.ts";
 import { t } from "./texts.ts";
@@ -50,7 +50,7 @@ function Jobs({ of: { jobIds, jobState } }: { of: Occurrence }): VNode {
   const linked = jobIds.slice(0, JOBS_LINKED);
   return (
     <>
-      {linked.map((id) => [jobState ? <a href={link("jobs", id)}>#{id}</a> : `#${id}`, " "])}
+      {linked.map((id) => [jobState ? <JobLink id={id} /> : `#${id}`, " "])}
       {jobIds.length > linked.length && <span class="quiet">+{jobIds.length - linked.length}</span>}
       {jobIds.length === 0 && "–"}
     </>

@@ -25,17 +25,17 @@ function Details({ rule }: { rule: RuleView }): VNode {
   const task = taskOf(rule);
   const taskHref = task.kind === "activity" ? link("jobs", { rule: rule.name }) : link(`${task.kind}s`, task.name);
   return (
-    <Card title={t.details}>
+    <Card title={words.details}>
       <Facts
         of={[
-          [t.description, spec.description],
+          [words.description, spec.description],
           [t.group, spec.group],
           [words.schedule, status.text],
           [t.zone, status.timeZone],
           [words.calendars, spec.calendars.length > 0 && <LinkedNames page="calendars" names={spec.calendars} />],
           [words[task.kind], <a href={taskHref}>{task.name}</a>],
-          [t.lastRun, <LastRun rule={rule} />],
-          [t.lastSuccess, status.lastSuccess && <RelativeTime at={status.lastSuccess.endedAt} />],
+          [words.lastRun, <LastRun rule={rule} />],
+          [words.lastSuccess, status.lastSuccess && <RelativeTime at={status.lastSuccess.endedAt} />],
           [t.held, status.held > 0 && status.held],
           [t.validFrom, status.validFrom && <RunTime at={status.validFrom} zone={status.timeZone} />],
           [t.validTo, spec.validTo?.replace("T", " ")],

@@ -6,11 +6,11 @@ import { formatSize } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import { useLive } from "../../live/use-live.ts";
 import { ConfirmButton } from "../../parts/buttons.tsx";
+import { JobLink } from "../../parts/job-link.tsx";
 import { Pager } from "../../parts/pager.tsx";
 import { StateBadge } from "../../parts/state-badge.tsx";
 import { LiveTable } from "../../parts/table.tsx";
 import { RelativeTime } from "../../parts/time.tsx";
-import { link } from "../../shell/route.ts";
 import { groupsText, t } from "./files-texts.ts";
 import { movesRules } from "./sources.ts";
 
@@ -46,7 +46,7 @@ export default function ProcessedFiles({ rule }: { rule: string }): VNode {
         keyOf={({ id }) => id}
         columns={[
           {
-            label: t.file,
+            label: words.file,
             cell: (file) => (
               <span title={`${file.path}\nSHA-256 ${file.sha256}`}>
                 {file.name} <small class="quiet below">{groupsText(file.groups)}</small>
@@ -55,8 +55,8 @@ export default function ProcessedFiles({ rule }: { rule: string }): VNode {
           },
           { label: words.state, class: "corner", cell: (file) => <SetBadge file={file} /> },
           { label: t.whereabouts, class: "note", cell: (file) => <Whereabouts file={file} /> },
-          { label: t.size, class: "number", cell: ({ size }) => formatSize(size) },
-          { label: words.job, class: "number", cell: ({ jobId }) => <a href={link("jobs", jobId)}>#{jobId}</a> },
+          { label: words.size, class: "number", cell: ({ size }) => formatSize(size) },
+          { label: words.job, class: "number", cell: ({ jobId }) => <JobLink id={jobId} /> },
           { label: t.taken, class: "number", cell: ({ takenAt }) => <RelativeTime at={takenAt} /> },
         ]}
         actions={({ id, name }) => (

@@ -61,7 +61,7 @@ const columns = (): Column<RuleView>[] => [
       </>
     ),
   },
-  { label: t.lastRun, cell: (rule) => <LastRun rule={rule} /> },
+  { label: words.lastRun, cell: (rule) => <LastRun rule={rule} /> },
   {
     label: t.nextRun,
     cell: ({ status: { nextRunAt, timeZone } }) =>

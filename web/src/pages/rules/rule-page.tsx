@@ -1,10 +1,9 @@
 import type { RuleView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
-import { refusedWith } from "../../api/client.ts";
 import { words } from "../../i18n/words.ts";
-import { useLive } from "../../live/use-live.ts";
+import { unlessGone, useLive } from "../../live/use-live.ts";
 import { LoadStatus } from "../../parts/failure.tsx";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
 import { lazy } from "../../parts/lazy.tsx";
 import { Tabs } from "../../parts/tabs.tsx";
 import { useMay } from "../../shell/me.ts";
@@ -20,12 +19,10 @@ const RuleEditor = lazy(() => import("./editor/rule-editor.tsx"));
 
 const ProcessedFiles = lazy(() => import("./processed-files.tsx"));
 
-const within = (): { label: string; href: string } => ({ label: words.rules, href: link("rules") });
-
 export function NewRulePage(): VNode {
   return (
     <>
-      <Heading title={t.create} within={within()} />
+      <Heading title={t.create} within={listOf("rules")} />
       <RuleEditor name={NEW} />
     </>
   );
@@ -40,7 +37,7 @@ function Body({ rule, tab }: { rule: RuleView; tab?: string }): VNode {
 export function RulePage({ name, tab }: { name: string; tab?: string }): VNode {
   const operates = useMay("operate");
   const loaded = useLive(sources.rule(name));
-  const rule = refusedWith(loaded.error, 404) ? undefined : loaded.value;
+  const rule = unlessGone(loaded);
   const tabs = {
     occurrences: t.occurrences,
     ...(operates && Boolean(rule?.spec.files) && { files: t.processedFiles }),
@@ -48,7 +45,7 @@ export function RulePage({ name, tab }: { name: string; tab?: string }): VNode {
   };
   return (
     <>
-      <Heading title={name} within={within()}>
+      <Heading title={name} within={listOf("rules")}>
         {rule && <DisabledBadge rule={rule} />}
         <div class="buttons">{rule && operates && <RuleActions rule={rule} />}</div>
       </Heading>

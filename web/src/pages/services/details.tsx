@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { words } from "../../i18n/words.ts";
 import { Card } from "../../parts/card.tsx";
 import { Facts } from "../../parts/facts.tsx";
+import { JobLink } from "../../parts/job-link.tsx";
 import { Instant } from "../../parts/time.tsx";
 import { link } from "../../shell/route.ts";
 import { isGroup, type Service } from "./service.ts";
@@ -14,7 +15,7 @@ export function Details({ service }: { service: Service }): VNode {
   const instant = (at: string | null): ComponentChildren => at && <Instant at={at} zone={spec.timeZone} />;
   const profile = status.kind === "managed" ? /^Import\.(.+)/.exec(name)?.[1] : undefined;
   return (
-    <Card title={t.details}>
+    <Card title={words.details}>
       <Facts
         of={[
           ["SID", name],
@@ -28,12 +29,12 @@ export function Details({ service }: { service: Service }): VNode {
           [words.node, status.node],
           ["PID", status.pid],
           [t.thread, status.thread],
-          [t.cycle, status.job && <a href={link("jobs", status.job)}>#{status.job}</a>],
-          [t.lastRun, instant(status.lastRun)],
-          [t.lastSuccess, instant(status.lastSuccess)],
+          [t.cycle, status.job && <JobLink id={status.job} />],
+          [words.lastRun, instant(status.lastRun)],
+          [words.lastSuccess, instant(status.lastSuccess)],
           [t.nextRun, instant(status.nextRun)],
           [
-            t.lastError,
+            words.lastError,
             status.lastError && status.failures === 0 && (
               <>
                 {instant(status.lastError.at)} <p class="quiet">{status.lastError.message.slice(0, 300)}</p>

@@ -6,7 +6,8 @@ import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
 import { Card } from "../../parts/card.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
-import { Heading } from "../../parts/heading.tsx";
+import { Heading, listOf } from "../../parts/heading.tsx";
+import { JobLink } from "../../parts/job-link.tsx";
 import { lazy } from "../../parts/lazy.tsx";
 import { Log } from "../../parts/log.tsx";
 import { StateBadge } from "../../parts/state-badge.tsx";
@@ -25,12 +26,10 @@ import { WeekChart } from "./week-grid.tsx";
 
 const ServiceEditor = lazy(() => import("./service-editor.tsx"));
 
-const within = (): { label: string; href: string } => ({ label: words.services, href: link("services") });
-
 export function NewServicePage(): VNode {
   return (
     <>
-      <Heading title={t.create} within={within()} />
+      <Heading title={t.create} within={listOf("services")} />
       <ServiceEditor />
     </>
   );
@@ -52,7 +51,7 @@ function Cycles({ sid }: { sid: string }): VNode {
         empty={t.noCycles}
         keyOf={({ id }) => id}
         columns={[
-          { label: words.job, cell: ({ id }) => <a href={link("jobs", id)}>#{id}</a> },
+          { label: words.job, cell: ({ id }) => <JobLink id={id} /> },
           { label: words.state, class: "corner", cell: ({ state }) => <StateBadge state={state} /> },
           { label: words.node, cell: ({ node }) => node },
           {
@@ -122,7 +121,7 @@ export function ServicePage({ sid, tab }: { sid: string; tab?: string }): VNode 
   const editing = tab === "definition" && editable;
   return (
     <>
-      <Heading title={service ? titleOf(service) : sid} within={within()}>
+      <Heading title={service ? titleOf(service) : sid} within={listOf("services")}>
         {service && <ServiceBadge service={service} />}
         <div class="buttons">{service && operates && <ServiceActions service={service} />}</div>
       </Heading>

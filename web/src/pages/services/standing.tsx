@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { words } from "../../i18n/words.ts";
 import { link } from "../../shell/route.ts";
 import { descriptionOf, MASTER, type Service, TONES } from "./service.ts";
 import { STATES, t } from "./texts.ts";
@@ -52,7 +53,7 @@ export function Notices({ service }: { service: Service }): VNode {
         </p>
       )}
       {failures > 0 && (
-        <section class="notice broken" aria-label={t.lastError}>
+        <section class="notice broken" aria-label={words.lastError}>
           <strong>{t.failedInARow(failures)}</strong>
           <pre>{lastError?.message}</pre>
         </section>

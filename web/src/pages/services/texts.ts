@@ -4,8 +4,6 @@ import { plural, texts } from "../../i18n/texts.ts";
 export const t = texts({
   create: ["New service", "Nová služba", "Nová služba"],
   doing: ["Status", "Hlášení", "Hlásenie"],
-  lastRun: ["Last run", "Poslední běh", "Posledný beh"],
-  lastSuccess: ["Last success", "Poslední úspěch", "Posledný úspech"],
   nextRun: ["Next run", "Příští běh", "Najbližší beh"],
   below: (sid: string) => [`below ${sid}`, `pod ${sid}`, `pod ${sid}`],
   childrenOf: (sid: string) => [`Children of ${sid}`, `Služby pod ${sid}`, `Služby pod ${sid}`],
@@ -24,14 +22,12 @@ export const t = texts({
   still: ["Nothing runs any more.", "Už nic neběží.", "Už nič nebeží."],
   notStill: ["Some work has yet to end.", "Část práce ještě dobíhá.", "Časť práce ešte dobieha."],
 
-  details: ["Details", "Podrobnosti", "Podrobnosti"],
   kind: ["Kind", "Druh", "Druh"],
   thread: ["Thread", "Vlákno", "Vlákno"],
   cycle: ["Running cycle", "Běžící cyklus", "Bežiaci cyklus"],
   cycles: ["Latest cycles", "Poslední cykly", "Posledné cykly"],
   noCycles: ["It has no cycles on record.", "Nemá žádné zaznamenané cykly.", "Nemá žiadne zaznamenané cykly."],
   noLog: ["Its cycles have logged nothing.", "Její cykly nic nezapsaly.", "Jej cykly nič nezapísali."],
-  lastError: ["Last error", "Poslední chyba", "Posledná chyba"],
   pause: ["Pause", "Pauza", "Pauza"],
   continuous: ["none: it runs continuously", "žádná: běží nepřetržitě", "žiadna: beží nepretržite"],
 

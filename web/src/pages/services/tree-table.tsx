@@ -57,7 +57,7 @@ export function TreeTable({ of, below }: { of: Loaded<Service[]>; below?: string
         { label: words.service, cell: name },
         { label: words.state, class: "corner", cell: ({ service }) => <ServiceBadge service={service} /> },
         { label: t.doing, class: "note", cell: ({ service }) => <Note service={service} /> },
-        { label: t.lastRun, class: "number", cell: ({ service }) => <TimeOrDash at={service.status.lastRun} /> },
+        { label: words.lastRun, class: "number", cell: ({ service }) => <TimeOrDash at={service.status.lastRun} /> },
         { label: t.nextRun, class: "number", cell: ({ service }) => <TimeOrDash at={service.status.nextRun} /> },
       ]}
       actions={useMay("operate") && (({ service }) => <ServiceActions service={service} inRow />)}

@@ -23,7 +23,7 @@ export default function SettingsPage(): VNode {
         hints={hints}
         widgets={{ "alerts.to": Recipients }}
         panels={[
-          { title: t.general, fields: ["language", "timeZone", "keepOccurrences"] },
+          { title: words.general, fields: ["language", "timeZone", "keepOccurrences"] },
           { title: t.forFiles, fields: ["variables"] },
           { title: words.alerts, fields: ["alerts"] },
           { title: t.mail, fields: ["smtp"] },

@@ -1,7 +1,6 @@
 import { texts } from "../../i18n/texts.ts";
 
 export const t = texts({
-  general: ["General", "Obecné", "Všeobecné"],
   forFiles: ["Files of rules", "Soubory pravidel", "Súbory pravidiel"],
   mail: ["Mail", "Pošta", "Pošta"],
   keeping: ["Backups and logs", "Zálohy a logy", "Zálohy a logy"],

@@ -50,7 +50,7 @@ export function Import(): VNode {
       <Card title={t.import}>
         <div class="padded stack">
           <label class="field">
-            {t.file}
+            {words.file}
             <input type="file" accept=".yaml,.yml" onChange={(event) => read(event.currentTarget.files?.[0])} />
           </label>
           <Failure error={unreadable} />

@@ -17,7 +17,6 @@ export const t = texts({
   ],
   downloadDump: ["Download a dump", "Stáhnout výpis", "Stiahnuť výpis"],
   import: ["Import", "Import", "Import"],
-  file: ["File", "Soubor", "Súbor"],
   documents: ["YAML documents", "Dokumenty YAML", "Dokumenty YAML"],
   force: [
     "Also overwrite edits that were made here since",

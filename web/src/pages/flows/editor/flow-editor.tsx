@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { DefinitionEditor } from "../../../definitions/editor.tsx";
 import { namesAt } from "../../../forms/suggesting-input.tsx";
+import { words } from "../../../i18n/words.ts";
 import { t as shared } from "../texts.ts";
 import { StepsPanel } from "./steps-panel.tsx";
-import { hints, labels, t } from "./texts.ts";
+import { hints, labels } from "./texts.ts";
 import { FLOW_WIDGETS } from "./widgets.tsx";
 
 const INITIAL = { steps: { step1: {} } };
@@ -22,7 +23,7 @@ export default function FlowEditor({ name }: { name: string }): VNode {
         panels={[
           { title: shared.steps, fields: ["steps"], Body: StepsPanel },
           { title: shared.parameters, fields: ["parameters"] },
-          { title: t.general, fields: ["description", "deadline", "keep", "queue", "context", "confirm"] },
+          { title: words.general, fields: ["description", "deadline", "keep", "queue", "context", "confirm"] },
         ]}
       />
     </div>

@@ -1,7 +1,6 @@
 import { texts } from "../../../i18n/texts.ts";
 
 export const t = texts({
-  general: ["General", "Obecné", "Všeobecné"],
   stepName: ["Name of the step", "Název kroku", "Názov kroku"],
   stepShown: ["Step", "Krok", "Krok"],
   nameTaken: ["Another step has this name.", "Tento název má jiný krok.", "Tento názov má iný krok."],

@@ -8,6 +8,7 @@ import { words } from "../../../i18n/words.ts";
 import * as sources from "../../../live/sources.ts";
 import { useLive } from "../../../live/use-live.ts";
 import { ConfirmButton, DialogButton } from "../../../parts/buttons.tsx";
+import { JobLink } from "../../../parts/job-link.tsx";
 import { LinkedNames } from "../../../parts/linked-names.tsx";
 import { Pager } from "../../../parts/pager.tsx";
 import { StateBadge } from "../../../parts/state-badge.tsx";
@@ -57,7 +58,7 @@ function Name({ backup: { jobId, name, restartedBy } }: { backup: BackupView }):
       </a>
       {restartedBy && (
         <p class="quiet">
-          {profiles.restartedBy} <a href={link("jobs", restartedBy)}>#{restartedBy}</a>
+          {profiles.restartedBy} <JobLink id={restartedBy} />
         </p>
       )}
     </>
@@ -74,7 +75,7 @@ function columnsFor(searched: boolean, ofOneProfile: boolean): Column<BackupView
       cell: ({ profile }) => <a href={link("profiles", profile)}>{profile}</a>,
     },
     searched && { label: t.hit, class: "note hit", cell: (backup) => <Snippet backup={backup} /> },
-    { label: profiles.size, class: "number", cell: ({ size }) => formatSize(size) },
+    { label: words.size, class: "number", cell: ({ size }) => formatSize(size) },
     { label: profiles.received, class: "number", cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
   ];
   return columns.filter((column) => column !== false);

@@ -3,6 +3,7 @@ import { Download } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
 import { addressOf } from "../../../api/client.ts";
 import { formatSize } from "../../../i18n/format.ts";
+import { words } from "../../../i18n/words.ts";
 import { jobPath } from "../../../live/sources.ts";
 import { Card } from "../../../parts/card.tsx";
 import { Facts } from "../../../parts/facts.tsx";
@@ -38,9 +39,9 @@ export function Backup({ conversion }: { conversion: ProfileJobView }): VNode {
       {!backup && <p class="notice cancelled">{t.gone}</p>}
       <Facts
         of={[
-          [profiles.file, name],
+          [words.file, name],
           [t.contentType, contentType],
-          [profiles.size, formatSize(size)],
+          [words.size, formatSize(size)],
           [profiles.received, <Instant at={receivedAt} />],
           [t.kept, backup && (backup.expiresAt ? <Instant at={backup.expiresAt} /> : t.untilSettled)],
           [t.searchable, backup && (backup.indexed ? t.yes : t.no)],

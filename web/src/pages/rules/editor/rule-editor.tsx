@@ -47,7 +47,7 @@ export default function RuleEditor({ name, saved }: { name: string; saved?: Rule
             group: async (api) => [...new Set((await sources.rules.load(api)).flatMap(({ spec }) => spec.group ?? []))],
           }}
           panels={[
-            { title: t.general, fields: ["description", "group", "enabled", "confirm"] },
+            { title: words.general, fields: ["description", "group", "enabled", "confirm"] },
             {
               title: words.schedule,
               fields: ["schedule", "calendars", "timeZone", "validFrom", "validTo"],

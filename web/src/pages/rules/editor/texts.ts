@@ -2,7 +2,6 @@ import { formatCount } from "../../../i18n/format.ts";
 import { plural, texts } from "../../../i18n/texts.ts";
 
 export const t = texts({
-  general: ["General", "Obecné", "Všeobecné"],
   task: ["Task", "Úkol", "Zadanie"],
   policies: ["Policies", "Zásady", "Zásady"],
   noCalendars: ["There are no calendars yet.", "Zatím nejsou žádné kalendáře.", "Zatiaľ nie sú žiadne kalendáre."],
