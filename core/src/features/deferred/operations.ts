@@ -1,4 +1,4 @@
-import { countMatching } from "../../store/jobs/find.ts";
+import { countMatching } from "../../store/jobs/filter.ts";
 import type { Calls, Store } from "../../store/store.ts";
 import { addChange, dropOldChanges, endChange, getChange, hasOldChanges, listChanges, nextChange } from "./queries.ts";
 import { changeJobs } from "./turn.ts";

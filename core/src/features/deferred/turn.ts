@@ -1,7 +1,7 @@
 import type { JobState } from "@millrace/sdk/api";
 import { and, eq, sql } from "drizzle-orm";
 import { cancel } from "../../store/jobs/cancel.ts";
-import type { JobFilter } from "../../store/jobs/find.ts";
+import type { JobFilter } from "../../store/jobs/filter.ts";
 import { remove } from "../../store/jobs/remove.ts";
 import { retry } from "../../store/jobs/retry.ts";
 import type { Acted } from "../../store/jobs/selection.ts";

@@ -2,8 +2,8 @@ import type { JobCounts } from "@millrace/sdk/api";
 import { and, desc, eq, ne, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
 import { countLanes } from "../../store/jobs/counts.ts";
-import { type JobFilter, matching } from "../../store/jobs/find.ts";
-import { scanOrigin, searchable } from "../../store/jobs/origins.ts";
+import { type JobFilter, matching } from "../../store/jobs/filter.ts";
+import { searchable } from "../../store/jobs/origins.ts";
 import { stateOf } from "../../store/records.ts";
 import { jobs } from "../../store/schema.ts";
 import { groupBy } from "../../store/write.ts";
@@ -33,14 +33,13 @@ export async function findBacklogs(session: Session): Promise<Backlog[]> {
 const MOST_OF_AN_ORIGIN = 10_000;
 
 export async function countByState(session: Session, filter: Omit<JobFilter, "state">): Promise<JobCounts> {
-  const { db, dialect } = session;
-  const { queue, exceptQueue, activity } = filter;
+  const { db } = session;
+  const { queue, exceptQueue, activity, ...origin } = filter;
   const counts = { scheduled: 0, queued: 0, running: 0, succeeded: 0, broken: 0, cancelled: 0 };
   const count = sql<number>`count(*)`;
-  const origin = searchable(filter);
-  if (origin.length > 0) {
+  if (searchable(origin).length > 0) {
     const kind = { stage: jobs.stage, running: jobs.running, queue: jobs.queue, activity: jobs.activity };
-    const newest = dialect.among(jobs.id, scanOrigin(origin, { order: "desc", limit: MOST_OF_AN_ORIGIN }));
+    const newest = await matching(session, origin, { order: "desc", limit: MOST_OF_AN_ORIGIN });
     const rows = await db
       .select({ ...kind, count })
       .from(jobs)

@@ -1,7 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import type { Accepted, JobState } from "@millrace/sdk/api";
 import type { Enqueued, NewJob } from "../../store/jobs/enqueue.ts";
-import type { JobFilter, JobRecord } from "../../store/jobs/find.ts";
+import type { JobFilter } from "../../store/jobs/filter.ts";
+import type { JobRecord } from "../../store/jobs/find.ts";
 import type { KeyConflict } from "../../store/jobs/idempotency.ts";
 import type { Acted, Selection } from "../../store/jobs/selection.ts";
 import { stateOf } from "../../store/records.ts";

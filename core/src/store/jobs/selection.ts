@@ -3,7 +3,7 @@ import { eq } from "drizzle-orm";
 import { stateOf } from "../records.ts";
 import { jobs } from "../schema.ts";
 import type { Write } from "../write.ts";
-import { type JobFilter, matching } from "./find.ts";
+import { type JobFilter, matching } from "./filter.ts";
 import { hold, type Standing } from "./move.ts";
 
 const BATCH = 1000;
