@@ -20,7 +20,7 @@ export const MAX_HELD_PART = 128 * MB;
 export const MAX_PACKING = 200;
 export const SMALL_PART = 10 * MB;
 
-export const megabytes = (bytes: number): string => `${bytes / MB} MB`;
+const megabytes = (bytes: number): string => `${bytes / MB} MB`;
 
 export function tooLong(what: string, limit: number, line: number | undefined, mend: string): DataError {
   return new DataError(`${what} is past the limit of ${megabytes(limit)}. ${mend}`, { line });

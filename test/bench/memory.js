@@ -14,7 +14,7 @@ const textOf = (file) => unlessEnded(() => readFileSync(file, "utf8"), "");
 const threadsOf = (pid) =>
   unlessEnded(() => readdirSync(`/proc/${pid}/task`), []).map((id) => `/proc/${pid}/task/${id}`);
 
-export function withDescendants(pid) {
+function withDescendants(pid) {
   const children = threadsOf(pid).flatMap((thread) => textOf(`${thread}/children`).match(/\d+/g) ?? []);
   return [pid, ...children.flatMap(withDescendants)];
 }

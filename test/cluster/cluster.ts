@@ -55,7 +55,7 @@ export async function makeCluster(cleanUp, { files = {}, server = undefined, dat
 }
 
 /** Signals processes that may have ended meanwhile. */
-export function signal(name, ...pids) {
+function signal(name, ...pids) {
   for (const pid of pids) {
     try {
       process.kill(pid, name);

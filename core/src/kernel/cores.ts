@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 
 /** The text of a cgroup's `cpu.max`, such as `150000 100000`, in cores. */
-export function quotaOf(cpuMax: string): number {
+function quotaOf(cpuMax: string): number {
   const [quota, period] = cpuMax.split(" ").map(Number);
   return quota && period ? quota / period : Infinity;
 }

@@ -37,6 +37,6 @@ export async function* lines(texts: AsyncIterable<string>, limit: number): Async
 }
 
 /** Old programs end a file with Ctrl-Z. */
-export function isBlank(text: string): boolean {
+function isBlank(text: string): boolean {
   return text === "\x1a" || !/\S/.test(text);
 }

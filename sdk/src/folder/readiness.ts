@@ -17,7 +17,7 @@ export interface Arrival {
 /** Since when each file has been seen with its present stamp. It is JSON, for one look to hand to the next. */
 export type Sightings = [name: string, stamp: string, since: number][];
 
-export const USUAL_SETTLE = 2000;
+const USUAL_SETTLE = 2000;
 
 /** What a file still lacks, in words that follow its name. `readyIn` is there if time alone will mend it. */
 export function awaited(

@@ -5,7 +5,7 @@ import { multiply, openFile, openServer } from "./multiply.js";
 import { runSample, SAMPLE } from "./sample.js";
 
 /** Its scope stays open, so that all the trials of a run share one store. */
-export async function seed(scope, { history }, onPostgres) {
+async function seed(scope, { history }, onPostgres) {
   const settings = { folder: scope.folder, database: onPostgres ? await scope.postgres() : undefined };
   const small = await startMillrace(scope, settings);
   const token = await runSample(small, scope);

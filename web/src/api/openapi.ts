@@ -35,7 +35,7 @@ export const bodyOf = (operation?: Operation): Schema | undefined =>
   operation?.requestBody?.content["application/json"]?.schema;
 
 /** Something that the node says of one of its operations, such as `saveQueue`. */
-export function aboutOperation<Value>(id: string, read: (operation: Operation) => Value): Source<Value> {
+function aboutOperation<Value>(id: string, read: (operation: Operation) => Value): Source<Value> {
   async function load(api: Api): Promise<Value> {
     const operations = Object.values((await readDocument(api)).paths).flatMap(Object.values<Operation>);
     const operation = operations.find(({ operationId }) => operationId === id);

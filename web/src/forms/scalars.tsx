@@ -55,7 +55,7 @@ export function TextInput(field: FieldProps): VNode {
 }
 
 /** What is not a number goes to the node as text, to be refused there or taken as an expression. */
-export function readNumber(text: string): unknown {
+function readNumber(text: string): unknown {
   const [, sign, whole, rest] = /^\s*(-?)0*(\d{1,1000}?)((?:\.\d+)?(?:e[-+]?\d{1,2})?)\s*$/i.exec(text) ?? [];
   return whole ? parseJson(`${sign}${whole}${rest}`) : text;
 }

@@ -29,7 +29,7 @@ export interface NewAlert extends AlertKey {
   count?: number;
 }
 
-export const nameOf = (key: string): string => createHash("sha256").update(JSON.stringify(key)).digest("base64url");
+const nameOf = (key: string): string => createHash("sha256").update(JSON.stringify(key)).digest("base64url");
 export const announce = (write: Write): void => write.notify({ type: "changed", what: "alerts" });
 
 const UNRESOLVED = isNull(alerts.resolvedAt);

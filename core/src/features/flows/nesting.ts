@@ -1,7 +1,7 @@
 import { Refusal } from "../../kernel/refusal.ts";
 
 /** Flows within one another, the outermost included. */
-export const MOST_LEVELS = 10;
+const MOST_LEVELS = 10;
 
 type Flow = { steps: Record<string, { flow?: string }> };
 

@@ -17,7 +17,7 @@ import { type BatchChoice, RUN, RUN_WATCHER, type StartTerms } from "./terms.ts"
 
 type Flow = Definition<FlowSpec>;
 
-export const startOf = (job: HeldJob): StartTerms => (termsOf(job) as { start: StartTerms }).start;
+const startOf = (job: HeldJob): StartTerms => (termsOf(job) as { start: StartTerms }).start;
 
 export function batchOfKey(value: unknown): BatchChoice {
   const read = keyText(value);

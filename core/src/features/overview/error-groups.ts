@@ -13,7 +13,7 @@ export function firstLineOf(error: string | null): string {
 const BEFORE_A_STATUS = /\b(?:http|status|code|answered|returned)\W{1,3}$/i;
 
 /** A message less the numbers and ids in which one fault differs from job to job. An HTTP status tells faults apart. */
-export const patternOf = (message: string): string =>
+const patternOf = (message: string): string =>
   message.replace(/[\w-]+/g, (word, at) => {
     const status = /^[3-5]\d\d$/.test(word) && BEFORE_A_STATUS.test(message.slice(0, at));
     return status || !/\d/.test(word) ? word : "#";

@@ -21,7 +21,7 @@ import { expectations } from "./views/expectations.ts";
 
 export { dateText } from "./schedule/days.ts";
 export { sinceMidnight, TimeOfDay } from "./schedule/fields.ts";
-export type { Asking, Launch, Order, Section, SectionReport, Start, TaskKind } from "./seams.ts";
+export type { Asking, Launch, Section, SectionReport, Start, TaskKind } from "./seams.ts";
 export type { Rule, RuleSpec } from "./spec.ts";
 
 export interface Rules extends Feature {

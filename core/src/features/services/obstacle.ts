@@ -13,7 +13,7 @@ export interface Candidate {
   has(activity: string): boolean;
 }
 
-export function mayHost({ queues }: Kernel, { sid, spec, system }: Service, { name, types }: Candidate): boolean {
+function mayHost({ queues }: Kernel, { sid, spec, system }: Service, { name, types }: Candidate): boolean {
   if (spec.servers) return spec.servers.includes(name);
   return sid === KILLER || system?.onEachNode === true || takes(types, queues.get(SYSTEM_QUEUE).spec.nodeType);
 }

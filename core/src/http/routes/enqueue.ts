@@ -10,7 +10,7 @@ import { integerParameter, json, type Route, type RouteRequest, route, STARTERS 
 import { IDEMPOTENCY_KEY, keyInHeader, TRACE_HEADERS, Wait, withKeyOf, withTraceOf } from "../../routing/starting.ts";
 import { ENDED, stateOf } from "../../store/records.ts";
 
-export const MAX_BATCH = 10_000;
+const MAX_BATCH = 10_000;
 
 // Not z.array, which would copy a list of millions before its length is refused.
 const Batch = z.strictObject({ jobs: z.custom<unknown[]>(Array.isArray, "must be a list of jobs") });

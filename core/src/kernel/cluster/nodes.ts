@@ -2,7 +2,7 @@ import type { NodeView } from "@millrace/sdk/api";
 import type { NodeRecord } from "../../store/nodes.ts";
 import { iso } from "../iso.ts";
 
-export const UNIVERSAL = "universal";
+const UNIVERSAL = "universal";
 export const WEB = "web";
 
 /** What a node tells the others of itself. */

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { z } from "zod";
 
-export const DUMP_FORMAT = 1;
+const DUMP_FORMAT = 1;
 export const DUMP_TYPE = "application/x-ndjson";
 const OPENING = '{"millrace":"dump",';
 const LINE_FEED = 0x0a;

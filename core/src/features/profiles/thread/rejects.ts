@@ -8,7 +8,7 @@ import { type Entry, placeOf } from "./entry.ts";
 import { dataFault } from "./fault.ts";
 import type { Work } from "./work.ts";
 
-export const MOST_REJECTED = 100_000;
+const MOST_REJECTED = 100_000;
 const LONGEST = { message: 2000, content: 65_536 };
 
 /** Deals with faulty records as `onRecordError` says. */

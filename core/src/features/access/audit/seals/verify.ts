@@ -25,7 +25,7 @@ const sealsNamed = (from: number, to: number): string =>
   from === to ? `seal ${from} is` : `seals ${from} to ${to} are`;
 
 /** How entries differ from those that were sealed. */
-export function differences(sealed: Summary, found: Summary): string[] {
+function differences(sealed: Summary, found: Summary): string[] {
   const left = new Map(sealed);
   const said = found.flatMap(([id, hash]) => {
     const was = left.get(id);

@@ -18,7 +18,7 @@ export function numberIn(value: unknown): number | bigint | LongDecimal | undefi
 }
 
 /** `$code(table, key, otherwise?)`. No key gives nothing, as JSONata's own functions do. */
-export function lookUpCode(codes: Codes, table: unknown, key: unknown, otherwise?: unknown): unknown {
+function lookUpCode(codes: Codes, table: unknown, key: unknown, otherwise?: unknown): unknown {
   if (typeof table !== "string" || !Object.hasOwn(codes, table))
     throw new DataError(`the profile has no code table ${stringifyJson(table).slice(0, 100)}`);
   if (key === undefined) return otherwise;
