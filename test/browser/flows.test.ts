@@ -47,9 +47,7 @@ await node.put("/flows/day-close", {
 const step = (page, name) => page.locator(`.graph a[title="${name}"]`);
 const heading = (page) => page.locator(".heading");
 
-test("an operator starts a flow with confirmation, finds the broken item, resumes, and makes a second revision", {
-  timeout: 120_000,
-}, async () => {
+test("an operator starts a flow with confirmation, finds the broken item, resumes, and makes a second revision", async () => {
   const page = await open(
     { ...node, token: (await newToken(node, "operator")).token },
     { route: "/flows", expected: /422/ },

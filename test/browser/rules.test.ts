@@ -31,9 +31,7 @@ async function save(page, version = 1) {
   await shows(page.locator("main"), `Saved as version ${version}`);
 }
 
-test("an operator builds a third-Sunday rule with a holiday calendar, and sees its runs before saving", {
-  timeout: 120_000,
-}, async () => {
+test("an operator builds a third-Sunday rule with a holiday calendar, and sees its runs before saving", async () => {
   const page = await open(node, { timezoneId: "Europe/London" });
   await follow(page, "Calendars");
   await follow(page, "New calendar");
@@ -104,9 +102,7 @@ test("a calendar takes ranges by keyboard and an iCalendar file, and says what i
   expect((await node.get("/calendars/closed/days?year=2030")).days).toEqual(["2030-07-03"]);
 });
 
-test("an operator runs a rule that asks for confirmation, disables it, and finds its broken run on the start page", {
-  timeout: 120_000,
-}, async () => {
+test("an operator runs a rule that asks for confirmation, disables it, and finds its broken run on the start page", async () => {
   const task = { activity: "shop.complain", input: { text: "no rate" } };
   await node.put("/rules/rates", { group: "<b>finance</b>", confirm: true, schedule: far, task });
   const page = await open({ ...node, token: (await newToken(node, "operator")).token }, { route: "/rules" });

@@ -20,7 +20,10 @@ export function spawnMillrace(
   { cwd = undefined, env = {}, on = runtime, through = [], bin = join(checkout, "bin/millrace.js") } = {},
 ) {
   const [program, ...flags] = [...through, ...(on === "deno" ? [denoProgram(), "run", "-A"] : [process.execPath])];
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("MILLRACE_"));
+  // Where a machine names extra authorities, each process would read them all, and no test leaves loopback.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(MILLRACE_|NODE_EXTRA_CA_CERTS$|DENO_CERT$)/.test(name),
+  );
   const child = spawn(program, [...flags, bin, ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", ...env },

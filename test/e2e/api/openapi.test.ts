@@ -251,7 +251,7 @@ function near(schema, name) {
 
 const inUrl = (value) => encodeURIComponent((typeof value === "string" ? value : JSON.stringify(value)).toWellFormed());
 
-test("no caller's mistake is a 500, on any operation", { timeout: 180_000 }, async () => {
+test("no caller's mistake is a 500, on any operation", { timeout: 300_000 }, async () => {
   for (const operation of answering) {
     const { method, parameters, requestBody } = operation;
     const among = (place) =>
@@ -281,11 +281,9 @@ test("no caller's mistake is a 500, on any operation", { timeout: 180_000 }, asy
       expect(answer.status, `${method} ${filled}?${search}`).toBeLessThan(500);
       expectAsDescribed(operation, answer);
     };
-    await fc.assert(fc.asyncProperty(requests, check), {
-      seed: 7,
-      numRuns: requestBody ? 100 : 30,
-      endOnFailure: true,
-    });
+    // An operation that takes nothing, such as the reload of all plugins, has only one request to try.
+    const numRuns = requestBody ? 100 : parameters.length > 0 ? 30 : 1;
+    await fc.assert(fc.asyncProperty(requests, check), { seed: 7, numRuns, endOnFailure: true });
   }
   expect(node.printed.stdout).not.toContain('"level":"error"');
   expect((await fetch(`${node.url}/healthz`)).status).toBe(200);

@@ -101,6 +101,8 @@ test("cycle: once runs once whatever the outcome, and until-success until a run 
   const common = {
     schedule: { type: "daily", from: "00:00", to: "23:59", repeat: "200ms" },
     timeZone: zoneAtNoon(),
+    // A run that was held behind a slow one would begin the row of skips, which then is not the last.
+    overlap: "skip",
     task: { activity: "shift.need", input: { file: door.path } },
   };
   await addRule(node, "once", { ...common, cycle: "once" });
