@@ -1,4 +1,5 @@
 import mitt, { type Emitter } from "mitt";
+import type { NewJob } from "../store/jobs/enqueue.ts";
 import type { Ending } from "../store/jobs/finish.ts";
 import type { Notice } from "../store/records.ts";
 
@@ -25,6 +26,8 @@ export type Events = Notices & {
   lease: { held: boolean };
   /** This node was told to claim no more jobs, or to go on. */
   draining: boolean;
+  /** The job is on its way to the store, which may yet refuse it. */
+  enqueuing: NewJob;
   /** See `Hold`. */
   hold: boolean;
   /** See `Pacing`. */

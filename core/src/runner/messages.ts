@@ -163,10 +163,12 @@ export type Said =
   | ["loaded", source: number, manifest: Manifest, at: Place]
   | ["not-loaded", source: number, error: LoadError]
   | ["ready"]
-  | ["start", id: number, at: number]
+  /** The time of the starts and ends that follow. */
+  | ["time", at: number]
+  | ["start", id: number]
   /** The short form of a success without children. */
-  | ["done", id: number, at: number, output: string]
-  | ["end", id: number, at: number, outcome: ThreadOutcome]
+  | ["done", id: number, output: string]
+  | ["end", id: number, outcome: ThreadOutcome]
   | ["heard-abort", id: number]
   | JobSaid
   | ["print", level: LogLevel, message: string]

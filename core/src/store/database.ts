@@ -115,10 +115,10 @@ export interface Dialect {
   /** Selects the first ids of all the lanes together, reading no more than `limit` entries of each. */
   scan(scan: LaneScan): SQL;
   /**
-   * Applies `set` to the selected jobs and raises their fences. Answers with a row for each: its id, its new fence, and
-   * then `columns`, which `set` must leave alone.
+   * Applies `set` to the selected jobs and raises their fences. Answers with a list for each column: the ids, the new
+   * fences, and then `columns`, which `set` must leave alone.
    */
-  claimRows(db: Drizzle, ids: SQL, set: SQL, columns: SQL): Promise<unknown[][]>;
+  claimRows(db: Drizzle, ids: SQL, set: SQL, columns: string[]): Promise<unknown[][]>;
   /** Fresh numbers in rising order, never used again. */
   reserveIds(db: Drizzle, count: number): Promise<number[]>;
   /** Adds all, and answers with null; or none, and answers with those that an open transaction has taken. */

@@ -26,6 +26,15 @@ export function stateOf({ stage, running }: { stage: Stage; running: number }): 
   return stage === "claimed" || stage === "ready" || stage === "blocked" ? "queued" : stage;
 }
 
+/** When a new job is due, and its first stage. */
+export function startOf(
+  { runAt: at, delay = 0, lockKey }: { runAt?: number; delay?: number; lockKey?: string },
+  now: number,
+): { runAt: number; stage: Stage } {
+  const runAt = Math.max(now, at ?? now + delay);
+  return { runAt, stage: runAt > now ? "scheduled" : lockKey === undefined ? "ready" : "blocked" };
+}
+
 /** What the jobs of a lane have in common, besides their stage. */
 export interface Kind {
   queue: string;
@@ -61,6 +70,8 @@ export type Notice =
       place: string;
       stage: Stage | "running" | "removed";
       count: number;
+      /** Of ready jobs: how many the same commit has claimed. */
+      taken?: number;
       ids: number[];
     }
   | { type: "due"; at: number }

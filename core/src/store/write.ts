@@ -9,6 +9,9 @@ const IDS_IN_A_NOTICE = 100;
 
 export const laneKey = (lane: Lane): string => `${lane.stage} ${kindKey(lane)}`;
 
+const noticeKey = ({ queue, activity, context, place }: Omit<Kind, "priority">, stage: string): string =>
+  `${stage} ${queue} ${activity} ${context} ${place}`;
+
 /** One transaction, with the bookkeeping that it does once at its end instead of once for each job. */
 export class Write implements Session {
   readonly db: Session["db"];
@@ -37,13 +40,16 @@ export class Write implements Session {
     if (to !== "claimed") this.announce(kind, to ?? "removed", ids, count);
   }
 
-  announce(
-    { queue, activity, context, place }: Omit<Kind, "priority">,
-    stage: JobsNotice["stage"],
-    ids: number[],
-    count: number,
-  ): void {
-    const key = `${stage} ${queue} ${activity} ${context} ${place}`;
+  /** Accounts for a claim. Jobs that this transaction has made ready before it are no news to those who wait for work. */
+  claimed(kind: Kind, count: number): void {
+    this.moved(kind, "ready", "claimed", [], count);
+    const ready = this.#notices.get(noticeKey(kind, "ready")) as JobsNotice | undefined;
+    if (ready) ready.taken = Math.min(ready.count, (ready.taken ?? 0) + count);
+  }
+
+  announce(kind: Omit<Kind, "priority">, stage: JobsNotice["stage"], ids: number[], count: number): void {
+    const { queue, activity, context, place } = kind;
+    const key = noticeKey(kind, stage);
     const notice = (this.#notices.get(key) ?? {
       type: "jobs",
       queue,
@@ -101,17 +107,43 @@ export class Write implements Session {
   }
 }
 
-/** Splits jobs into runs that have the same value of `keyOf`. */
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
+type Group<Item> = [Item, ...Item[]];
+
+/** Splits items into groups that have the same value of `keyOf`. One that is `like` the one before it needs no key. */
+export function groupBy<Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => string,
+  like?: (a: Item, b: Item) => boolean,
+): Group<Item>[] {
+  const groups = new Map<string, Group<Item>>();
+  let group: Group<Item> | undefined;
   for (const item of items) {
+    if (group && like?.(group[0], item)) {
+      group.push(item);
+      continue;
+    }
     const key = keyOf(item);
-    const group = groups.get(key);
+    group = groups.get(key);
     if (group) group.push(item);
-    else groups.set(key, [item]);
+    else {
+      group = [item];
+      groups.set(key, group);
+    }
   }
   return [...groups.values()];
 }
 
 export const kindKey = ({ queue, activity, context, priority, place }: Kind): string =>
   `${queue} ${activity} ${context} ${priority} ${place}`;
+
+const sameKind = (a: Kind, b: Kind): boolean =>
+  a.priority === b.priority &&
+  a.queue === b.queue &&
+  a.activity === b.activity &&
+  a.context === b.context &&
+  a.place === b.place;
+
+export const byKind = <Job extends Kind>(jobs: Job[]): Group<Job>[] => groupBy<Job>(jobs, kindKey, sameKind);
+
+export const byLane = <Job extends Lane>(jobs: Job[]): Group<Job>[] =>
+  groupBy<Job>(jobs, laneKey, (a, b) => a.stage === b.stage && sameKind(a, b));

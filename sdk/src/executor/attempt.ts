@@ -48,11 +48,12 @@ export async function runAttempt(job: ExecutedJob, offers: Offers, ofQueue: stri
     if (pause) await pause;
     const json = job.plainInput ?? (await job.fetchInput());
     const input = parseJson(json);
-    const output = await (driver
+    const begun = driver
       ? driver(input, (driven) => enter(0, driven))
       : names.length === 0
         ? run(input)
-        : enter(0, input));
+        : enter(0, input);
+    const output = typeof (begun as PromiseLike<unknown> | undefined)?.then === "function" ? await begun : begun;
     outcome = {
       kind: "succeeded",
       output: storable(output, "the output", MAX_BYTES.output, job),

@@ -4,7 +4,7 @@ import { isAt } from "../cluster/places.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import type { Pacing } from "../pacing.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
-import type { HeldJob } from "../runners/held-job.ts";
+import { type HeldJob, held } from "../runners/held-job.ts";
 import { BATCH_MILLISECONDS, nextBatchSize } from "./batch-size.ts";
 
 /** Before asking again for ready jobs that another node had locked. */
@@ -135,7 +135,7 @@ export class Backlog {
     if (claim.heldBy?.limit === "rate") this.#waitsUntil = now + claim.heldBy.freesIn;
     else if (claim.heldBy) this.#waitsUntil = stirred ? 0 : Infinity;
     else if (gotNone && !toppingUp) this.#waitsUntil = now + CONTENDED_WAIT;
-    this.add(now, claim.jobs);
+    this.add(now, claim.jobs.map(held));
   }
 
   add(now: number, jobs: HeldJob[]): void {

@@ -1,6 +1,6 @@
 /** A batch holds about this many milliseconds of work. */
 export const BATCH_MILLISECONDS = 12;
-const LARGEST = 1000;
+const LARGEST = 2000;
 
 /** The size of a queue's next batches, after one of `jobs` took `milliseconds`. It shrinks at once and grows by steps. */
 export function nextBatchSize(current: number, jobs: number, milliseconds: number): number {

@@ -1,3 +1,5 @@
+import type { NewJob } from "../../store/jobs/enqueue.ts";
+import { ANY_PLACE, SYSTEM_CONTEXT, startOf } from "../../store/records.ts";
 import type { Lease } from "../cluster/lease.ts";
 import type { Load } from "../cluster/nodes.ts";
 import { coalesce } from "../coalesce.ts";
@@ -149,9 +151,10 @@ export class Dispatcher {
     events.on("jobs", (notice) => {
       const backlog = this.#backlogs.of(notice.queue);
       if (!backlog?.activities.length) return;
-      backlog.stir(notice.stage === "ready" && backlog.canRun(notice) ? notice.count : 0);
+      backlog.stir(notice.stage === "ready" && backlog.canRun(notice) ? notice.count - (notice.taken ?? 0) : 0);
       this.#wake();
     });
+    events.on("enqueuing", (job) => this.#expect(job));
     events.on("definition-live", ({ kind }) => DECIDE_WHAT_RUNS.includes(kind) && this.#enter(this.#state));
     events.on("plugins-changed", () => this.#enter(this.#state));
     events.on("plugins-outdated", (outdated) => {
@@ -174,6 +177,18 @@ export class Dispatcher {
       }
       this.#wake();
     });
+  }
+
+  /** Where a thread is free for it, a job is claimed by the commit that stores it, and so starts a sync sooner. */
+  #expect(job: NewJob): void {
+    const backlog = this.#backlogs.of(job.queue);
+    if (!backlog || backlog.inStore > 0 || backlog.claiming) return;
+    const { activity, context = SYSTEM_CONTEXT, place = ANY_PLACE } = job;
+    if (!backlog.canRun({ activity, context, place }) || startOf(job, this.#setup.clock.now()).stage !== "ready")
+      return;
+    if (!this.#pool.threads("shared").some(({ free }) => free)) return;
+    backlog.stir(1);
+    this.#wake();
   }
 
   /** Also works out anew what the node can run, and takes back from the threads what it cannot. */

@@ -47,6 +47,7 @@ function successOf(
 ): Ending["outcome"] {
   const success: Success = { kind: "succeeded", output: result.output };
   if (result.waits) success.waits = true;
+  if (result.children.length === 0 && !result.effects) return success;
   const redactors = result.secrets && redactorsFor(result.secrets);
   for (const [index, request] of result.children.entries()) {
     try {

@@ -82,6 +82,7 @@ export class Jobs {
   }
 
   async #store(jobs: NewJob[]): Promise<Enqueued[] | KeyConflict> {
+    if (jobs[0]) this.#parts.events.emit("enqueuing", jobs[0]);
     for (let tries = 1; ; tries++) {
       const answer = await this.#parts.store.enqueue(jobs);
       if (Array.isArray(answer) || !answer.busy) return answer;

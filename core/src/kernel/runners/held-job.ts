@@ -25,6 +25,19 @@ export interface HeldJob extends ClaimedJob {
   verdict?: Result;
 }
 
+/** With a place for every field from the start: adding them one by one to each job would cost more than running it. */
+export function held(job: ClaimedJob): HeldJob {
+  const { id, fence, queue, activity, context, priority, place, attempts, failures, suspicion, trusted } = job;
+  const { lockKey, input, terms, cargo, grantedAt } = job;
+  // biome-ignore format: the claim's fields, and then the node's
+  return {
+    id, fence, queue, activity, context, priority, place, attempts, failures, suspicion, trusted,
+    lockKey, input, terms, cargo, grantedAt,
+    startedAt: undefined, seenStarting: undefined, shownAsRunning: undefined, timeout: undefined, paused: undefined,
+    receivesBy: undefined, span: undefined, stop: undefined, aborted: undefined, verdict: undefined,
+  } satisfies Record<keyof HeldJob, unknown>;
+}
+
 export const throttledFor = ({ paused }: HeldJob, now: number): number =>
   paused ? Math.round(paused.total + now - (paused.since ?? now)) : 0;
 

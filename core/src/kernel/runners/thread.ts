@@ -61,6 +61,8 @@ export class Thread {
   /** The thread's end has a known cause, so nobody else is to blame for it. */
   #explained = false;
   #tearingDown: NodeJS.Timeout | undefined;
+  /** What its clock last said, and when the node heard that, by the monotonic one. */
+  #time = { at: 0, seen: 0 };
 
   constructor(id: number, runner: RunnerProcess, listener: ThreadListener) {
     this.id = id;
@@ -181,14 +183,17 @@ export class Thread {
       case "ready":
         this.#ready();
         break;
+      case "time":
+        this.#time = { at: said[1], seen: performance.now() };
+        break;
       case "start":
-        this.#started(said[1], said[2]);
+        this.#started(said[1]);
         break;
       case "done":
-        this.#finished(said[1], said[2], { kind: "succeeded", output: said[3], children: [] });
+        this.#finished(said[1], { kind: "succeeded", output: said[2], children: [] });
         break;
       case "end":
-        this.#finished(said[1], said[2], said[3]);
+        this.#finished(said[1], said[2]);
         break;
       case "heard-abort":
         Object.assign(this.jobs.get(said[1])?.aborted ?? {}, { heard: true });
@@ -282,15 +287,17 @@ export class Thread {
     this.#runner.send({ type: "tell", thread: this.id, message });
   }
 
-  #started(id: number, at: number): void {
+  #started(id: number): void {
+    const { at, seen } = this.#time;
     const job = this.jobs.get(id) as HeldJob;
     job.startedAt = at;
-    job.seenStarting = performance.now();
+    job.seenStarting = seen;
     this.#batch.startedAt ??= at;
     if (job.stop) this.stop(job, job.stop);
   }
 
-  #finished(id: number, at: number, outcome: Result): void {
+  #finished(id: number, outcome: Result): void {
+    const { at } = this.#time;
     const job = this.jobs.get(id) as HeldJob;
     // What a job returns after its abort signal may be half of the work.
     if (job.stop && job.aborted && at >= job.aborted.at) job.verdict ??= resultOfStop(job.stop);

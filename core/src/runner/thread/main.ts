@@ -4,7 +4,7 @@ import { runAttempt } from "@millrace/sdk/executor/attempt";
 import { owner } from "@millrace/sdk/executor/owner";
 import { Setups } from "@millrace/sdk/executor/setups";
 import { warm } from "../../launch/warm.ts";
-import type { Batch } from "../messages.ts";
+import type { Batch, ThreadOutcome } from "../messages.ts";
 import type { OverPort, ThreadTask } from "../thread-link.ts";
 import { captureConsole } from "./console.ts";
 import { catchFaults } from "./faults.ts";
@@ -24,29 +24,32 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
   let spent = false;
   let hasHadJobs = false;
 
-  async function runOne(batch: Batch, index: number): Promise<void> {
+  /** By callbacks, since following whose code is running makes each promise cost half a microsecond. */
+  function runOne(batch: Batch, index: number, then: () => void): void {
     const job = new RunningJob(batch.jobs[index] as Batch["jobs"][number], batch, project, outlet, own);
     running.set(job.number, job);
-    outlet.say(["start", job.number, Date.now()]);
-    const outcome = await owner.run(job, runAttempt, job, offers, batch.extensions);
+    outlet.started(job.number);
+    const end = (outcome: ThreadOutcome): void => {
+      running.delete(job.number);
+      job.close();
+      outlet.ended(job.number, outcome);
+      then();
+    };
     // A rejection that the job left unhandled is reported on this turn of the loop, while the job still counts as running.
-    await new Promise(setImmediate);
-    running.delete(job.number);
-    job.close();
-    if (outcome.kind === "succeeded" && outcome.children.length === 0 && !outcome.effects && !outcome.waits)
-      outlet.say(["done", job.number, Date.now(), outcome.output]);
-    else outlet.say(["end", job.number, Date.now(), outcome]);
+    void owner.run(job, runAttempt, job, offers, batch.extensions).then((outcome) => void setImmediate(end, outcome));
   }
 
-  async function runBatch(batch: Batch, series: number | undefined): Promise<void> {
-    if (series === undefined)
-      await Promise.all(batch.jobs.map((_job, index) => runOne(batch, index).then(() => outlet.ring())));
-    else {
-      let index = 0;
-      do await runOne(batch, index++);
-      while (!spent && outlet.pipe.takeTicket(series));
-    }
-    outlet.finishedWork();
+  function runInTurn(batch: Batch, series: number): void {
+    let index = 0;
+    const next = (): void =>
+      !spent && outlet.pipe.takeTicket(series) ? runOne(batch, ++index, next) : outlet.finishedWork();
+    runOne(batch, index, next);
+  }
+
+  function runTogether(batch: Batch): void {
+    let left = batch.jobs.length;
+    const ended = (): void => (--left > 0 ? outlet.ring() : outlet.finishedWork());
+    for (const index of batch.jobs.keys()) runOne(batch, index, ended);
   }
 
   async function tearDown(): Promise<void> {
@@ -60,7 +63,8 @@ export async function serveJobs(task: ThreadTask, own: OwnCode): Promise<never> 
       case "run":
         if (!hasHadJobs) warm();
         hasHadJobs = true;
-        void runBatch(message.batch, message.series);
+        if (message.series === undefined) runTogether(message.batch);
+        else runInTurn(message.batch, message.series);
         break;
       case "abort":
         spent ||= running.has(message.id);

@@ -1,5 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import type { Answer, Question, Said, ToThread } from "../messages.ts";
+import type { Answer, Question, Said, ThreadOutcome, ToThread } from "../messages.ts";
 import { SharedPace } from "../shared-pace.ts";
 import { SharedPipe } from "../shared-pipe.ts";
 import type { Signal, ThreadTask } from "../thread-link.ts";
@@ -12,6 +12,7 @@ export class Outlet {
   readonly #asked = new Map<number, { resolve(answer: Answer): void; reject(error: Error): void }>();
   readonly #careful: boolean;
   #lastCall = 0;
+  #time = 0;
 
   constructor({ port, memory, pace, purpose }: ThreadTask) {
     this.#careful = purpose !== "shared";
@@ -22,9 +23,32 @@ export class Outlet {
 
   /** The runner reads it within a few milliseconds, or at once after `ring`. */
   say(said: Said): void {
-    this.pipe.writeLine(JSON.stringify(said), this.ring);
     // Loading a plugin may kill the runner, and the node must know which one it was.
-    if (!this.#careful && said[0] !== "loading") return;
+    this.#write(JSON.stringify(said), this.#careful || said[0] === "loading");
+  }
+
+  /** These two write their JSON by hand: for a short job, `JSON.stringify` would be a fifth of the thread's work. */
+  started(id: number): void {
+    this.#sayTime();
+    this.#write(`["start",${id}]`, this.#careful);
+  }
+
+  ended(id: number, outcome: ThreadOutcome): void {
+    this.#sayTime();
+    if (outcome.kind === "succeeded" && outcome.children.length === 0 && !outcome.effects && !outcome.waits)
+      this.#write(`["done",${id},${JSON.stringify(outcome.output)}]`, this.#careful);
+    else this.say(["end", id, outcome]);
+  }
+
+  #sayTime(): void {
+    const now = Date.now();
+    if (now !== this.#time) this.#write(`["time",${now}]`, false);
+    this.#time = now;
+  }
+
+  #write(line: string, untilDelivered: boolean): void {
+    this.pipe.writeLine(line, this.ring);
+    if (!untilDelivered) return;
     this.ring();
     this.pipe.awaitDelivery();
   }

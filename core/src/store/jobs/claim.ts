@@ -1,12 +1,14 @@
 import { sql } from "drizzle-orm";
 import { ANY_PLACE, type Fenced, jobsIn, type Kind, type Lane } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { groupBy, kindKey, laneKey, type Write } from "../write.ts";
+import { byKind, groupBy, laneKey, type Write } from "../write.ts";
 import { countLanes } from "./counts.ts";
 import { type Rate, rateUse, recordGrant } from "./rate.ts";
 
 /** A larger input stays out of claims and lists, so that a thousand jobs never weigh more than 32 MB. */
 export const INLINE_BYTES = 32 * 1024;
+/** All of a claim's inputs come as one text, and a string has at most 512 MB. */
+const LARGEST_CLAIM = 4000;
 
 export interface ClaimRequest {
   queue: string;
@@ -62,7 +64,7 @@ export async function claim(write: Write, request: ClaimRequest): Promise<Claim>
   const ready = lanes.filter((lane) => lane.stage === "ready" && mayTake(request, lane));
   const concurrencyRoom = (concurrency ?? Infinity) - jobsIn(lanes.filter(({ stage }) => stage === "claimed"));
   const use = rate && (await rateUse(write, queue, rate));
-  const limit = Math.min(request.limit, concurrencyRoom, use?.left ?? Infinity);
+  const limit = Math.min(request.limit, LARGEST_CLAIM, concurrencyRoom, use?.left ?? Infinity);
 
   let claimed: ClaimedJob[] = [];
   ready.sort((a, b) => b.priority - a.priority);
@@ -118,8 +120,17 @@ async function countLeading(
   return index < 0 ? undefined : index;
 }
 
-type Text = string | null;
-type Row = [number, number, string, string, string, number, number, number, number, Text, Text, Text];
+/** What a job may have of its own, in the order in which `take` reads it. */
+const OWN = [
+  "attempts",
+  "failures",
+  "suspicion",
+  "trusted",
+  "lock_key",
+  "terms",
+  `case when octet_length(input) <= ${INLINE_BYTES} then input end`,
+];
+const OF_ITS_LANE = ["activity", "context", "place"];
 
 async function take(
   write: Write,
@@ -128,37 +139,31 @@ async function take(
   limit: number,
 ): Promise<ClaimedJob[]> {
   const { db, dialect } = write;
-  const { queue, priority } = lanes[0];
-  const input = sql`case when octet_length(input) <= ${sql.raw(String(INLINE_BYTES))} then input end`;
-  const rows = await dialect.claimRows(
-    db,
-    dialect.scan({ lanes, order: "asc", limit, skipLocked: true }),
-    sql`stage = 'claimed', lease = ${request.lease}, node = ${request.node}`,
-    sql`activity, context, place, attempts, failures, suspicion, trusted, lock_key, ${input}, terms`,
-  );
-  const taken = (rows as Row[]).map(
-    ([
-      id,
-      fence,
-      activity,
-      context,
-      place,
-      attempts,
-      failures,
-      suspicion,
-      trusted,
-      lockKey,
-      input,
-      terms,
-    ]): ClaimedJob => {
-      // biome-ignore format: the columns above, in their order
-      return {
-        id, fence, queue, priority, activity, context, place, attempts, failures, suspicion, trusted, lockKey, input, terms,
-      };
-    },
-  );
-  for (const same of lanes.length === 1 ? [taken] : groupBy(taken, kindKey)) {
-    write.moved(same[0] ?? lanes[0], "ready", "claimed", [], same.length);
-  }
+  const [lane] = lanes;
+  const [ids = [], fences, attempts, failures, suspicions, trusted, lockKeys, terms, inputs, ...kinds] =
+    await dialect.claimRows(
+      db,
+      dialect.scan({ lanes, order: "asc", limit, skipLocked: true }),
+      sql`stage = 'claimed', lease = ${request.lease}, node = ${request.node}`,
+      lanes.length === 1 ? OWN : [...OWN, ...OF_ITS_LANE],
+    );
+  const [activities, contexts, places] = kinds;
+  const taken = ids.map((id, at) => ({
+    id,
+    fence: fences?.[at],
+    queue: lane.queue,
+    priority: lane.priority,
+    activity: activities?.[at] ?? lane.activity,
+    context: contexts?.[at] ?? lane.context,
+    place: places?.[at] ?? lane.place,
+    attempts: attempts?.[at],
+    failures: failures?.[at],
+    suspicion: suspicions?.[at],
+    trusted: trusted?.[at],
+    lockKey: lockKeys?.[at],
+    input: inputs?.[at],
+    terms: terms?.[at],
+  })) as ClaimedJob[];
+  for (const same of byKind(taken)) write.claimed(same[0], same.length);
   return taken.sort((a, b) => a.id - b.id);
 }

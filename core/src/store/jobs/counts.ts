@@ -1,8 +1,7 @@
 import type { JobState } from "@millrace/sdk/api";
-import { and, eq, inArray, ne, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
 import { type Lane, type Stage, stateOf } from "../records.ts";
-import { jobCounts, jobs } from "../schema.ts";
 
 export interface LaneFilter {
   stages?: readonly Stage[];
@@ -13,23 +12,23 @@ export interface LaneFilter {
 }
 
 /** The lanes that hold jobs, from the counts that each commit keeps. */
-export function countLanes({ db }: Session, filter: LaneFilter): Promise<(Lane & { jobs: number })[]> {
-  const { stage, queue, activity, context, priority, place } = jobCounts;
-  const total = sql<number>`cast(sum(${jobCounts.jobs}) as bigint)`;
-  return db
-    .select({ stage, queue, activity, context, priority, place, jobs: total })
-    .from(jobCounts)
-    .where(
-      and(
-        filter.stages && inArray(stage, [...filter.stages]),
-        filter.queue === undefined ? undefined : eq(queue, filter.queue),
-        filter.exceptQueue === undefined ? undefined : ne(queue, filter.exceptQueue),
-        filter.activity === undefined ? undefined : eq(activity, filter.activity),
-        filter.context === undefined ? undefined : eq(context, filter.context),
-      ),
-    )
-    .groupBy(stage, queue, activity, context, priority, place)
-    .having(sql`${total} <> 0`);
+export async function countLanes({ db, dialect }: Session, filter: LaneFilter): Promise<(Lane & { jobs: number })[]> {
+  const where = sql`true`;
+  if (filter.stages) where.append(filter.stages.length > 0 ? sql` and stage in ${filter.stages}` : sql` and false`);
+  if (filter.queue !== undefined) where.append(sql` and queue = ${filter.queue}`);
+  if (filter.exceptQueue !== undefined) where.append(sql` and queue <> ${filter.exceptQueue}`);
+  if (filter.activity !== undefined) where.append(sql` and activity = ${filter.activity}`);
+  if (filter.context !== undefined) where.append(sql` and context = ${filter.context}`);
+  const [row] = await db.values<[string | null]>(sql`
+    select ${dialect.packAll(sql`stage, queue, activity, context, priority, place, jobs`)} from (
+      select stage, queue, activity, context, priority, place, sum(jobs) as jobs from job_counts where ${where}
+      group by stage, queue, activity, context, priority, place having sum(jobs) <> 0
+    ) as lanes`);
+  const lanes: [Stage, string, string, string, number, string, number][] = JSON.parse(row?.[0] ?? "[]");
+  // biome-ignore format: the columns above, in their order
+  return lanes.map(([stage, queue, activity, context, priority, place, jobs]) => ({
+    stage, queue, activity, context, priority, place, jobs,
+  }));
 }
 
 export type StateCounts = Record<JobState, number>;
@@ -43,12 +42,10 @@ export async function countJobs(session: Session, queues: string[]): Promise<Map
     if (states) states[stateOf({ stage, running: 0 })] += jobs;
   }
   // Running jobs are never more than the nodes' threads hold, so these are counted row by row.
-  const running = await session.db
-    .select({ queue: jobs.queue, jobs: sql<number>`count(*)` })
-    .from(jobs)
-    .where(sql`running = 1`)
-    .groupBy(jobs.queue);
-  for (const { queue, jobs } of running) {
+  const running = await session.db.values<[string, number]>(
+    sql`select queue, count(*) from jobs where running = 1 group by queue`,
+  );
+  for (const [queue, jobs] of running) {
     const states = counts.get(queue);
     if (!states) continue;
     const claimed = Math.min(jobs, states.queued);

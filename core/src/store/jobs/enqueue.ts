@@ -1,9 +1,10 @@
 import type { Origin } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
 import { sql } from "drizzle-orm";
-import { ANY_PLACE, type Stage, SYSTEM_CONTEXT } from "../records.ts";
+import type { Cell } from "../database.ts";
+import { ANY_PLACE, type Lane, type Stage, SYSTEM_CONTEXT, startOf } from "../records.ts";
 import { addJobSecrets } from "../secrets.ts";
-import { groupBy, laneKey, type Write } from "../write.ts";
+import { byLane, type Write } from "../write.ts";
 import { addDeadlines } from "./deadlines.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
 import { addOrigins } from "./origins.ts";
@@ -51,46 +52,78 @@ export function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueued[] | 
   return enqueueBut(write, calls, []);
 }
 
+/** A job as it is about to be stored. */
+interface Added extends Lane {
+  job: NewJob;
+  row: Enqueued;
+  runAt: number;
+}
+
 /** `busy` are the idempotency keys that open transactions were found to hold. */
 async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Promise<(Enqueued[] | KeyConflict)[]> {
-  const keys = await KeyRegister.load(write, calls.flat(), busy);
-  const added: { job: NewJob; row: Enqueued; runAt: number }[] = [];
+  const keys = await KeyRegister.load(write, calls, busy);
+  const added: Added[] = [];
+  const lines: string[] = [];
   const answers = calls.map(
     (jobs, call) =>
       keys.conflictIn(jobs) ??
       jobs.map((job) => {
         const first = keys.firstJob(job);
         if (first) return first;
-        const runAt = Math.max(write.now, job.runAt ?? write.now + (job.delay ?? 0));
-        const stage = runAt > write.now ? "scheduled" : job.lockKey === undefined ? "ready" : "blocked";
+        const { runAt, stage } = startOf(job, write.now);
+        const { queue, activity, context = SYSTEM_CONTEXT, priority, place = ANY_PLACE } = job;
         const row: Enqueued = { id: 0, stage, running: 0 };
-        added.push({ job, row, runAt });
+        added.push({ job, row, runAt, stage, queue, activity, context, priority, place });
+        if (stage === "blocked") lines.push(JSON.stringify(job.lockKey));
         keys.add(call, job, row);
         return row;
       }),
   );
   if (added.length === 0) return answers;
 
-  const lines = added.flatMap(({ job, row }) => (row.stage === "blocked" ? [JSON.stringify(job.lockKey)] : []));
   if (lines.length > 0) await promoteAhead(write, lines);
   const ids = await write.dialect.reserveIds(write.db, added.length);
-  const rows = added.map(({ job, row, runAt }, index) => {
-    row.id = ids[index] as number;
-    const lockKey = job.lockKey === undefined ? null : JSON.stringify(job.lockKey);
-    const turn = row.stage === "blocked" ? row.id : null;
-    if (lockKey && turn) write.touchedKeys.add(lockKey);
-    if (row.stage === "scheduled") write.dueAt(runAt);
-    const { queue, activity, context = SYSTEM_CONTEXT, priority, parentId = null, owner = null, input } = job;
-    // biome-ignore format: the columns below, in their order
-    return [
-      row.id, row.stage, queue, activity, context, priority, job.trusted ? 1 : 0, lockKey, turn, parentId, owner, write.now,
-      runAt, input, job.place ?? ANY_PLACE, job.kept ? 1 : 0, job.watchers?.join() || null, job.terms || job.watchers ? stringifyJson(job.terms ?? {}) : null,
-    ];
+  const rows = added.map((each, index) => {
+    each.row.id = ids[index] as number;
+    return cellsOf(each, write);
   });
   const met = await keys.save();
   if (met) return enqueueBut(write, calls, [...busy, ...met]);
-  await write.db.run(sql`
-    insert into jobs (${sql.raw(Object.keys(COLUMNS).join())}) select * from ${write.dialect.given(COLUMNS, rows)}`);
+  await write.db.run(sql`insert into jobs (${COLUMN_NAMES}) select * from ${write.dialect.given(COLUMNS, rows)}`);
+  await addParticulars(
+    write,
+    added.filter(({ job }) => job.secrets || job.terms),
+  );
+  for (const lane of byLane(added)) {
+    write.moved(
+      lane[0],
+      null,
+      lane[0].stage,
+      lane.map(({ row }) => row.id),
+    );
+  }
+  return answers;
+}
+
+function cellsOf(
+  { job, row: { id }, runAt, stage, queue, activity, context, priority, place }: Added,
+  write: Write,
+): Cell[] {
+  const lockKey = job.lockKey === undefined ? null : JSON.stringify(job.lockKey);
+  const turn = stage === "blocked" ? id : null;
+  if (lockKey && turn) write.touchedKeys.add(lockKey);
+  if (stage === "scheduled") write.dueAt(runAt);
+  const terms = job.terms || job.watchers ? stringifyJson(job.terms ?? {}) : null;
+  // biome-ignore format: the columns below, in their order
+  return [
+    id, stage, queue, activity, context, priority, job.trusted ? 1 : 0, lockKey, turn, job.parentId ?? null,
+    job.owner ?? null, write.now, runAt, job.input, place, job.kept ? 1 : 0, job.watchers?.join() || null, terms,
+  ];
+}
+
+/** What is kept of jobs in other tables. */
+async function addParticulars(write: Write, added: Added[]): Promise<void> {
+  if (added.length === 0) return;
   const sealed = added.filter(({ job }) => job.secrets);
   if (sealed.length > 0)
     await addJobSecrets(
@@ -107,20 +140,6 @@ async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Prom
       terms?.deadline === undefined ? [] : [{ id, runAt, deadline: terms.deadline }],
     ),
   );
-
-  const placed = added.map(({ job, row: { id, stage } }) => {
-    const { queue, activity, context = SYSTEM_CONTEXT, priority, place = ANY_PLACE } = job;
-    return { id, stage, queue, activity, context, priority, place };
-  });
-  for (const lane of groupBy(placed, laneKey)) {
-    write.moved(
-      lane[0],
-      null,
-      lane[0].stage,
-      lane.map(({ id }) => id),
-    );
-  }
-  return answers;
 }
 
 const COLUMNS = {
@@ -143,3 +162,4 @@ const COLUMNS = {
   watchers: "text",
   terms: "text",
 } as const;
+const COLUMN_NAMES = sql.raw(Object.keys(COLUMNS).join());

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Fenced, Kind } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { groupBy, kindKey, type Write } from "../write.ts";
+import { byKind, type Write } from "../write.ts";
 import { enqueue, type NewJob } from "./enqueue.ts";
 import type { KeyConflict } from "./idempotency.ts";
 import { touchKeys } from "./lock-line.ts";
@@ -85,7 +85,7 @@ export async function finish(write: Write, endings: Ending[]): Promise<{ id: num
     );
   }
 
-  for (const same of groupBy(plain, kindKey)) await recordSuccesses(write, same);
+  for (const same of byKind(plain)) await recordSuccesses(write, same);
   return refused;
 }
 

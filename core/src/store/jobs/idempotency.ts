@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { NewKey } from "../database.ts";
+import type { Cell, NewKey } from "../database.ts";
 import type { Stage } from "../records.ts";
 import { idempotencyKeys } from "../schema.ts";
 import type { Write } from "../write.ts";
@@ -51,11 +51,12 @@ export class KeyRegister {
     this.#busy = busy;
   }
 
-  static async load(write: Write, jobs: NewJob[], busy: string[]): Promise<KeyRegister> {
+  static async load(write: Write, calls: NewJob[][], busy: string[]): Promise<KeyRegister> {
     const register = new KeyRegister(write, busy);
-    const asked = jobs.flatMap((job) =>
-      job.idempotency ? [[job.activity, keyOf(job), write.now - job.idempotency.lasts]] : [],
-    );
+    const asked: Cell[][] = [];
+    for (const jobs of calls)
+      for (const job of jobs)
+        if (job.idempotency) asked.push([job.activity, keyOf(job), write.now - job.idempotency.lasts]);
     if (asked.length === 0) return register;
 
     const given = write.dialect.given({ activity: "text", name: "text", since: "integer" }, asked);
@@ -76,6 +77,7 @@ export class KeyRegister {
   }
 
   conflictIn(jobs: NewJob[]): KeyConflict | undefined {
+    if (!jobs.some(({ idempotency }) => idempotency)) return undefined;
     const inCall = new Map<string, string>();
     for (const [index, job] of jobs.entries()) {
       const { idempotency } = job;

@@ -2,7 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
 import type { Lane, Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { groupBy, laneKey, type Write } from "../write.ts";
+import { byLane, type Write } from "../write.ts";
 import { noteChanges } from "./watch.ts";
 
 /** What a change of stage needs to know of a job. */
@@ -53,7 +53,7 @@ export function account(
   to: Stage | null,
 ): void {
   noteChanges(write, moved, to);
-  for (const lane of groupBy(moved, laneKey)) write.moved(lane[0], lane[0].stage, to, idsOf(lane));
+  for (const lane of byLane(moved)) write.moved(lane[0], lane[0].stage, to, idsOf(lane));
 }
 
 /** Takes held jobs to another stage. */

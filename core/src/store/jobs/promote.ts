@@ -2,7 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
 import { ANY_PLACE } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { groupBy, kindKey, type Write } from "../write.ts";
+import { byKind, type Write } from "../write.ts";
 import { admit } from "./lock-line.ts";
 import { hold, idsOf } from "./move.ts";
 
@@ -57,7 +57,7 @@ async function foldCounts(write: Write): Promise<boolean> {
     place: ANY_PLACE,
     id: -shard,
   }));
-  for (const same of groupBy(added, kindKey)) write.moved(same[0], null, "scheduled", idsOf(same));
+  for (const same of byKind(added)) write.moved(same[0], null, "scheduled", idsOf(same));
   return rows.length === BATCH;
 }
 

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
 import { type Database, type Dialect, type Drizzle, drizzleOver, type Session } from "../database.ts";
 import { StoreFull, StoreUnavailable } from "../records.ts";
+import { Syntax } from "../syntax.ts";
 import { Connection, sqliteCodeOf } from "./connection.ts";
 import { libsqlDialect } from "./dialect.ts";
 import { IdBlocks } from "./id-blocks.ts";
@@ -20,7 +20,7 @@ const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|IOERR|CANTOPEN|READONLY|NOMEM)/;
 const FULL = /^SQLITE_(FULL|IOERR_WRITE|IOERR_SHMSIZE)$/;
 
 export function openLibsql(file: string, clock: () => number = Date.now): Database {
-  const syntax = new SQLiteAsyncDialect();
+  const syntax = new Syntax();
   const ids = new IdBlocks();
   const dialect: Dialect = { ...libsqlDialect, reserveIds: (db, count) => ids.reserve(db, count) };
   let open: { connection: Connection; db: Drizzle } | undefined;

@@ -1,20 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Cell, Columns, Dialect, LaneScan } from "../database.ts";
+import type { Dialect, LaneScan } from "../database.ts";
 import { laneCells } from "../database.ts";
+import { given } from "./given.ts";
 import { TEXT_INDEX, textIndex } from "./text-index.ts";
-
-/** Inserts and updates go five times as fast through one JSON parameter as through a parameter for each value. */
-function given(columns: Columns, rows: Cell[][]): SQL {
-  const first = rows[0] ?? [];
-  const varying: number[] = [];
-  const selected = Object.keys(columns).map((name, index) => {
-    // Picking a value out of JSON costs more than storing it, so a column that is the same throughout is bound once.
-    if (rows.every((row) => row[index] === first[index])) return sql`${first[index] ?? null} as ${sql.raw(name)}`;
-    return sql.raw(`value ->> ${varying.push(index) - 1} as ${name}`);
-  });
-  const json = JSON.stringify(rows.map((row) => varying.map((index) => row[index])));
-  return sql`(select ${sql.join(selected, sql`, `)} from json_each(${json})) as given`;
-}
 
 function scan({ lanes, order, limit, past, where }: LaneScan): SQL {
   const direction = sql.raw(order);
@@ -59,20 +47,19 @@ export const libsqlDialect: Omit<Dialect, "reserveIds"> = {
   pack: (values) => sql`json_array(${values})`,
   packAll: (values) => sql`json_group_array(json_array(${values}))`,
   scan,
-  // A third quicker than `returning`, which copies each row twice and hands it over on its own.
+  // Far quicker than `returning`, which copies each row twice and hands it over on its own.
   async claimRows(db, ids, set, columns) {
-    const [all] = await db.values<[string]>(
-      sql`select json_group_array(json_array(id, fence + 1, ${columns})) from jobs where id in (${ids})`,
-    );
-    const rows = JSON.parse((all as [string])[0]) as [number][];
-    if (rows.length > 0)
-      await db.run(
-        sql`update jobs set ${set}, fence = fence + 1 where ${among(
-          sql`id`,
-          rows.map(([id]) => id),
-        )}`,
-      );
-    return rows;
+    const lists = ["id", "fence + 1", ...columns].map((column) => `json_group_array(${column})`);
+    const [texts = []] = await db.values<string[]>(sql`select ${sql.raw(lists.join())} from jobs where id in (${ids})`);
+    const claimed: unknown[][] = texts.map((text) => JSON.parse(text));
+    const found = claimed[0] as number[];
+    const [first] = found;
+    if (first === undefined) return claimed;
+    const unbroken = found.every((id, at) => id === first + at);
+    const these = unbroken ? sql`id between ${first} and ${first + found.length - 1}` : among(sql`id`, found);
+    // `or fail` spares the journal that would undo this one statement. An error undoes the whole transaction anyway.
+    await db.run(sql`update or fail jobs set ${set}, fence = fence + 1 where ${these}`);
+    return claimed;
   },
   async addKeys(db, keys, now) {
     const rows = keys.map(([, ...key]) => key);

@@ -19,7 +19,7 @@ export class IdBlocks {
     const first = this.#next;
     this.#next += count;
     this.#left -= count;
-    return Array.from({ length: count }, (_, index) => first + index);
+    return new Array(count).fill(first).map((id, index) => id + index);
   }
 
   /** After a transaction has failed, since that may be the one that took the block. */

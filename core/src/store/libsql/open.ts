@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { StoreFull, StoreUnavailable } from "../records.ts";
 import { type Invoke, type NoticeListener, type OpenStore, storeOver } from "../store.ts";
+import { pack, unpack } from "./columns.ts";
 import type { ThreadCall, ThreadReply } from "./thread-messages.ts";
 
 const ERRORS = { error: Error, unavailable: StoreUnavailable, full: StoreFull };
@@ -27,6 +28,7 @@ export async function openEmbeddedStore(file: string, listener: NoticeListener):
       const call = pending.get(reply[0]);
       pending.delete(reply[0]);
       if (reply[1] === "result") call?.resolve(reply[2]);
+      else if (reply[1] === "packed") call?.resolve(unpack(reply[2]));
       else call?.reject(Object.assign(new ERRORS[reply[1]](reply[2]), { stack: reply[3] }));
     }
   });
@@ -38,7 +40,8 @@ export async function openEmbeddedStore(file: string, listener: NoticeListener):
 
   const invoke: Invoke = (name, args) => {
     if (closed) return Promise.reject(new StoreUnavailable("the node is stopping"));
-    const waiting = outgoing.push([++lastId, name, args]);
+    const first = pack(args[0]);
+    const waiting = outgoing.push(first ? [++lastId, name, args.slice(1), first] : [++lastId, name, args]);
     if (waiting === 1) setImmediate(send);
     else if (waiting === SEND_AT) queueMicrotask(send);
     return answerTo(lastId);

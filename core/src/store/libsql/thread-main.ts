@@ -4,6 +4,7 @@ import { groupCommit } from "../group-commit.ts";
 import { migrate } from "../migrate.ts";
 import { StoreFull, StoreUnavailable } from "../records.ts";
 import type { Operations } from "../store.ts";
+import { pack, unpack } from "./columns.ts";
 import { openLibsql } from "./database.ts";
 import { lockFile } from "./file-lock.ts";
 import type { ThreadCall, ThreadReply } from "./thread-messages.ts";
@@ -22,7 +23,10 @@ function reply(message: ThreadReply): void {
 
 function answer(id: number, work: Promise<unknown>): void {
   work.then(
-    (result) => reply([id, "result", result]),
+    (result) => {
+      const packed = pack(result);
+      reply(packed ? [id, "packed", packed] : [id, "result", result]);
+    },
     (error: Error) => {
       const kind = error instanceof StoreFull ? "full" : error instanceof StoreUnavailable ? "unavailable" : "error";
       reply([id, kind, error.message, error.stack]);
@@ -41,7 +45,8 @@ async function serve(file: string, more: Operations[]): Promise<void> {
   };
   await migrate(database).catch((error) => close().then(() => Promise.reject(error)));
   port.on("message", (calls: ThreadCall[]) => {
-    for (const [id, name, args] of calls) answer(id, name === "close" ? close() : invoke(name, args));
+    for (const [id, name, args, first] of calls)
+      answer(id, name === "close" ? close() : invoke(name, first ? [unpack(first), ...args] : args));
   });
 }
 

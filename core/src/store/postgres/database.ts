@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
 import pg from "pg";
 import { type Database, drizzleOver, type Session } from "../database.ts";
+import { Syntax } from "../syntax.ts";
 import { Connections, classify } from "./connections.ts";
 import { postgresDialect } from "./dialect.ts";
 
@@ -14,7 +14,7 @@ const TRIES = 5;
 
 export const NOW = "cast(floor(extract(epoch from clock_timestamp()) * 1000) as bigint)";
 
-class NumberedParameters extends SQLiteAsyncDialect {
+class NumberedParameters extends Syntax {
   override escapeParam(index: number): string {
     return `$${index + 1}`;
   }

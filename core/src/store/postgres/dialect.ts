@@ -74,10 +74,13 @@ export function postgresDialect(origin: string): Dialect {
     packAll: (values) => sql`cast(json_agg(json_build_array(${values})) as text)`,
     scan,
     async claimRows(db, ids, set, columns) {
-      const rows = await db.values<[string]>(sql`
-        update jobs set ${set}, fence = fence + 1 where id = any(array(${ids}))
-        returning cast(json_build_array(id, fence, ${columns}) as text)`);
-      return JSON.parse(`[${rows.join()}]`);
+      const all = ["id", "fence", ...columns];
+      const [texts = []] = await db.values<string[]>(sql`
+        with taken as (
+          update jobs set ${set}, fence = fence + 1 where id = any(array(${ids}))
+          returning ${sql.raw(all.map((column, at) => `${column} as c${at}`).join())}
+        ) select ${sql.raw(all.map((_, at) => `cast(array_to_json(array_agg(c${at})) as text)`).join())} from taken`);
+      return texts.map((text) => JSON.parse(text ?? "[]"));
     },
     async reserveIds(db, count) {
       const [row] = await db.values<[string]>(
