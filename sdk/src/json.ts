@@ -158,7 +158,8 @@ export function checkNesting(text: string): void {
 
 /** Refuses text that would hold up its reader, before it is parsed. For what comes in from users. */
 export function checkBreadth(text: string): void {
-  if (text.length <= 100_000) return;
+  // The cheapest way past a limit takes five characters 100,000 times.
+  if (text.length <= 500_000) return;
   const check = (what: keyof typeof MAX_BREADTH, count: number): void => {
     if (count > MAX_BREADTH[what]) throw new JsonBreadthError(`JSON has more than ${MAX_BREADTH[what]} ${what}`);
   };
@@ -210,7 +211,10 @@ function checkDigits(integer: string): string {
 }
 
 function endOfString(text: string, opening: number): number {
-  let at = opening + 1;
-  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
-  return at;
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let before = at - 1;
+    while (text[before] === "\\") before--;
+    if ((at - before) % 2 === 1) return at;
+  }
+  return text.length;
 }

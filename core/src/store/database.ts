@@ -72,6 +72,15 @@ export interface LaneScan {
   skipLocked?: boolean;
 }
 
+/** Where the ready jobs of lanes begin, as far as this node knows. */
+export interface LaneHeads {
+  /** For a claim. `end` takes the last id that it got, or 0 if it may have missed some. */
+  begin(lanes: Lane[]): { past: number; end(last: number): void };
+  /** Jobs from this id on have become ready. */
+  readied(queue: string, oldest: number): void;
+  forget(): void;
+}
+
 export type LockScope = "migration" | "queue" | "lock-key" | "name" | "feature";
 
 /** The table `text_index`: texts under numbers, found by any three or more characters in any case. No dump has it. */
@@ -95,6 +104,8 @@ export interface Dialect {
     textIndex: string[];
   };
   textIndex: TextIndex;
+  /** Where it pays not to read a lane from its start. */
+  heads?: LaneHeads;
   /** The shard of `job_counts` that this node adds to. */
   shard: number;
   /** Ends a select whose rows must stay as they are until the commit. */

@@ -70,7 +70,8 @@ export type Notice =
       place: string;
       stage: Stage | "running" | "removed";
       count: number;
-      /** Of ready jobs: how many the same commit has claimed. */
+      /** Of ready jobs: the least id, and how many the same commit has claimed. */
+      oldest?: number;
       taken?: number;
       ids: number[];
     }

@@ -61,6 +61,10 @@ export class Write implements Session {
       ids: [],
     }) as JobsNotice;
     notice.count += count;
+    if (stage === "ready") {
+      notice.oldest = ids.reduce((least, id) => Math.min(least, id), notice.oldest ?? ids[0] ?? 0);
+      this.dialect.heads?.readied(queue, notice.oldest);
+    }
     notice.ids.push(...ids.slice(0, IDS_IN_A_NOTICE - notice.ids.length));
     this.#notices.set(key, notice);
   }

@@ -5,8 +5,9 @@ import { createJobLog } from "./job-log.ts";
 import { pluginOf } from "./names.ts";
 import type { Offers } from "./offers.ts";
 import { owner } from "./owner.ts";
-import type { Added, JobLink, Question } from "./protocol.ts";
+import type { Added, Answer, JobLink, Question } from "./protocol.ts";
 import { remember, secretsInChildren, withSecretsMarked } from "./secrets.ts";
+import { type Addition, collecting, noteAddition, readAdditions, writeAdditions } from "./step-additions.ts";
 import { MAX_BYTES, storable } from "./storable.ts";
 
 const MAX_CHILDREN = { jobs: 100_000, characters: 100_000_000 };
@@ -137,13 +138,9 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
     }
     this.#stepNames.add(name);
     try {
-      let saved = this.#order[3] ? await this.ask({ ask: "step", name }) : undefined;
-      if (saved === undefined) {
-        this.signal.throwIfAborted();
-        const result = await work();
-        saved = result === undefined ? "" : storable(result, `the result of the step "${name}"`, MAX_BYTES.step);
-        await this.ask({ ask: "save-step", name, result: saved });
-      }
+      const earlier = this.#order[3] ? await this.#answerTo({ ask: "step", name }) : {};
+      for (const addition of earlier.added ? readAdditions(earlier.added) : []) this.#add(addition);
+      const saved = earlier.value ?? (await this.#runStep(name, work));
       return (saved === "" ? undefined : parseJson(saved)) as Result;
     } catch (error) {
       // The activity may catch this and try the step again.
@@ -161,8 +158,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
         `a job may enqueue ${MAX_CHILDREN.jobs} others, of 100 MB together. Split the work over several jobs.`,
       );
     }
-    this.children.push(child);
-    this.outflow?.added();
+    this.#add([null, child]);
   };
 
   get startFlow(): Job["startFlow"] {
@@ -182,10 +178,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
   /** Leaves JSON for a feature, to be committed with the job's success. */
   addEffect(name: string, json: string): void {
     this.#checkOpen();
-    this.effects ??= {};
-    this.effects[name] ??= [];
-    this.effects[name].push(json);
-    this.outflow?.added();
+    this.#add([name, json]);
   }
 
   /** Takes away what has been added, which then counts toward no limit. */
@@ -218,6 +211,32 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
     this.#closed = true;
   }
 
+  async #runStep(name: string, work: () => unknown): Promise<string> {
+    this.signal.throwIfAborted();
+    const additions: Addition[] = [];
+    const value = await collecting(this, additions, work);
+    const result = value === undefined ? "" : storable(value, `the result of the step "${name}"`, MAX_BYTES.step);
+    await this.ask({
+      ask: "save-step",
+      name,
+      result,
+      ...(additions.length > 0 && { added: writeAdditions(additions) }),
+    });
+    return result;
+  }
+
+  #add(addition: Addition): void {
+    const [effect, json] = addition;
+    if (effect === null) this.children.push(json);
+    else {
+      this.effects ??= {};
+      this.effects[effect] ??= [];
+      this.effects[effect].push(json);
+    }
+    if (this.outflow) this.outflow.added();
+    else noteAddition(this, addition);
+  }
+
   #sendProgress(): void {
     if (this.#closed || this.#progress?.unsent === undefined) return;
     clearTimeout(this.#progress.timer);
@@ -226,12 +245,16 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
   }
 
   protected async ask(question: Question): Promise<string | undefined> {
+    return (await this.#answerTo(question)).value;
+  }
+
+  async #answerTo(question: Question): Promise<Answer> {
     this.#checkOpen();
     // A saved position must never be ahead of the work that was handed on.
     if (this.outflow && (question.ask === "set-state" || question.ask === "save-step")) await this.outflow.drained();
-    const { value, secrets } = await this.#link.ask(this.number, withSecretsMarked(this, question));
-    if (secrets) remember(secrets, pluginOf(this.activity), this);
-    return value;
+    const answer = await this.#link.ask(this.number, withSecretsMarked(this, question));
+    if (answer.secrets) remember(answer.secrets, pluginOf(this.activity), this);
+    return answer;
   }
 
   #checkOpen(): void {

@@ -67,7 +67,8 @@ export type Question =
   /** Of a feature in the node. `body` and the answer's value are JSON. */
   | { ask: "call"; name: string; body: string }
   | ({ ask: "step"; name: string } & SecretMarks)
-  | ({ ask: "save-step"; name: string; result: string } & SecretMarks)
+  /** `added` is JSON: what the step's work added to the job. */
+  | ({ ask: "save-step"; name: string; result: string; added?: string } & SecretMarks)
   | ({ ask: "state"; key: string } & SecretMarks)
   | ({ ask: "set-state"; key: string; value: string | null } & SecretMarks);
 
@@ -79,6 +80,8 @@ export interface GivenSecret {
 
 export interface Answer {
   value?: string;
+  /** What was saved with a step. */
+  added?: string;
   /** Those that are in the value. */
   secrets?: GivenSecret[];
 }

@@ -77,7 +77,10 @@ export function withSecretsMarked(job: ExecutedJob, question: Question): Questio
     case "step":
       return { ...question, ...marks(question.name) };
     case "save-step":
-      return { ...question, ...marks(question.name, question.result) };
+      return {
+        ...question,
+        ...marks(question.name, question.added ? `[${question.result || null},${question.added}]` : question.result),
+      };
     case "state":
       return { ...question, ...marks(question.key) };
     case "set-state":

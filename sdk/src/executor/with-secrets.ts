@@ -7,7 +7,7 @@ export async function withSecrets(
   schema: Schema | undefined,
   given: unknown,
   read: (name: string) => Promise<string>,
-): Promise<Required<Answer>> {
+): Promise<Required<Omit<Answer, "added">>> {
   const box = { input: parseJson(stringifyJson(given)) };
   const secrets: GivenSecret[] = [];
   for (const { holder, key } of schema ? markedFields(schema, box) : []) {

@@ -60,7 +60,7 @@ export class HeldJob implements TestJob {
   flows: TestJob["flows"] = [];
   work: ((job: Job) => unknown) | undefined;
   readonly #host: Host;
-  readonly #steps = new Map<string, string>();
+  readonly #steps = new Map<string, { value: string; added?: string }>();
   #injection: TestJobOptions["inject"];
   #failures = 0;
   #running: Running | undefined;
@@ -75,7 +75,7 @@ export class HeldJob implements TestJob {
 
   get steps(): Record<string, unknown> {
     return Object.fromEntries(
-      [...this.#steps].map(([name, json]) => [name, json === "" ? undefined : parseJson(json)]),
+      [...this.#steps].map(([name, { value: json }]) => [name, json === "" ? undefined : parseJson(json)]),
     );
   }
 
@@ -227,9 +227,9 @@ export class HeldJob implements TestJob {
   }
 
   async #answer(question: Question): Promise<Answer> {
-    if (question.ask === "step") return { value: this.#steps.get(question.name) };
+    if (question.ask === "step") return this.#steps.get(question.name) ?? {};
     if (question.ask !== "save-step") return this.#host.answer(this, question);
-    this.#steps.set(question.name, question.result);
+    this.#steps.set(question.name, { value: question.result, added: question.added });
     this.#reach({ afterStep: question.name });
     // No code runs after a crash, not even a `finally`.
     return this.#running?.stop === INJECTED ? new Promise(() => {}) : {};

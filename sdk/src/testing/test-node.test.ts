@@ -74,6 +74,22 @@ test.each([
   expect([trail.join(" "), job.children.map(({ input }) => input), job.steps]).toEqual([expected, [2], { a: 2 }]);
 });
 
+test.each([{ afterStep: "inner" }, { afterStep: "outer" }, "end"])(
+  "what steps have enqueued is committed once, after a retry that is injected at %j",
+  async (retry) => {
+    const run = async (_input, job) => {
+      const outer = job.step("outer", async () => {
+        await job.step("inner", () => job.enqueue("p.echo", 2n ** 60n));
+        job.enqueue("p.echo", "outer");
+      });
+      job.enqueue("p.echo", "beside");
+      await outer;
+    };
+    const { children } = await nodeOf(run).run("p.run", {}, { inject: { retry } });
+    expect(children.map(({ input }) => input).sort()).toEqual([2n ** 60n, "beside", "outer"]);
+  },
+);
+
 test.each(["start", { afterStep: "a" }, "end"])("a cancel that is injected at %j commits nothing", async (cancel) => {
   const job = await nodeOf(traced([])).run("p.run", {}, { inject: { cancel } });
   expect(job).toMatchObject({ state: "cancelled", output: undefined, children: [] });

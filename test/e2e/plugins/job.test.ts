@@ -32,6 +32,10 @@ const activities = {
     if (job.attempt === 1) process.exit(1);
     return first;
   },
+  async stepEnqueues(_input, job) {
+    await job.step("child", () => job.enqueue("core.echo", { by: job.attempt }));
+    if (job.attempt === 1) throw new Error("not yet");
+  },
   async stepTwice(_input, job) { await job.step("a", () => 1); await job.step("a", () => 2); },
   async count(_input, { state }) { await state.set("count", ((await state.get("count")) ?? 0) + 1); return state.get("count"); },
   forget: (_input, { state }) => state.delete("count"),
@@ -115,6 +119,12 @@ test("a retry gets the saved result of a step and does not repeat it, even after
     output: { at: "1970-01-01T00:00:00.000Z", by: 1 },
   });
   expect(textOf(node, "steps")).toBe("12");
+});
+
+test("a job that a saved step enqueued is committed once, with the attempt that skips the step", async () => {
+  const parent = await node.run("work.stepEnqueues");
+  expect(parent.attempts).toBe(2);
+  expect(await childrenOf(parent)).toMatchObject([{ input: { by: 1 } }]);
 });
 
 test("a plugin's state lasts from job to job, and no other plugin sees it", async () => {

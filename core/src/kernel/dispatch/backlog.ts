@@ -5,7 +5,7 @@ import type { Contexts } from "../contexts/contexts.ts";
 import type { Pacing } from "../pacing.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
 import { type HeldJob, held } from "../runners/held-job.ts";
-import { BATCH_MILLISECONDS, nextBatchSize } from "./batch-size.ts";
+import { BATCH_MILLISECONDS, nextTempo, slowest, type Tempo } from "./batch-size.ts";
 
 /** Before asking again for ready jobs that another node had locked. */
 const CONTENDED_WAIT = 20;
@@ -35,20 +35,22 @@ export class Backlog {
   inStore = 0;
   /** When a thread last got its jobs. */
   servedAt = 0;
-  /** Its last batch was over within a few milliseconds, so the next is worth claiming ahead. */
-  quick = false;
   /** That of its last activity. */
   jobsPerThread = 1;
   /** The next job is not of an activity whose threads have room for more. */
   nextNeedsThread = false;
-  #batchSize = 1;
+  /** Until it has run a batch, it goes by what its activities have shown in other queues. */
+  #tempo: Tempo | undefined;
+  readonly #seen = new Set<string>();
   #claim: { stirred: boolean; fed: boolean } | undefined;
   #waitsUntil = 0;
 
   readonly #contexts: Contexts;
   readonly #node: OwnNode;
+  readonly #byActivity: Map<string, Tempo>;
 
-  constructor(queue: string, spec: QueueSpec, contexts: Contexts, node: OwnNode) {
+  constructor(queue: string, spec: QueueSpec, contexts: Contexts, node: OwnNode, byActivity: Map<string, Tempo>) {
+    this.#byActivity = byActivity;
     this.#node = node;
     this.queue = queue;
     this.spec = spec;
@@ -64,6 +66,7 @@ export class Backlog {
 
   /** Whether this node can run such a job just now. From here on, claims look into the job's context and place. */
   canRun({ activity, context, place }: Pick<Kind, "activity" | "context" | "place">): boolean {
+    if (!this.#tempo) this.#seen.add(activity);
     this.byContext[context] ??= this.#allowedIn(context);
     if (!this.#byPlace.has(place)) this.#byPlace.set(place, isAt(this.#node, place, this.spec.nodeType));
     return this.#byPlace.get(place) === true && this.byContext[context].includes(activity);
@@ -80,10 +83,12 @@ export class Backlog {
   get batchSize(): number {
     // A claimed job uses up the rate until it is handed back, so no more are claimed than a moment's worth.
     const rate = rateOf(this.spec);
-    const size = rate
-      ? Math.min(this.#batchSize, Math.ceil((rate.limit * 2 * BATCH_MILLISECONDS) / rate.per))
-      : this.#batchSize;
-    return Math.max(size, this.jobsPerThread);
+    const most = rate ? Math.ceil((rate.limit * 2 * BATCH_MILLISECONDS) / rate.per) : Infinity;
+    return Math.max(Math.min(this.tempo.batchSize, most), this.jobsPerThread);
+  }
+
+  get tempo(): Tempo {
+    return this.#tempo ?? slowest([...this.#seen].map((activity) => this.#byActivity.get(activity)));
   }
 
   get claiming(): boolean {
@@ -156,8 +161,9 @@ export class Backlog {
     return this.inHand.splice(0, count);
   }
 
-  measured(jobs: number, milliseconds: number): void {
-    this.#batchSize = nextBatchSize(this.#batchSize, jobs, milliseconds);
-    this.quick = milliseconds <= 3 * BATCH_MILLISECONDS;
+  /** `activity` is that of the batch's last job. */
+  measured(activity: string, jobs: number, milliseconds: number): void {
+    this.#tempo = nextTempo(this.tempo, jobs, milliseconds);
+    this.#byActivity.set(activity, this.#tempo);
   }
 }

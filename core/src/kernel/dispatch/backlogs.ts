@@ -8,6 +8,7 @@ import { SYSTEM_QUEUE } from "../queues/names.ts";
 import type { QueueSpec } from "../queues/spec.ts";
 import { type HeldJob, resultOfStop } from "../runners/held-job.ts";
 import { Backlog } from "./backlog.ts";
+import type { Tempo } from "./batch-size.ts";
 import type { Recorder } from "./recorder.ts";
 
 export interface BacklogsSetup {
@@ -25,6 +26,7 @@ export class Backlogs {
   readonly #setup: BacklogsSetup;
   readonly #recorder: Recorder;
   readonly #byQueue = new Map<string, Backlog>();
+  readonly #byActivity = new Map<string, Tempo>();
 
   constructor(setup: BacklogsSetup, recorder: Recorder) {
     this.#setup = setup;
@@ -44,7 +46,7 @@ export class Backlogs {
     const activities = [...plugins.runnable.keys()];
     for (const { name, spec } of queues.all()) {
       if (name !== SYSTEM_QUEUE && !this.#byQueue.has(name))
-        this.#byQueue.set(name, new Backlog(name, spec, contexts, this.#setup));
+        this.#byQueue.set(name, new Backlog(name, spec, contexts, this.#setup, this.#byActivity));
     }
     for (const backlog of this) {
       const spec = queues.find(backlog.queue)?.spec;

@@ -21,9 +21,9 @@ test("jobs of a steady length settle at a batch of a few milliseconds", () => {
     fc.property(size, fc.integer({ min: 10, max: 4000 }), (start, microseconds) => {
       let jobs = start;
       for (let round = 0; round < 10; round++)
-        jobs = nextBatchSize(jobs, jobs, Math.round((jobs * microseconds) / 2000));
-      expect((jobs * microseconds) / 2000).toBeGreaterThan(BATCH_MILLISECONDS / 3);
-      expect((jobs * microseconds) / 2000).toBeLessThanOrEqual(BATCH_MILLISECONDS);
+        jobs = nextBatchSize(jobs, jobs, Math.round((jobs * microseconds) / 1000));
+      expect((jobs * microseconds) / 1000).toBeGreaterThan(BATCH_MILLISECONDS / 3);
+      expect((jobs * microseconds) / 1000).toBeLessThanOrEqual(BATCH_MILLISECONDS);
     }),
     seeded,
   );

@@ -10,3 +10,20 @@ export function nextBatchSize(current: number, jobs: number, milliseconds: numbe
   // A small batch that was over in no time says nothing against a larger one.
   return Math.max(1, Math.min(LARGEST, earned, milliseconds <= 1 ? Math.max(fitting, current) : fitting));
 }
+
+export interface Tempo {
+  batchSize: number;
+  /** The last batch was over within a few milliseconds, so the next is worth claiming ahead. */
+  quick: boolean;
+}
+
+const UNKNOWN: Tempo = { batchSize: 1, quick: false };
+
+export const nextTempo = ({ batchSize }: Tempo, jobs: number, milliseconds: number): Tempo => ({
+  batchSize: nextBatchSize(batchSize, jobs, milliseconds),
+  quick: milliseconds <= 3 * BATCH_MILLISECONDS,
+});
+
+/** What has never been measured counts as slow. */
+export const slowest = (tempos: (Tempo | undefined)[]): Tempo =>
+  tempos.map((tempo) => tempo ?? UNKNOWN).sort((a, b) => a.batchSize - b.batchSize)[0] ?? UNKNOWN;

@@ -3,13 +3,16 @@ import { type HeldJob, SUSPICION } from "../runners/held-job.ts";
 import type { Pool } from "../runners/pool.ts";
 import type { Assignment, Thread } from "../runners/thread.ts";
 import type { Backlog } from "./backlog.ts";
+import type { Backlogs } from "./backlogs.ts";
 import { BATCH_MILLISECONDS } from "./batch-size.ts";
 import { fairest, isStarved, owedTo, type Share, wantedBy } from "./fair-share.ts";
+
+const MOST_QUEUES_AHEAD = 8;
 
 export interface Table {
   now: number;
   pool: Pool;
-  backlogs: Iterable<Backlog>;
+  backlogs: Backlogs;
   activities: ReadonlyMap<string, ActivityManifest>;
   maxThreads: number;
 }
@@ -57,31 +60,39 @@ export function deal(table: Table): Dealt {
   let slots = free.length - pool.threads("solo").filter(({ jobs }) => jobs.size > 0).length;
   let busy = working.length;
   let served = false;
+  /** Batches that are worth claiming now, for threads that will be free in a moment. */
+  let ahead = 0;
   for (; slots > 0; slots--, busy++) {
     const hand = fairest(all, busy >= maxThreads);
     if (!hand) break;
     const thread = hand.backlog.inHand.length > 0 ? serve(hand.backlog, free, slots, table) : undefined;
     if (thread) working.push(thread);
-    else hand.kept++;
+    else {
+      ahead += 1 - nextShare(hand, now);
+      hand.kept++;
+    }
     served ||= thread !== undefined;
     hand.threads++;
     hand.needs = needsOf(hand, now);
   }
-  const wanted = all.reduce((sum, hand) => sum + (waitsForStore(hand) ? 0 : wantedBy(hand)), 0);
+  const waitingForStore = all.some((hand) => hand.kept > 0 && isShort(hand));
+  const wanted = all.reduce((sum, hand) => sum + (waitingForStore && isShort(hand) ? 0 : wantedBy(hand)), 0);
   const owedInAll = all.reduce((sum, hand) => sum + owedTo(hand), 0);
   const owed = Math.max(all.filter(isStarved).length, Math.min(owedInAll, maxThreads - busy));
 
   // Threads that will be free in a moment are dealt too, so that their next batches are claimed while they work.
   let soonFree = 0;
   for (const { assignment, since, state } of working) {
-    const hand = assignment && !assignment.sharing ? hands.get(assignment.queue) : undefined;
-    if (!hand?.backlog.quick || state !== "serving" || now - since > 2 * BATCH_MILLISECONDS) continue;
-    hand.threads--;
+    if (!assignment || assignment.sharing || state !== "serving" || now - since > 2 * BATCH_MILLISECONDS) continue;
+    if (!table.backlogs.of(assignment.queue)?.tempo.quick) continue;
+    const hand = hands.get(assignment.queue);
+    if (hand) hand.threads--;
     soonFree++;
   }
-  for (; soonFree > 0; soonFree--) {
-    const hand = fairest(all, busy - soonFree >= maxThreads);
+  for (ahead += soonFree; ahead > 0; ) {
+    const hand = fairest(all, busy - Math.ceil(ahead) >= maxThreads);
     if (!hand) break;
+    ahead -= nextShare(hand, now);
     hand.kept++;
     hand.threads++;
     hand.needs = needsOf(hand, now);
@@ -91,8 +102,17 @@ export function deal(table: Table): Dealt {
 }
 
 /** Jobs this short take the store longer than a thread, so while a thread waits for them, another would only wait too. */
-const waitsForStore = ({ kept, backlog }: Hand): boolean =>
-  kept > 0 && backlog.jobsPerThread === 1 && backlog.batchSize >= 100;
+const isShort = ({ backlog }: Hand): boolean => backlog.jobsPerThread === 1 && backlog.batchSize >= 100;
+
+/**
+ * How much of a batch its next jobs make up. Several queues with a few short jobs each are claimed in one commit: their
+ * rows lie on the same pages, which are then written once.
+ */
+function nextShare(hand: Hand, now: number): number {
+  const { backlog, kept } = hand;
+  const batches = (backlog.inHand.length + backlog.claimable(now)) / backlog.batchSize - kept;
+  return isShort(hand) && backlog.tempo.quick ? Math.min(1, Math.max(1 / MOST_QUEUES_AHEAD, batches)) : 1;
+}
 
 /** Sizes up a queue, after filling the threads that its jobs share. */
 function handOf(backlog: Backlog, working: Thread[], { now, maxThreads }: Table): Hand {

@@ -67,7 +67,8 @@ export class Dispatcher {
         this.#backlogs.of(job.queue)?.stir();
       },
       returned: (jobs) => this.#backlogs.returned(jobs),
-      measured: (queue, jobs, milliseconds) => this.#backlogs.of(queue)?.measured(jobs, milliseconds),
+      measured: ({ queue, activity }, jobs, milliseconds) =>
+        this.#backlogs.of(queue)?.measured(activity, jobs, milliseconds),
       logged: (line) => this.recorder.logged(line),
       progressed: (job, progress) => this.recorder.progressed(job, progress),
       asked: (job, question) => this.recorder.asked(job, question, setup.secretAnswers),

@@ -19,7 +19,7 @@ export function supervise(thread: Thread, backlog: Backlog, recorder: Recorder, 
     if (age >= SHOW_AS_RUNNING_AFTER && !job.shownAsRunning) {
       job.shownAsRunning = true;
       recorder.running(job);
-      if (!thread.assignment?.sharing) backlog.measured(1, age);
+      if (!thread.assignment?.sharing) backlog.measured(job.activity, 1, age);
     }
     if (job.paused) recorder.throttled(job, SHOW_THROTTLING_EVERY);
     // An edit of the queue does not change the time that a running job has.

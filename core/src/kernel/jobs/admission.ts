@@ -125,6 +125,19 @@ export class Admission {
     return job;
   }
 
+  /** `admit` for one caller's batch. A job that differs from the one before only in its input has only that checked. */
+  forBatch(caller: Caller): (request: unknown) => NewJob & Guarded {
+    let before: { request: Fields; job: NewJob } | undefined;
+    return (request) => {
+      if (before && differsOnlyInInput(before.request, request))
+        return { ...before.job, input: this.#catalogue.checkedInput(before.job.activity, request.input) };
+      const job = this.admit(request, caller);
+      const followsInput = job.idempotency || this.#catalogue.schemaWithSecrets(job.activity);
+      before = followsInput ? undefined : { request: request as Fields, job };
+      return job;
+    };
+  }
+
   /** The queue and the context of a job that a definition asks for. Throws a Refusal that names the field. */
   placeTask(activity: string, named: { queue?: string; context?: string }): { queue: string; context: string } {
     const queue = this.#queueFor(activity, named.queue);
@@ -207,6 +220,15 @@ export class Admission {
       throw refuse(`"${named}" takes only ${spec.activity}, not ${activity}`);
     return named;
   }
+}
+
+type Fields = Record<string, unknown>;
+
+function differsOnlyInInput(known: Fields, request: unknown): request is Fields {
+  if (typeof request !== "object" || request === null) return false;
+  for (const field in known) if (field !== "input" && known[field] !== (request as Fields)[field]) return false;
+  for (const field in request) if (field !== "input" && !Object.hasOwn(known, field)) return false;
+  return true;
 }
 
 export function keyConflictFault({ firstId }: KeyConflict): FieldFault {

@@ -67,9 +67,10 @@ export class Jobs {
   async enqueueAll(requests: unknown[], caller: Caller): Promise<string[]> {
     const jobs: NewJob[] = [];
     const found = new Set<string>();
+    const admit = this.#admission.forBatch(caller);
     try {
       for (const request of requests) {
-        const admitted = this.#admission.admit(request, caller);
+        const admitted = admit(request);
         if (admitted.refersTo) await this.#admission.guard.checkSecretsExist(admitted, found);
         jobs.push(admitted);
       }

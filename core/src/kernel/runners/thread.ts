@@ -25,7 +25,7 @@ export interface ThreadListener {
   /** These never started. */
   returned(jobs: HeldJob[]): void;
   /** A batch has run to its end: this many jobs in this many milliseconds. */
-  measured(queue: string, jobs: number, milliseconds: number): void;
+  measured(last: HeldJob, jobs: number, milliseconds: number): void;
   logged(line: Logged): void;
   progressed(job: HeldJob, progress: string): void;
   asked(job: HeldJob, question: Question): Promise<Answer>;
@@ -308,7 +308,7 @@ export class Thread {
     this.#listener.ended(job, job.verdict ?? outcome, at);
     this.#batch.done++;
     if (this.jobs.size === 0 && !this.assignment?.sharing)
-      this.#listener.measured(job.queue, this.#batch.done, at - (this.#batch.startedAt ?? at));
+      this.#listener.measured(job, this.#batch.done, at - (this.#batch.startedAt ?? at));
     this.#afterRemoval();
   }
 

@@ -16,7 +16,7 @@ import { indexOf, inlineValuesOf } from "./placeholder.ts";
 export type StoreQuestion = Exclude<Question, { ask: "secret" | "input-with-secrets" | "call" }>;
 
 /** The values go with it, so that a thread that has never seen them knows what to redact. */
-type Saved = [json: string, secrets: string[]];
+type Saved = [json: string, secrets: string[], added?: string];
 
 /** Stands between a job's questions and the store: it hands out secrets, and encrypts what would hold one. */
 export class SecretAnswers {
@@ -109,13 +109,16 @@ export class SecretAnswers {
     return secretName ? `${REDACTED} ${this.#parts.secrets.keys.keyring.digest(name)}` : name;
   }
 
-  #seal(json: string, { secrets }: SecretMarks, place: string): string {
-    return secrets?.length ? this.#parts.secrets.keys.keyring.seal([json, secrets] satisfies Saved, place) : json;
+  /** What a step added is always sealed: a child's secret fields still hold their values, which no thread can tell. */
+  #seal(json: string, { secrets = [], added }: SecretMarks & { added?: string }, place: string): string {
+    if (secrets.length === 0 && !added) return json;
+    const saved: Saved = added ? [json, secrets, added] : [json, secrets];
+    return this.#parts.secrets.keys.keyring.seal(saved, place);
   }
 
   async #open(stored: string | undefined, place: string): Promise<Answer> {
     if (!stored?.startsWith(SEALED)) return { value: stored };
-    const [value, secrets] = await this.#parts.secrets.open<Saved>(stored, place);
-    return { value, secrets: secrets.map((value) => ({ value, named: false })) };
+    const [value, secrets, added] = await this.#parts.secrets.open<Saved>(stored, place);
+    return { value, added, secrets: secrets.map((value) => ({ value, named: false })) };
   }
 }

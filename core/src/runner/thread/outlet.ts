@@ -79,10 +79,10 @@ export class Outlet {
     return new Promise((resolve, reject) => this.#asked.set(call, { resolve, reject }));
   }
 
-  answered({ call, value, secrets, error }: Extract<ToThread, { type: "answer" }>): void {
+  answered({ call, value, added, secrets, error }: Extract<ToThread, { type: "answer" }>): void {
     const asked = this.#asked.get(call);
     this.#asked.delete(call);
-    if (error === undefined) asked?.resolve({ value, secrets });
+    if (error === undefined) asked?.resolve({ value, added, secrets });
     else asked?.reject(new Error(error));
   }
 }

@@ -55,6 +55,8 @@ export interface Claim {
   heldBy?: { limit: "concurrency" } | { limit: "rate"; freesIn: number };
 }
 
+type Counted = Lane & { jobs: number };
+
 /** Takes a queue's ready jobs for a node: higher priority first, then oldest first, within the queue's limits. */
 export async function claim(write: Write, request: ClaimRequest): Promise<Claim> {
   const { queue, concurrency, rate } = request;
@@ -95,7 +97,7 @@ function mayTake(
 }
 
 /** The queue's ready and claimed lanes, with what this transaction has done to them so far. */
-async function liveLanes(write: Write, queue: string): Promise<(Lane & { jobs: number })[]> {
+async function liveLanes(write: Write, queue: string): Promise<Counted[]> {
   const written = await countLanes(write, { queue, stages: ["ready", "claimed"] });
   const unwritten = write.unwrittenCounts.filter((lane) => lane.queue === queue);
   return groupBy([...written, ...unwritten], laneKey)
@@ -135,15 +137,17 @@ const OF_ITS_LANE = ["activity", "context", "place"];
 async function take(
   write: Write,
   request: ClaimRequest,
-  lanes: [Lane, ...Lane[]],
+  lanes: [Counted, ...Counted[]],
   limit: number,
 ): Promise<ClaimedJob[]> {
   const { db, dialect } = write;
   const [lane] = lanes;
+  // One at a time, jobs run strictly in order, and another node's notice of an older one may still be on its way.
+  const head = request.concurrency === 1 ? undefined : dialect.heads?.begin(lanes);
   const [ids = [], fences, attempts, failures, suspicions, trusted, lockKeys, terms, inputs, ...kinds] =
     await dialect.claimRows(
       db,
-      dialect.scan({ lanes, order: "asc", limit, skipLocked: true }),
+      dialect.scan({ lanes, order: "asc", limit, past: head?.past, skipLocked: true }),
       sql`stage = 'claimed', lease = ${request.lease}, node = ${request.node}`,
       lanes.length === 1 ? OWN : [...OWN, ...OF_ITS_LANE],
     );
@@ -165,5 +169,7 @@ async function take(
     terms: terms?.[at],
   })) as ClaimedJob[];
   for (const same of byKind(taken)) write.claimed(same[0], same.length);
-  return taken.sort((a, b) => a.id - b.id);
+  taken.sort((a, b) => a.id - b.id);
+  head?.end(taken.length < Math.min(limit, jobsIn(lanes)) ? 0 : (taken.at(-1)?.id ?? 0));
+  return taken;
 }

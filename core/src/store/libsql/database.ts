@@ -12,7 +12,7 @@ import { spaceFor } from "./space.ts";
 /** `synchronous = full` syncs the log at every commit. The timeout is for outside readers, such as a backup tool. */
 const PRAGMAS = `
   pragma busy_timeout = 2000; pragma journal_mode = wal; pragma synchronous = full;
-  pragma journal_size_limit = 67108864; pragma wal_autocheckpoint = 4000; pragma temp_store = memory;`;
+  pragma journal_size_limit = 67108864; pragma wal_autocheckpoint = 4000; pragma temp_store = memory; pragma cache_size = -16000;`;
 
 /** Failures of the file or the disk, which may pass, as opposed to those of a statement. */
 const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|IOERR|CANTOPEN|READONLY|NOMEM)/;

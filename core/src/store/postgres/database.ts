@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import pg from "pg";
-import { type Database, drizzleOver, type Session } from "../database.ts";
+import { type Database, drizzleOver, type LaneHeads, type Session } from "../database.ts";
 import { Syntax } from "../syntax.ts";
 import { Connections, classify } from "./connections.ts";
 import { postgresDialect } from "./dialect.ts";
@@ -22,6 +22,7 @@ class NumberedParameters extends Syntax {
 
 export interface Postgres extends Database {
   origin: string;
+  heads: LaneHeads | undefined;
   /** Fails all that is under way, and with `outage` all that follows too, until it is called without. */
   cut(outage?: Error): void;
 }
@@ -58,6 +59,7 @@ export function openPostgres(config: pg.ClientConfig, clock?: () => number): Pos
       await query(client, "commit");
       return result;
     } catch (error) {
+      dialect.heads?.forget();
       await query(client, "rollback");
       throw error;
     }
@@ -65,6 +67,7 @@ export function openPostgres(config: pg.ClientConfig, clock?: () => number): Pos
 
   return {
     origin,
+    heads: dialect.heads,
     read: (work) => (down ? Promise.reject(down) : reading.use((client) => work(sessionOn(client)))),
     async transaction(work) {
       for (let tries = 1; ; tries++) {

@@ -2,6 +2,7 @@ import { randomInt } from "node:crypto";
 import { type SQL, sql } from "drizzle-orm";
 import type { Cell, Columns, Dialect, Drizzle, LaneScan, NewKey } from "../database.ts";
 import { laneCells } from "../database.ts";
+import { laneHeads } from "./lane-heads.ts";
 import { CHANNEL, packNotices } from "./notices.ts";
 import { ROUTINES } from "./routines/enqueue.ts";
 import { TEXT_INDEX, textIndex } from "./text-index.ts";
@@ -20,17 +21,27 @@ const LOCK_SPACE = {
 const LOCKS_IN_A_SCOPE = 256;
 const SHARDS = 64;
 
+/** Integers need none of the quoting that the driver would give each. */
 const array = (values: unknown[], type: keyof typeof TYPES): SQL =>
-  sql`cast(${sql.param(values)} as ${sql.raw(TYPES[type])}[])`;
+  sql`cast(${values.every(Number.isSafeInteger) ? `{${values}}` : sql.param(values)} as ${sql.raw(TYPES[type])}[])`;
 
+/** A column that is the same throughout is sent once. `offset 0` hides that from the planner, so the plan is always one. */
 function given(columns: Columns, rows: Cell[][]): SQL {
-  const arrays = Object.values(columns).map((type, index) =>
-    array(
-      rows.map((row) => row[index]),
-      type,
-    ),
+  const [first = []] = rows;
+  const varying: { name: string; values: SQL }[] = [];
+  const selected = Object.entries(columns).map(([name, type], index) => {
+    if (index > 0 && rows.every((row) => row[index] === first[index]))
+      return sql`cast(${first[index] ?? null} ${sql.raw(`as ${TYPES[type]}) as ${name}`)}`;
+    const cells = rows.map((row) => row[index]);
+    varying.push({ name, values: array(cells, type) });
+    return sql.raw(name);
+  });
+  const arrays = sql.join(
+    varying.map(({ values }) => values),
+    sql`, `,
   );
-  return sql`unnest(${sql.join(arrays, sql`, `)}) as given(${sql.raw(Object.keys(columns).join())})`;
+  const names = sql.raw(varying.map(({ name }) => name).join());
+  return sql`(select ${sql.join(selected, sql`, `)} from unnest(${arrays}) as cells(${names}) offset 0) as given`;
 }
 
 function scan({ lanes, order, limit, past, where, skipLocked }: LaneScan): SQL {
@@ -63,6 +74,7 @@ export function postgresDialect(origin: string): Dialect {
       textIndex: TEXT_INDEX,
     },
     textIndex: textIndex(given),
+    heads: laneHeads(),
     shard: randomInt(SHARDS),
     forUpdate: sql`for update`,
     skipLocked: sql`for update skip locked`,

@@ -28,6 +28,7 @@ const FIELDS: { [Type in Sent["type"]]: z.ZodType<Omit<Extract<Sent, { type: Typ
     place: text,
     stage: z.enum([...STAGES, "running", "removed"]),
     count: z.int().min(0),
+    oldest: z.int().optional(),
     taken: z.int().min(0).optional(),
     ids: z.array(z.int()),
   }),

@@ -39,6 +39,9 @@ export async function openPostgresStore({
       notified(payload) {
         try {
           const notices = unpackNotices(database.origin, payload);
+          for (const notice of notices)
+            if (notice.type === "jobs" && notice.stage === "ready")
+              database.heads?.readied(notice.queue, notice.oldest ?? 0);
           if (notices.length > 0) listener(notices);
         } catch (error) {
           report(error, "could not read a notification on the channel `millrace`");
