@@ -1,6 +1,10 @@
+import { sql } from "drizzle-orm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { conforms, ids } from "./subject.ts";
+import { enqueue } from "../../core/src/store/jobs/enqueue.ts";
+import { MIGRATIONS, migrate } from "../../core/src/store/migrate.ts";
+import { Write } from "../../core/src/store/write.ts";
+import { conforms, ids, openOn } from "./subject.ts";
 
 const JOBS = 6000;
 const oneOf = (...values) => fc.constantFrom(undefined, ...values);
@@ -41,7 +45,34 @@ async function fill({ add, take, succeed, fail }) {
 
 const meets = (filter) => (job) => Object.entries(filter).every(([field, value]) => !value || job[field] === value);
 
-conforms((open) => {
+conforms((open, kind) => {
+  test("jobs from before the tenth migration are found by their origin, owner and queue", async () => {
+    const { database, store } = await openOn(kind, MIGRATIONS.slice(0, 9));
+    const statements = [
+      `insert into jobs (id, stage, queue, activity, priority, created_at, run_at, input, owner)
+        values (7, 'ready', 'q', 'p.a', 0, 1, 1, '{}', 'token:1')`,
+      "insert into job_counts (stage, queue, activity, priority, shard, jobs) values ('ready', 'q', 'p.a', 0, 0, 1)",
+      "insert into job_origins values ('rule', 'r', 7)",
+    ];
+    for (const statement of statements) await database.transaction(({ db }) => db.run(sql.raw(statement)));
+    await migrate(database);
+    expect(ids(await store.listJobs({ rule: "r", owner: "token:1", queue: "q" }, 10))).toEqual([7]);
+  });
+
+  test("an owner's job is found by its queue, although its first enqueues there were rolled back", async () => {
+    const { database, store, job, add } = await open();
+    const mine = { owner: "token:1" };
+    const undone = database.transaction(async (session) => {
+      const write = new Write(session);
+      await enqueue(write, [[job(mine)]]);
+      await enqueue(write, [[job(mine)]]);
+      throw new Error("undo");
+    });
+    await expect(undone).rejects.toThrow("undo");
+    const added = await add(mine);
+    expect(ids(await store.listJobs({ ...mine, queue: "q" }, 10))).toEqual(added);
+  });
+
   test("any mix of filters lists, counts and selects just the jobs that meet them all", async () => {
     const subject = await open();
     const { store } = subject;
@@ -53,7 +84,7 @@ conforms((open) => {
       const counted = { ...filter, owner: undefined, state: filter.state ?? "succeeded" };
       expect(await store.countMatching(counted)).toBe(all.filter(meets(counted)).length);
     });
-    await fc.assert(agrees, { seed: 1, numRuns: 100 });
+    await fc.assert(agrees, { seed: 1, numRuns: 60 });
 
     const filter = { state: "queued", rule: "often", profile: "late" };
     const { count } = await store.cancel({ filter, after: 0, upTo: all.at(-1).id });

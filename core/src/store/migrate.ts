@@ -9,11 +9,23 @@ import { flows } from "./migrations/0006-flows.ts";
 import { services } from "./migrations/0007-services.ts";
 import { alerts } from "./migrations/0008-alerts.ts";
 import { profiles } from "./migrations/0009-profiles.ts";
+import { originQueues } from "./migrations/0010-origin-queues.ts";
 
 export type Migration = (ddl: Dialect["ddl"]) => string[];
 
 /** A released migration never changes; the next one is added at the end. */
-export const MIGRATIONS: Migration[] = [kernel, access, terms, rules, files, flows, services, alerts, profiles];
+export const MIGRATIONS: Migration[] = [
+  kernel,
+  access,
+  terms,
+  rules,
+  files,
+  flows,
+  services,
+  alerts,
+  profiles,
+  originQueues,
+];
 
 /** Brings the database up to date in one transaction, or refuses it untouched if a newer release wrote it. */
 export function migrate(database: Database, migrations = MIGRATIONS): Promise<void> {

@@ -70,6 +70,14 @@ export const jobOrigins = table("job_origins", {
   jobId: integer("job_id").notNull(),
 });
 
+/** Each queue and activity that a rule, flow, profile, service or owner has ever had a job in. */
+export const originQueues = table("origin_queues", {
+  kind: text("kind").notNull(),
+  name: text("name").notNull(),
+  queue: text("queue").notNull(),
+  activity: text("activity").notNull(),
+});
+
 /** How many jobs each lane holds. Each writer adds to a shard of its own, so that nodes do not wait for each other. */
 export const jobCounts = table("job_counts", {
   stage: text("stage").$type<Stage>().notNull(),

@@ -39,7 +39,10 @@ export async function reads({ call, asCaller }) {
         .flatMap(pages)
         .map((path) => [asCaller, path]),
     ]),
-    listsAtOdds: await slowest(byAdmin(AT_ODDS.map((filter) => `/jobs?${filter}`))),
+    listsAtOdds: await slowest([
+      ...byAdmin(AT_ODDS.map((filter) => `/jobs?${filter}`)),
+      [asCaller, "/jobs?queue=standard"],
+    ]),
     counts: await slowest(
       byAdmin([
         "/queues",

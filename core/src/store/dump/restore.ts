@@ -18,6 +18,7 @@ const LEFT_BY_A_START: Record<string, string | undefined> = {
   nodes: "true",
   catalogue: "true",
   service_seats: "true",
+  origin_queues: "true",
   audit_key: "true",
   keyring: "used = 0",
   job_counts: "jobs = 0",

@@ -7,6 +7,7 @@ import { addJobSecrets } from "../secrets.ts";
 import { byLane, type Write } from "../write.ts";
 import { addDeadlines } from "./deadlines.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
+import { noteQueues } from "./origin-queues.ts";
 import { addOrigins } from "./origins.ts";
 import { promoteAhead } from "./promote.ts";
 
@@ -48,7 +49,8 @@ export interface Enqueued {
 }
 
 /** Inserts the jobs of many calls with one statement. Each call's jobs are taken all or none. */
-export function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueued[] | KeyConflict)[]> {
+export async function enqueue(write: Write, calls: NewJob[][]): Promise<(Enqueued[] | KeyConflict)[]> {
+  await noteQueues(write, calls);
   return enqueueBut(write, calls, []);
 }
 

@@ -6,6 +6,7 @@ import { jobs } from "../schema.ts";
 import { groupBy, kindKey } from "../write.ts";
 import { countLanes } from "./counts.ts";
 import { countCommon, intersect, type JobSet, type Range, scanIds } from "./intersect.ts";
+import { openTo } from "./origin-queues.ts";
 import { originSets, searchable } from "./origins.ts";
 
 export interface JobFilter extends Omit<Origin, "step"> {
@@ -46,17 +47,18 @@ function rowByRow({ state, queue, exceptQueue, activity }: JobFilter): SQL | und
 async function laneSet(session: Session, filter: JobFilter): Promise<JobSet | undefined> {
   const { state, queue, exceptQueue, activity } = filter;
   const stages = state ? stagesOf(state) : STAGES;
-  const counted = await countLanes(session, { stages, queue, exceptQueue, activity });
+  const counted = await openTo(session, filter, await countLanes(session, { stages, queue, exceptQueue, activity }));
   if (counted.length === 0) return undefined;
   // Before the scan, another commit may move a job to a lane that was empty when it was counted.
   const lanes = groupBy(counted, kindKey).flatMap(([kind]) => stages.map((stage) => ({ ...kind, stage })));
+  const ofRow = rowByRow(filter);
   return {
     scan: (range, where) => session.dialect.scan({ lanes, where: and(where, runningIn(state)), ...range }),
     sample: (range) => session.dialect.scan({ lanes, ...range }),
     affords: (entries) => (jobsIn(counted) < entries ? entries : Math.ceil(entries / counted.length)),
     // A subquery, since a join could make the planner begin with the rows.
-    has: sql`(select ${rowByRow(filter) ?? sql`true`} from jobs as job where job.id = jobs.id)`,
-    price: ROW_PRICE,
+    has: ofRow ? sql`(select ${ofRow} from jobs as job where job.id = jobs.id)` : sql`true`,
+    price: ofRow && ROW_PRICE,
   };
 }
 
@@ -72,7 +74,7 @@ const ownerSet = (owner: string): JobSet => ({
 async function setsOf(session: Session, filter: JobFilter): Promise<JobSet[] | undefined> {
   const sets = originSets(filter);
   if (filter.owner !== undefined) sets.push(ownerSet(filter.owner));
-  if (!rowByRow(filter)) return sets.length > 0 ? sets : [ALL];
+  if (!rowByRow(filter) && sets.length < 2) return [sets[0] ?? ALL];
   const inLanes = await laneSet(session, filter);
   return inLanes && [...sets, inLanes];
 }
