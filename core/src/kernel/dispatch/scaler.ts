@@ -5,6 +5,8 @@ import type { Usage } from "../runners/runner-process.ts";
 import { IDLE_BEFORE_SHRINK, type PoolReading, poolSize } from "./pool-size.ts";
 
 const PERIOD = 100;
+/** The most of its own CPU time that the node puts down to one job. */
+const NODE_MS_A_JOB = 3;
 
 export interface Demand {
   min: number;
@@ -17,6 +19,8 @@ interface Period {
   since: number;
   looks: number;
   saturatedLooks: number;
+  /** How many jobs the threads had been given. */
+  jobs: number;
   nodeCpuMs: number;
   runners: Usage;
   machine: { busy: number; all: number };
@@ -58,7 +62,7 @@ export class Scaler {
     const busy = this.#pool.threads().filter(({ jobs }) => jobs.size > 0).length;
     const stalled = now - (this.#stalledSince ?? now);
     this.#size = poolSize({
-      ...this.#measure(now, saturated, busy >= this.#size && stalled >= PERIOD, report),
+      ...this.#measure(now, saturated, report),
       size: this.#size,
       min,
       max,
@@ -81,15 +85,11 @@ export class Scaler {
       machine.busy += times.user + times.nice + times.sys + times.irq;
       machine.all += times.user + times.nice + times.sys + times.irq + times.idle;
     }
-    return { since: now, looks: 0, saturatedLooks: 0, nodeCpuMs: (user + system) / 1000, runners, machine };
+    const jobs = this.#pool.threads().reduce((sum, { jobsEver }) => sum + jobsEver, 0);
+    return { since: now, looks: 0, saturatedLooks: 0, jobs, nodeCpuMs: (user + system) / 1000, runners, machine };
   }
 
-  #measure(
-    now: number,
-    saturated: boolean,
-    allAtWork: boolean,
-    report?: Usage,
-  ): Pick<PoolReading, "saturated" | "ownCpu" | "machineCpu"> {
+  #measure(now: number, saturated: boolean, report?: Usage): Pick<PoolReading, "saturated" | "ownCpu" | "machineCpu"> {
     const period = this.#period;
     if (period) {
       period.looks++;
@@ -98,8 +98,9 @@ export class Scaler {
     if (!period || !report || now - period.since < PERIOD) return { saturated: 0, ownCpu: 0, machineCpu: 0 };
     const next = this.#beginPeriod(now, report);
     this.#period = saturated ? next : undefined;
-    // While no thread comes free, what the node itself does is serving its API, and would not grow with the pool.
-    const nodeCores = allAtWork ? 0 : (next.nodeCpuMs - period.nodeCpuMs) / (now - period.since);
+    // The rest of what the node does, such as taking in the burst, would not grow with the pool.
+    const nodeCpuMs = Math.min(next.nodeCpuMs - period.nodeCpuMs, Math.max(0, next.jobs - period.jobs) * NODE_MS_A_JOB);
+    const nodeCores = nodeCpuMs / (now - period.since);
     const runnerCores = (report.cpuMs - period.runners.cpuMs) / Math.max(1, report.at - period.runners.at);
     const ownCpu = (nodeCores + runnerCores) / CORES;
     const machineCpu = (next.machine.busy - period.machine.busy) / Math.max(1, next.machine.all - period.machine.all);
