@@ -15,6 +15,8 @@ export const userEnv = {
     .join(delimiter),
   npm_config_prefer_offline: "true",
   npm_config_audit: "false",
+  // The checkout has just been built from the same files.
+  TURBO_CACHE_DIR: join(checkout, ".turbo/cache"),
 };
 
 /** Runs a program in a folder, and gives its stdout. It throws unless the program succeeds. */
