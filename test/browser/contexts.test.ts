@@ -40,7 +40,7 @@ test("an edit keeps an empty list of hosts empty, since no list would allow ever
 test("a plugin is excluded from background processing, and its job goes on once it is included", async () => {
   const page = await open(node, { route: "/admin/plugins" });
   await press(page, "Exclude mail");
-  await shows(region(page, "Loaded plugins"), /mail\s+Switched off/);
+  await shows(region(page, "Loaded plugins"), /mail\s+Excluded/);
   const id = await node.enqueue("mail.where");
   expect((await node.get(`/jobs/${id}/why`)).reason).toBe("plugin-switched-off");
   await press(page, "Include mail");

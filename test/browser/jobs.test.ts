@@ -135,7 +135,7 @@ test("thousands of jobs are cancelled in the background, with their progress on 
   const page = await open(node, { route: "/jobs?state=scheduled&queue=many" });
   await press(page, "Cancel all 5,001…");
   await press(page, "Cancel 5,001 jobs");
-  await shows(region(page, "Bulk changes"), /queue=many.*Succeeded.*5,001 of 5,001/);
+  await shows(region(page, "Deferred changes"), /queue=many.*Succeeded.*5,001 of 5,001/);
   expect((await node.get("/queues/many")).status.counts).toMatchObject({ scheduled: 0, cancelled: 5001 });
 });
 

@@ -77,6 +77,8 @@ test("a plugin that needs its configuration gets it from the form of its schema"
   await press(page, "Save");
   await shows(page.getByRole("row", { name: /^desk / }), /^(?!.*Not configured)/);
   expect((await node.get("/plugins/desk")).config).toEqual({ greeting: "<b>Hi</b>" });
+  await press(page, "Reload");
+  await shows(page.getByRole("alert"), /This node has reloaded its plugins: \d+ loaded, 0 failed/);
 });
 
 test("a refused mail leads from the start page to the outbox, where an operator sends it again", async () => {
@@ -94,7 +96,7 @@ test("a refused mail leads from the start page to the outbox, where an operator 
   expect(await page.getByRole("navigation", { name: "Admin" }).getByRole("link").allTextContents()).toEqual([
     "Alerts",
     "Mail",
-    "Bulk changes",
+    "Deferred changes",
   ]);
   await expectAccessible(page);
   await expectFitsAPhone(page);
@@ -120,11 +122,14 @@ test("an alert appears by itself in the viewer's language, leads to its cause, a
   await shows(page.getByRole("table"), title);
 });
 
-test("a deferred change is listed with its count", async () => {
+test("a deferred change is listed with why it waits, and then with its count", async () => {
   await node.put("/queues/later", {});
   await node.enqueue("core.echo", {}, { queue: "later", delay: "1d" });
   const page = await open(await signedInAs(node, "operator"), { route: "/changes" });
+  await node.post("/services/deferred/stop");
   await node.post("/deferred", { action: "cancel", filter: { state: "scheduled", queue: "later" } });
+  await shows(page.getByRole("main"), "Changes wait, since the service deferred is stopped");
+  await node.post("/services/deferred/resume");
   await shows(page.getByRole("table"), /Cancel.*queue=later.*Succeeded.*1 of 1/);
 });
 

@@ -86,7 +86,7 @@ test("a user changes its password, stays signed in, and needs the new one next t
 
 test("an admin adds, changes and deletes a user, and the audit shows the change", async () => {
   const page = await open(node, { route: "/admin/users" });
-  await press(page, "Add a user…");
+  await press(page, "New user…");
   await page.getByLabel("Name", { exact: true }).fill("night-shift");
   await page.getByLabel("Password").fill(PASSWORD);
   await press(page, "Save user");
@@ -108,7 +108,7 @@ test("an admin adds, changes and deletes a user, and the audit shows the change"
 
 test("an admin makes a token, sees it once, and revokes it", async () => {
   const page = await open(node, { route: "/admin/tokens" });
-  await press(page, "Make a token…");
+  await press(page, "New token…");
   await page.getByLabel("Name", { exact: true }).fill("<b>webshop</b>");
   await page.getByLabel("Role").selectOption("trigger");
   await page.getByLabel("Activities that it may start").fill("shop.invoice, core.*");

@@ -220,7 +220,7 @@ test("a viewer sees a job's phases, and none of its data or backups", async () =
 test("a trigger's token is granted a profile from the menu, and can then send to it", async () => {
   await node.put("/profiles/granted", { receive: { channel: "http" } });
   const page = await open(node, { route: "/admin/tokens" });
-  await press(page, "Make a token…");
+  await press(page, "New token…");
   await field(page, "Name").fill("partner");
   await page.getByRole("dialog").getByRole("combobox").first().selectOption("trigger");
   await field(page, "Add an activity, a flow or a profile").selectOption("profile:granted");

@@ -16,13 +16,13 @@ test("an admin stores, replaces and deletes a secret, and the page keeps no valu
     await page.getByRole("dialog").waitFor({ state: "detached" });
   }
 
-  await press(page, "Add a secret…");
+  await press(page, "New secret…");
   await page.getByLabel("Name").fill("erp");
   await store("two\nlines");
   await shows(list, "erp");
   expect(await read()).toBe(hashOf("two\nlines"));
 
-  await press(page, "Add a secret…");
+  await press(page, "New secret…");
   await page.getByLabel("Name").fill("erp");
   await page.getByLabel("Value").fill("by mistake");
   await press(page, "Store secret");

@@ -29,7 +29,7 @@ const A_DAY = 86_400_000;
 
 const t = texts({
   webhook: ["The alerts' webhook fails", "Webhook výstrah selhává", "Webhook výstrah zlyháva"],
-  change: ["A bulk change broke off", "Hromadná změna selhala", "Hromadná zmena zlyhala"],
+  change: ["A deferred change broke off", "Odložená změna selhala", "Odložená zmena zlyhala"],
 });
 
 export const openAlerts: Finder = async (api, me) => {

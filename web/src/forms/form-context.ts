@@ -81,4 +81,5 @@ export const inWords = (name: string): string =>
   name
     .replace(/([a-z\d])([A-Z])(?![A-Z])/g, (_, before, capital) => `${before} ${capital.toLowerCase()}`)
     .replaceAll("_", " ")
+    .replace(/\b(api|url|uri|sql|tls|ssl|http|json|xml|csv|[kmg]b)\b/g, (short) => short.toUpperCase())
     .replace(/^./, (first) => first.toUpperCase());

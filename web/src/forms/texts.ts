@@ -8,6 +8,8 @@ export const t = texts({
   ],
   unitOf: (label: string) => [`Unit of ${label}`, `Jednotka: ${label}`, `Jednotka: ${label}`],
   kindOf: (label: string) => [`Kind of ${label}`, `Druh: ${label}`, `Druh: ${label}`],
+  kind: ["Kind", "Druh", "Druh"],
+  value: ["Value", "Hodnota", "Hodnota"],
   addTo: (label: string) => [`Add to ${label}`, `Přidat: ${label}`, `Pridať: ${label}`],
   moveUp: (label: string) => [`Move up ${label}`, `Posunout výš: ${label}`, `Posunúť vyššie: ${label}`],
   nameIn: (label: string) => [`Name of ${label}`, `Název: ${label}`, `Názov: ${label}`],

@@ -38,9 +38,11 @@ export function UnionInput({ variants, tag, ...field }: FieldProps & { variants:
     onChange(next ? carriedOver(value, next.schema, root) : required && schema.nullable ? null : undefined);
   }
 
+  // An entry of a record has its name above it, and the label of the group says the rest.
+  const isEntry = typeof path.at(-1) === "object";
   const kind =
     tag === undefined
-      ? (lookUp(labels, path, "?") ?? t.kindOf(field.label))
+      ? (lookUp(labels, path, "?") ?? (isEntry ? t.kind : t.kindOf(field.label)))
       : (lookUp(labels, tagPath) ?? inWords(tag));
   const inner = { ...field, value, required: true };
   // A control for the whole value shows the hint and the faults itself.
@@ -69,7 +71,14 @@ export function UnionInput({ variants, tag, ...field }: FieldProps & { variants:
             </select>
           )}
         </Labelled>
-        {alone && <PlainField key={index} {...inner} schema={{ description: schema.description, ...variant }} />}
+        {alone && (
+          <PlainField
+            key={index}
+            {...inner}
+            label={isEntry ? t.value : field.label}
+            schema={{ description: schema.description, ...variant }}
+          />
+        )}
         {variant?.properties && (
           <Properties key={index} {...inner} schema={variant} except={tag === undefined ? [] : [tag]} />
         )}

@@ -17,7 +17,7 @@ export function StateFilter({
     <div class="buttons">
       <Segments
         label={words.state}
-        choices={{ ...labels, all: words.all } as Record<string, string>}
+        choices={{ all: words.all, ...labels } as Record<string, string>}
         value={value}
         onChoice={(state) => location.assign(link(page, { state }))}
       />

@@ -6,7 +6,7 @@ import { LoadStatus } from "./failure.tsx";
 export interface Column<Row> {
   label: string;
   cell(row: Row): ComponentChildren;
-  /** `number` is set right. On a phone, `corner` stands beside the row's name, `note` below the rest, and `wide-only` not at all. */
+  /** `number` is set right. On a phone, `corner` stands beside the row's name, `note` below the rest, `long` there with its label, and `wide-only` not at all. */
   class?: string;
 }
 

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 export interface Tab {
   label: ComponentChildren;
@@ -8,8 +9,13 @@ export interface Tab {
 
 /** Links to the parts of a page, each of which has an address. */
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): VNode {
+  const row = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const [nav, tab] = [row.current, row.current?.querySelector<HTMLElement>("[aria-current]")];
+    if (nav && tab) nav.scrollLeft = tab.offsetLeft - (nav.clientWidth - tab.offsetWidth) / 2;
+  }, [tabs.find(({ current }) => current)?.href]);
   return (
-    <nav class="tabs" aria-label={label}>
+    <nav ref={row} class="tabs" aria-label={label}>
       {tabs.map(({ label, href, current }) => (
         <a key={href} href={href} aria-current={current ? "page" : undefined}>
           {label}

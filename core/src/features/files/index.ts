@@ -28,7 +28,7 @@ export interface Files {
 export function createFiles(kernel: Kernel): Files {
   const { clock, events, log, hold } = kernel;
   const store = kernel.store as FileStore;
-  const disk = new Disk();
+  const disk = new Disk(log);
   const monitor = new Monitor(kernel, disk);
   kernel.registry.builtIns.set(FINISH, finishSet(store, disk));
 

@@ -32,7 +32,7 @@ export function configFault({ name, config: schema }: Manifest, config: Config =
     if (schema) checkConfig(schema, config);
     return undefined;
   } catch (error) {
-    return `${(error as Error).message}. Configure it in a definition of the kind plugin, or with \`millrace plugins config ${name}\`.`;
+    return `${(error as Error).message}. Configure it under Admin on the web page, in a definition of the kind plugin, or with \`millrace plugins config ${name}\`.`;
   }
 }
 

@@ -1,18 +1,23 @@
 import type { DeferredView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
+import { STATE_LABELS } from "../../api/job-states.ts";
 import { translate } from "../../i18n/texts.ts";
 import { words } from "../../i18n/words.ts";
 import { useRecords } from "../../live/use-records.ts";
 import { Heading } from "../../parts/heading.tsx";
 import { Pager } from "../../parts/pager.tsx";
+import { StateFilter } from "../../parts/state-filter.tsx";
 import type { Route } from "../../shell/route.ts";
 import { ChangeTable } from "../jobs/long-changes.tsx";
 
-export default function ChangesPage({ query }: Route): VNode {
-  const { list, paging } = useRecords<DeferredView>("deferred", "changes", query);
+export default function ChangesPage({ query: { state = "all", cursor } }: Route): VNode {
+  const { scheduled: _never, ...labels } = STATE_LABELS;
+  const { list, paging } = useRecords<DeferredView>("deferred", "changes", { state, cursor });
   return (
     <>
-      <Heading title={words.changes} />
+      <Heading title={words.changes}>
+        <StateFilter page="changes" labels={labels} value={state} />
+      </Heading>
       <div class="card">
         <ChangeTable
           of={list}

@@ -10,7 +10,7 @@ export function Progress({ value }: { value: unknown }): VNode {
   if (typeof done !== "number" || typeof total !== "number") {
     return (
       <Card title={words.progress}>
-        <JsonText value={value} />
+        {typeof value === "string" ? <p class="padded">{value}</p> : <JsonText value={value} />}
       </Card>
     );
   }

@@ -1,4 +1,4 @@
-import type { DeferredView, Page } from "@millrace/sdk/api";
+import type { DeferredView, Page, ServiceView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { pathOf } from "../../api/client.ts";
@@ -20,60 +20,82 @@ import { t } from "./texts.ts";
 const SHOWN_AFTER_ITS_END = 10 * 60_000;
 const VERBS = ["retry", "cancel", "remove", "delete", "restart"] as const;
 
-function nameOf({ action, filter }: DeferredView): VNode {
+function nameOf({ id, action, filter }: DeferredView): VNode {
   const known = VERBS.find((verb) => verb === action);
-  const parts = Object.entries(filter ?? {}).map(([name, value]) => `${name}=${value}`);
+  const parts = Object.entries(filter ?? {}).map(
+    ([name, value]) => `${name}=${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
   return (
     <>
-      {known ? words[known] : action} <span class="quiet">{parts.join(", ")}</span>
+      {known ? words[known] : action} <span class="quiet">{[`#${id}`, ...parts].join(" · ")}</span>
     </>
   );
+}
+
+/** Says why no change gets on, if that is so. */
+function Standstill(): VNode | null {
+  const service = useLive<ServiceView>({
+    key: "deferred service",
+    load: (api) => api.get("/services/deferred"),
+    changedBy: changed("services"),
+  });
+  const stopped = service.value?.status.stoppedBy;
+  return stopped ? (
+    <p class="padded">
+      <a href={link("services", stopped)}>{t.changesWait(stopped)}</a>
+    </p>
+  ) : null;
 }
 
 export function ChangeTable({ of, empty }: { of: Loaded<{ items: DeferredView[] }>; empty: string }): VNode {
   const operates = useMay("operate");
   return (
-    <LiveTable
-      class="long-changes"
-      of={of}
-      empty={empty}
-      keyOf={({ id }) => id}
-      columns={[
-        { label: t.change, cell: nameOf },
-        { label: words.state, class: "corner", cell: ({ state }) => <StateBadge state={state} /> },
-        { label: t.askedBy, cell: ({ by }) => by },
-        { label: words.created, class: "number", cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
-        {
-          label: words.progress,
-          class: "note",
-          cell: ({ done, total, error }) => (
-            <>
-              <ProgressBar label={words.progress} done={done} total={total} />
-              <span class="error-text">{error}</span>
-            </>
-          ),
-        },
-      ]}
-      actions={
-        operates &&
-        (({ id, state }) =>
-          !hasEnded(state) && (
-            <ConfirmButton
-              label={t.stop}
-              of={`#${id}`}
-              title={t.stopTitle}
-              confirm={t.stop}
-              change={(api) => api.send("POST", pathOf("/deferred", id, "cancel"))}
-            >
-              <p>{t.stopMeans}</p>
-            </ConfirmButton>
-          ))
-      }
-    />
+    <>
+      {of.value?.items.some(({ state }) => !hasEnded(state)) && <Standstill />}
+      <LiveTable
+        class="long-changes"
+        of={of}
+        empty={empty}
+        keyOf={({ id }) => id}
+        columns={[
+          { label: t.change, cell: nameOf },
+          { label: words.state, class: "corner", cell: ({ state }) => <StateBadge state={state} /> },
+          { label: t.askedBy, cell: ({ by }) => by },
+          { label: words.created, class: "number", cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
+          {
+            label: words.progress,
+            class: "note",
+            cell: ({ done, total, error }) => (
+              <>
+                <ProgressBar label={words.progress} done={done} total={total} />
+                <span class="error-text">{error}</span>
+              </>
+            ),
+          },
+        ]}
+        actions={
+          operates &&
+          ((change) =>
+            !hasEnded(change.state) && (
+              <ConfirmButton
+                label={words.cancel}
+                of={`#${change.id}`}
+                title={t.cancelChangeTitle}
+                confirm={t.cancelChange}
+                destructive
+                change={(api) => api.send("POST", pathOf("/deferred", change.id, "cancel"))}
+              >
+                <p>{nameOf(change)}</p>
+                <p>{t.cancelChangeMeans}</p>
+              </ConfirmButton>
+            ))
+        }
+      />
+    </>
   );
 }
 
-/** The bulk changes that go on in the background, whoever asked for them, and those that have just ended. `only` names an action. */
+/** The changes that go on in the background, whoever asked for them, and those that have just ended. `only` names an action. */
 export function LongChanges({ only }: { only?: string }): VNode | null {
   const [underWay, setUnderWay] = useState(false);
   const loaded = useLive<Page<DeferredView>>({
@@ -90,7 +112,7 @@ export function LongChanges({ only }: { only?: string }): VNode | null {
   useEffect(() => setUnderWay(unfinished), [unfinished]);
   if (changes.length === 0) return null;
   return (
-    <Card title={words.changes} aside={<a href={link("changes")}>{words.all}</a>}>
+    <Card title={words.changes} aside={<a href={link("changes")}>{words.seeAll}</a>}>
       <ChangeTable of={{ value: { items: changes } }} empty={words.none} />
     </Card>
   );

@@ -31,9 +31,14 @@ export const t = texts({
   cycles: ["Cycles of services", "Cykly služeb", "Cykly služieb"],
   change: ["Change", "Změna", "Zmena"],
   askedBy: ["Asked by", "Zadal", "Zadal"],
-  stop: ["Stop", "Zastavit", "Zastaviť"],
-  stopTitle: ["Stop this change?", "Zastavit tuto změnu?", "Zastaviť túto zmenu?"],
-  stopMeans: [
+  cancelChange: ["Cancel the change", "Zrušit změnu", "Zrušiť zmenu"],
+  cancelChangeTitle: ["Cancel this change?", "Zrušit tuto změnu?", "Zrušiť túto zmenu?"],
+  changesWait: (service: string) => [
+    `Changes wait, since the service ${service} is stopped or disabled.`,
+    `Změny čekají, protože služba ${service} je zastavena nebo vypnuta.`,
+    `Zmeny čakajú, pretože služba ${service} je zastavená alebo vypnutá.`,
+  ],
+  cancelChangeMeans: [
     "What it has done stays done.",
     "Co už provedla, zůstane provedeno.",
     "Čo už vykonala, zostane vykonané.",

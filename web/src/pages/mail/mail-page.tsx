@@ -98,13 +98,13 @@ export default function MailPage({ query: { state = "all", cursor } }: Route): V
               class: "corner",
               cell: ({ state }) => <span class={`badge ${TONES[state]}`}>{STATES[state]}</span>,
             },
-            { label: t.recipients, class: "note", cell: (mail) => <Recipients mail={mail} /> },
+            { label: t.recipients, class: "note recipients", cell: (mail) => <Recipients mail={mail} /> },
             {
               label: t.source,
               class: "number",
               cell: ({ jobId }) =>
                 jobId ? (
-                  <a href={link("jobs", jobId)}>{`${words.job} ${jobId}`}</a>
+                  <a href={link("jobs", jobId)}>{`${words.job} #${jobId}`}</a>
                 ) : (
                   <a href={link("alerts")}>{words.alerts}</a>
                 ),

@@ -12,7 +12,7 @@ import { ActionDialog } from "../../parts/dialog.tsx";
 import { LoadStatus } from "../../parts/failure.tsx";
 
 const t = texts({
-  title: (name: string) => [`The plugin ${name}`, `Plugin ${name}`, `Plugin ${name}`],
+  title: (name: string) => [`Configure ${name}`, `Nastavit ${name}`, `Nastaviť ${name}`],
   config: ["Configuration", "Konfigurace", "Konfigurácia"],
   applies: [
     "Jobs that start from now on get it, and the plugin's continuous services start anew.",

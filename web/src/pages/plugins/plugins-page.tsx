@@ -1,6 +1,7 @@
 import type { PluginView } from "@millrace/sdk/api";
 import type { VNode } from "preact";
-import { pathOf } from "../../api/client.ts";
+import { useState } from "preact/hooks";
+import { type Api, pathOf } from "../../api/client.ts";
 import { texts } from "../../i18n/texts.ts";
 import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
@@ -25,7 +26,7 @@ const t = texts({
     `Plugin ${name} se nepodařilo načíst`,
     `Plugin ${name} sa nepodarilo načítať`,
   ],
-  switchedOff: ["Switched off", "Vypnuto", "Vypnuté"],
+  isExcluded: ["Excluded", "Vyřazen", "Vyradený"],
   exclude: ["Exclude", "Vyřadit", "Vyradiť"],
   include: ["Include", "Zahrnout", "Zahrnúť"],
   excluded: [
@@ -34,6 +35,11 @@ const t = texts({
     "Úlohy vyradeného pluginu čakajú, ak nebežia v kontexte, ktorý plugin výslovne uvádza.",
   ],
   reload: ["Reload", "Načíst znovu", "Načítať znova"],
+  reloaded: (loaded: number, failed: number) => [
+    `This node has reloaded its plugins: ${loaded} loaded, ${failed} failed. Other nodes keep theirs.`,
+    `Tento uzel znovu načetl své pluginy. Načteno: ${loaded}, selhalo: ${failed}. Ostatní uzly si ponechávají své.`,
+    `Tento uzol znova načítal svoje pluginy. Načítané: ${loaded}, zlyhalo: ${failed}. Ostatné uzly si ponechávajú svoje.`,
+  ],
   setBack: (name: string) => [
     `The new version of the plugin ${name} failed to load, so the earlier one serves`,
     `Novou verzi pluginu ${name} se nepodařilo načíst, a tak běží předchozí`,
@@ -42,6 +48,8 @@ const t = texts({
   privileged: ["Privileged", "Privilegovaná", "Privilegovaná"],
   start: ["Start a job", "Spustit úlohu", "Spustiť úlohu"],
 });
+
+const didNotLoad = ({ state, error }: PluginView): boolean => error !== null && state !== "unconfigured";
 
 function LoadError({ plugin: { name, state, error } }: { plugin: PluginView }): VNode {
   return (
@@ -56,19 +64,33 @@ function LoadError({ plugin: { name, state, error } }: { plugin: PluginView }): 
 export default function PluginsPage(): VNode {
   const plugins = useLive(sources.plugins);
   const activities = useLive(sources.activities);
+  const [reloaded, setReloaded] = useState<PluginView[]>();
+  const failed = reloaded?.filter(didNotLoad).length ?? 0;
+  async function reload(api: Api): Promise<void> {
+    setReloaded(undefined);
+    setReloaded((await api.send<{ items: PluginView[] }>("POST", "/plugins/reload")).items);
+  }
+  const troubledFirst = plugins.value
+    ?.filter(({ state }) => state !== "failed")
+    .sort((a, b) => Number(b.error !== null) - Number(a.error !== null));
   return (
     <>
       <Heading title={words.plugins}>
         <div class="buttons">
-          <ActionButton label={t.reload} change={(api) => api.send("POST", "/plugins/reload")} />
+          <ActionButton label={t.reload} change={reload} />
         </div>
       </Heading>
-      {plugins.value?.map(
-        (plugin) => plugin.error && plugin.state !== "unconfigured" && <LoadError key={plugin.file} plugin={plugin} />,
+      {reloaded && (
+        <p class={`notice ${failed > 0 ? "queued" : "succeeded"}`} role="alert">
+          {t.reloaded(reloaded.length - failed, failed)}
+        </p>
       )}
+      {plugins.value?.filter(didNotLoad).map((plugin) => (
+        <LoadError key={plugin.file} plugin={plugin} />
+      ))}
       <Card title={t.loaded} aside={<span class="quiet">{t.excluded}</span>}>
         <LiveTable
-          of={{ ...plugins, value: plugins.value?.filter(({ state }) => state !== "failed") }}
+          of={{ ...plugins, value: troubledFirst }}
           empty={words.none}
           keyOf={({ name }) => name}
           columns={[
@@ -80,7 +102,7 @@ export default function PluginsPage(): VNode {
                   {state === "unconfigured" && (
                     <span class={`badge ${error ? "broken" : "cancelled"}`}>{t.unconfigured}</span>
                   )}{" "}
-                  {!background && <span class="badge queued">{t.switchedOff}</span>}
+                  {!background && <span class="badge queued">{t.isExcluded}</span>}
                 </>
               ),
             },
@@ -90,12 +112,16 @@ export default function PluginsPage(): VNode {
               cell: ({ description, state, error }) => (
                 <>
                   <Prose text={description ?? ""} />
-                  {error && state === "unconfigured" && <p class="error-text">{error.message}</p>}
+                  {error && state === "unconfigured" && (
+                    <p class="error-text">
+                      <Prose text={error.message} />
+                    </p>
+                  )}
                 </>
               ),
             },
             { label: words.activities, cell: ({ activities }) => activities.length },
-            { label: words.extensions, cell: ({ extensions }) => extensions.join(", ") || "–" },
+            { label: words.extensions, class: "long", cell: ({ extensions }) => extensions.join(", ") },
           ]}
           actions={({ name, background, configurable }) => (
             <>

@@ -46,7 +46,7 @@ function Overview({ profile }: { profile: Profile }): VNode {
       )}
       <StateTotals counts={counts} filter={{ profile: name }} />
       <Receiving profile={profile} />
-      <Card title={t.newest} aside={<a href={link("jobs", { profile: name })}>{words.all}</a>}>
+      <Card title={t.newest} aside={<a href={link("jobs", { profile: name })}>{words.seeAll}</a>}>
         <JobTable of={jobs} empty={t.noJobs} />
       </Card>
     </>

@@ -30,11 +30,11 @@ function ProviderList(): VNode {
           keyOf={({ name }) => name}
           columns={[
             { label: words.name, cell: ({ name }) => <a href={link(...HOME, name)}>{name}</a> },
-            { label: labels.issuer, class: "note", cell: ({ spec }) => spec.issuer },
+            { label: labels.issuer, class: "long", cell: ({ spec }) => spec.issuer },
             { label: labels.clientId, cell: ({ spec }) => spec.clientId },
             {
               label: t.redirect,
-              class: "note",
+              class: "long",
               cell: ({ name }) => (
                 <code class="whole">{new URL(`api/v1/sign-in/providers/${name}/callback`, location.href).href}</code>
               ),

@@ -49,7 +49,7 @@ export function ErrorGroups({ queue, broken }: { queue: string; broken: number }
   const aside = broken > 0 && (
     <span>
       {groups.value?.partial && <span class="quiet">{t.onlyNewest(formatCount(examined))} · </span>}
-      <a href={link("jobs", { state: "broken", queue })}>{t.listAll}</a>
+      <a href={link("jobs", { state: "broken", queue })}>{words.seeAll}</a>
     </span>
   );
   return (

@@ -9,7 +9,6 @@ export const t = texts({
   noneBroken: ["No job is broken.", "Žádná úloha neselhala.", "Žiadna úloha nezlyhala."],
   onlyNewest: (n: string) => [`Of the newest ${n}`, `Z ${n} nejnovějších`, `Z ${n} najnovších`],
   openNewest: ["Open the newest", "Otevřít nejnovější", "Otvoriť najnovšiu"],
-  listAll: ["List them all", "Vypsat všechny", "Vypísať všetky"],
   andSimilar: ["and similar errors", "a podobné chyby", "a podobné chyby"],
   last: ["last", "naposledy", "naposledy"],
 });

@@ -66,7 +66,7 @@ export function occurrenceColumns<Row extends Occurrence>(zoneOf: (row: Row) => 
       class: "note",
       cell: (row) => row.reason && [reasonOf(row), row.message && <small class="quiet below">{row.message}</small>],
     },
-    { label: words.job, cell: (row) => <Jobs of={row} /> },
+    { label: words.job, class: "number", cell: (row) => <Jobs of={row} /> },
   ];
 }
 

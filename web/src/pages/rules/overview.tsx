@@ -69,7 +69,7 @@ export function Overview({ rule }: { rule: RuleView }): VNode {
       <Why rule={rule} />
       <StateTotals counts={totals?.counts} partial={totals?.partial} filter={{ rule: name }} />
       <div class="split rule-overview">
-        <Card title={t.newest} aside={<a href={link("rules", name, "occurrences")}>{t.allOccurrences}</a>}>
+        <Card title={t.newest} aside={<a href={link("rules", name, "occurrences")}>{words.seeAll}</a>}>
           <OccurrenceTable of={newest} zone={rule.status.timeZone} />
         </Card>
         <div class="stack">

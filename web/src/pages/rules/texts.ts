@@ -26,7 +26,6 @@ export const t = texts({
   occurrences: ["Occurrences", "Termíny", "Termíny"],
   processedFiles: ["Processed files", "Zpracované soubory", "Spracované súbory"],
   newest: ["Newest occurrences", "Nejnovější termíny", "Najnovšie termíny"],
-  allOccurrences: ["See all", "Zobrazit vše", "Zobraziť všetko"],
   neverDue: ["It has not been due yet.", "Zatím nenastal žádný termín.", "Zatiaľ nenastal žiadny termín."],
   due: ["Due", "Termín", "Termín"],
   outcome: ["Outcome", "Výsledek", "Výsledok"],

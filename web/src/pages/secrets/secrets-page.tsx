@@ -1,4 +1,5 @@
 import type { Rotated, SecretView } from "@millrace/sdk/api";
+import { Plus } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { pathOf } from "../../api/client.ts";
@@ -32,7 +33,7 @@ export default function SecretsPage(): VNode {
           >
             <p>{t.rotateMeans}</p>
           </ConfirmButton>
-          <DialogButton label={t.add} primary dialog={dialog()} />
+          <DialogButton label={t.add} icon={Plus} primary dialog={dialog()} />
         </div>
       </Heading>
       {rotated && (
@@ -47,7 +48,7 @@ export default function SecretsPage(): VNode {
           keyOf={({ name }) => name}
           columns={[
             { label: words.name, cell: ({ name }) => name },
-            { label: t.changed, class: "corner", cell: ({ updatedAt }) => <RelativeTime at={updatedAt} /> },
+            { label: t.changed, cell: ({ updatedAt }) => <RelativeTime at={updatedAt} /> },
           ]}
           actions={({ name }) => (
             <>

@@ -1,7 +1,7 @@
 import { texts } from "../../i18n/texts.ts";
 
 export const t = texts({
-  add: ["Add a secret", "Přidat tajemství", "Pridať tajomstvo"],
+  add: ["New secret", "Nové tajemství", "Nové tajomstvo"],
   stored: ["Stored secrets", "Uložená tajemství", "Uložené tajomstvá"],
   empty: [
     "There are no secrets yet. Jobs and definitions use them by name, and no value is ever shown.",

@@ -1,4 +1,6 @@
+import { parseDuration } from "@millrace/sdk/duration";
 import type { ComponentChildren, VNode } from "preact";
+import { formatDuration } from "../../i18n/format.ts";
 import { words } from "../../i18n/words.ts";
 import { Card } from "../../parts/card.tsx";
 import { Facts } from "../../parts/facts.tsx";
@@ -24,7 +26,7 @@ export function Details({ service }: { service: Service }): VNode {
           [labels.parent, linked("services", spec.parent)],
           [words.activity, spec.activity],
           [labels.launcher, spec.launcher && <code>{[spec.launcher, ...(spec.args ?? [])].join(" ")}</code>],
-          [t.pause, spec.every ?? (!isGroup(service) && t.continuous)],
+          [t.pause, spec.every ? formatDuration(parseDuration(spec.every) ?? 0) : !isGroup(service) && t.continuous],
           [words.nodes, spec.servers?.join(", ")],
           [words.node, status.node],
           ["PID", status.pid],

@@ -45,7 +45,7 @@ function Children({ sid }: { sid: string }): VNode {
 
 function Cycles({ sid }: { sid: string }): VNode {
   return (
-    <Card title={t.cycles} aside={<a href={link("jobs", { service: sid })}>{words.all}</a>}>
+    <Card title={t.cycles} aside={<a href={link("jobs", { service: sid })}>{words.seeAll}</a>}>
       <LiveTable
         of={useLive(sources.jobs({ service: sid, queue: "system", limit: 5 }))}
         empty={t.noCycles}

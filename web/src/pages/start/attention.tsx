@@ -8,6 +8,7 @@ import { useLive } from "../../live/use-live.ts";
 import { Button } from "../../parts/buttons.tsx";
 import { Card } from "../../parts/card.tsx";
 import { Icon } from "../../parts/icon.tsx";
+import { Prose } from "../../parts/prose.tsx";
 import { useMe } from "../../shell/me.ts";
 import { t } from "./texts.ts";
 
@@ -25,7 +26,10 @@ function Item({ item: { tone, title, detail, href } }: { item: AttentionItem }):
     <a class={tone} href={href}>
       <Icon of={tone === "broken" ? CircleAlert : TriangleAlert} />
       <span>
-        <strong>{title}</strong> <span class="quiet">{detail?.slice(0, LONGEST_DETAIL)}</span>
+        <strong>{title}</strong>{" "}
+        <span class="quiet">
+          <Prose text={detail?.slice(0, LONGEST_DETAIL) ?? ""} />
+        </span>
       </span>
       {href && <Icon of={ChevronRight} />}
     </a>

@@ -29,7 +29,7 @@ function totalsOf(queues: QueueView[]): Record<JobState, number> {
 function NewestJobs(): VNode {
   const jobs = useLive(sources.jobs({ exceptQueue: CYCLES, limit: 8 }));
   return (
-    <Card title={t.newest} aside={<a href={link("jobs")}>{t.allJobs}</a>}>
+    <Card title={t.newest} aside={<a href={link("jobs")}>{words.seeAll}</a>}>
       <JobTable of={jobs} empty={words.none} />
     </Card>
   );

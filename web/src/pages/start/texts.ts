@@ -7,7 +7,6 @@ export const t = texts({
   unchecked: ["A check could not be made", "Jednu kontrolu nešlo provést", "Jednu kontrolu nebolo možné vykonať"],
   showAll: (n: number) => [`Show all ${n}`, `Zobrazit vše (${n})`, `Zobraziť všetko (${n})`],
   newest: ["Newest jobs", "Nejnovější úlohy", "Najnovšie úlohy"],
-  allJobs: ["All jobs", "Všechny úlohy", "Všetky úlohy"],
 
   first: ["Run your first job", "Spusťte první úlohu", "Spustite prvú úlohu"],
   noJobs: [

@@ -1,7 +1,7 @@
 import { texts } from "../../i18n/texts.ts";
 
 export const t = texts({
-  make: ["Make a token", "Vytvořit token", "Vytvoriť token"],
+  make: ["New token", "Nový token", "Nový token"],
   makeToken: ["Make token", "Vytvořit", "Vytvoriť"],
   purpose: ["What will use it", "Co jej bude používat", "Čo ho bude používať"],
   expiresIn: ["Expires in", "Vyprší za", "Vyprší o"],

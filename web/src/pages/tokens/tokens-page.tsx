@@ -1,4 +1,5 @@
 import type { TokenView } from "@millrace/sdk/api";
+import { Plus } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { words } from "../../i18n/words.ts";
@@ -33,6 +34,7 @@ export default function TokensPage(): VNode {
         <div class="buttons">
           <DialogButton
             label={t.make}
+            icon={Plus}
             primary
             dialog={(close) => <TokenDialog onIssued={setIssued} onClose={close} />}
           />

@@ -19,7 +19,7 @@ export const t = texts({
   import: ["Import", "Import", "Import"],
   documents: ["YAML documents", "Dokumenty YAML", "Dokumenty YAML"],
   force: [
-    "Also overwrite edits that were made here since",
+    "Also overwrite the edits that were made here meanwhile",
     "Přepsat i úpravy, které tu mezitím někdo provedl",
     "Prepísať aj úpravy, ktoré tu medzitým niekto urobil",
   ],

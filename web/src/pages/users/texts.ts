@@ -3,7 +3,7 @@ import { texts } from "../../i18n/texts.ts";
 export const t = texts({
   user: ["User", "Uživatel", "Používateľ"],
   name: ["Name", "Jméno", "Meno"],
-  add: ["Add a user", "Přidat uživatele", "Pridať používateľa"],
+  add: ["New user", "Nový uživatel", "Nový používateľ"],
   save: ["Save user", "Uložit uživatele", "Uložiť používateľa"],
   deeds: ["What this user did", "Co tento uživatel udělal", "Čo tento používateľ urobil"],
   signsInBy: ["Signs in by", "Přihlášení", "Prihlásenie"],

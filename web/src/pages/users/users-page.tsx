@@ -1,4 +1,5 @@
 import type { UserView } from "@millrace/sdk/api";
+import { Plus } from "lucide";
 import type { VNode } from "preact";
 import { words } from "../../i18n/words.ts";
 import { byName } from "../../live/sources.ts";
@@ -29,7 +30,7 @@ export default function UsersPage(): VNode {
     <>
       <Heading title={words.users}>
         <div class="buttons">
-          <DialogButton label={t.add} primary dialog={(close) => <UserDialog onClose={close} />} />
+          <DialogButton label={t.add} icon={Plus} primary dialog={(close) => <UserDialog onClose={close} />} />
         </div>
       </Heading>
       <div class="card">

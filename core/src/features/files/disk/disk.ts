@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import type { Logger } from "pino";
 import type { Piscina } from "piscina";
 import type * as tasks from "./tasks.ts";
 
@@ -15,7 +16,12 @@ export class DiskTimeout extends Error {}
 /** The threads that look at the rules' folders. None runs until a rule needs one. */
 export class Disk {
   readonly #closing = new AbortController();
+  readonly #log: Logger;
   #pool: Promise<Piscina> | undefined;
+
+  constructor(log: Logger) {
+    this.#log = log;
+  }
 
   get closed(): boolean {
     return this.#closing.signal.aborted;
@@ -28,17 +34,17 @@ export class Disk {
     { bytes = 0, signal }: { bytes?: number; signal?: AbortSignal } = {},
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     this.#closing.signal.throwIfAborted();
-    this.#pool ??= import("piscina").then(
-      ({ Piscina }) =>
-        new Piscina({
-          filename: fileURLToPath(new URL("./files-thread.cjs", import.meta.url)),
-          name: "scan",
-          minThreads: 0,
-          maxThreads: MOST_THREADS,
-          idleTimeout: IDLE_FOR,
-          atomics: "disabled",
-          recordTiming: false,
-        }),
+    this.#pool ??= import("piscina").then(({ Piscina }) =>
+      new Piscina({
+        filename: fileURLToPath(new URL("./files-thread.cjs", import.meta.url)),
+        name: "scan",
+        minThreads: 0,
+        maxThreads: MOST_THREADS,
+        idleTimeout: IDLE_FOR,
+        atomics: "disabled",
+        recordTiming: false,
+        // Without a listener, the error of a thread that has no task would end the node.
+      }).on("error", (err) => this.#log.error({ err }, "a thread that looks at files failed")),
     );
     const limit = Math.min(SLOWEST.begin + Math.ceil(bytes / SLOWEST.bytesInAMillisecond), 2 ** 31 - 1);
     const ending = new AbortController();
