@@ -1,13 +1,12 @@
 import { fstatSync } from "node:fs";
 import { type Logger, pino } from "pino";
+import { escapeCharacter } from "./escape-character.ts";
 import { type LogFile, lineWriter } from "./log-file.ts";
 
 /** What JSON leaves as it is, though a terminal acts on it or some readers take it for a line's end. */
 const UNESCAPED = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-
-const plain = (text: string): string => text.replace(/\p{Cc}/gu, escaped).replace(UNESCAPED, escaped);
+const plain = (text: string): string => text.replace(/\p{Cc}/gu, escapeCharacter).replace(UNESCAPED, escapeCharacter);
 
 /** A line of the log as a person reads it: `08:00:01Z error it went wrong  file=a.ts`. */
 export function forPeople(line: string): string {
@@ -23,7 +22,7 @@ export function createLog(node: string, level: string, file: LogFile): Logger {
   // A file is not written through `process.stdout`, which on Deno writes nothing more after one failure.
   const output = fstatSync(1).isFile() ? lineWriter(() => 1) : (text: string) => process.stdout.write(text);
   const write = (given: string): void => {
-    const line = given.replace(UNESCAPED, escaped);
+    const line = given.replace(UNESCAPED, escapeCharacter);
     output(process.stdout.isTTY ? forPeople(line) : line);
     file.write(line);
   };

@@ -1,10 +1,9 @@
 /** The commands for what plugins offer. */
+
 import type { ActivityView, ChannelView, FormatView } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Collection } from "./client/collection.ts";
-import { type Columns, printFields, remark } from "./output/table.ts";
-
-const yesOrNo = (way: unknown): string => (way ? "yes" : "no");
+import { type Columns, printFields, remark, yesOrNo } from "./output/table.ts";
 
 function register<Item extends { name: string; description?: string }>(
   program: Command,

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import type { DeferredView, ServiceView } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Collection } from "./client/collection.ts";
-import { addWait, stateOption } from "./client/options.ts";
+import { addWait, FOLLOW, stateOption } from "./client/options.ts";
 import { addFilter, type Filter, JOB_STATES } from "./jobs/filter.ts";
 import { remark, toSecond } from "./output/table.ts";
 import { note } from "./output/terminal.ts";
@@ -79,7 +79,7 @@ export function registerDeferred(program: Command): void {
     .command("start")
     .description("change all jobs that match a filter")
     .argument("<action>", "retry, cancel, remove, or restart for the jobs of profiles");
-  addWait(addFilter(start, JOB_STATES), "follow it to its end, and fail unless it succeeds", { byDefault: true })
+  addWait(addFilter(start, JOB_STATES), FOLLOW, { byDefault: true })
     .option("--filter <json>", "more fields of the filter, for restart")
     .option("--count", "only say how many jobs match")
     .action(async (action: string, { filter: more, count, wait, ...filter }: StartOptions) => {

@@ -3,6 +3,7 @@ import { rmSync, statSync } from "node:fs";
 import { open, rename } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Command } from "commander";
+import { syncPath } from "../sync-path.ts";
 import { Client } from "./client/client.ts";
 import { type ClientOptions, clientCommand } from "./client/options.ts";
 import { DumpProgress } from "./output/dump-progress.ts";
@@ -76,9 +77,7 @@ async function toFile(file: string, copy: (sink: Sink) => Promise<void>): Promis
     discard();
     for (const signal of ["SIGINT", "SIGTERM"]) process.off(signal, interrupted);
   }
-  if (process.platform === "win32") return;
-  const folder = await open(dirname(file));
-  await folder.sync().finally(() => folder.close());
+  if (process.platform !== "win32") await syncPath(dirname(file));
 }
 
 function unwritable(where: string, { code, message }: NodeJS.ErrnoException): Error {

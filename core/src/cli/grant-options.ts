@@ -1,6 +1,6 @@
 import type { UserView } from "@millrace/sdk/api";
 import { type Command, Option } from "commander";
-import type { Fields } from "./output/table.ts";
+import type { Labelled } from "./output/table.ts";
 
 export const ROLES = ["admin", "operator", "viewer", "trigger"];
 
@@ -27,7 +27,7 @@ export const GRANT_COLUMNS = {
   contexts: ({ contexts }: Granted) => contexts.join(",") || null,
 };
 
-export const grantFields = (granted: Granted): Fields => ({
+export const grantFields = (granted: Granted): Labelled => ({
   Role: granted.role,
   Activities: GRANT_COLUMNS.activities(granted),
   Contexts: GRANT_COLUMNS.contexts(granted),

@@ -3,8 +3,9 @@ import type { Command } from "commander";
 import { Collection } from "./client/collection.ts";
 import { inputFileOption } from "./client/options.ts";
 import { readInput } from "./jobs/input.ts";
+import { placedError } from "./output/placed-error.ts";
 import { printTable } from "./output/table.ts";
-import { hanging, print } from "./output/terminal.ts";
+import { print } from "./output/terminal.ts";
 
 export function registerPlugins(program: Command): void {
   const plugins = new Collection<PluginView>(
@@ -60,9 +61,6 @@ export function registerPlugins(program: Command): void {
     });
   }
 }
-
-export const placedError = ({ file, line, message }: NonNullable<PluginView["error"]>): string =>
-  hanging(`${file}${line === null ? "" : `:${line}`}: ${message}`);
 
 function printPlugins(plugins: PluginView[]): void {
   printTable(plugins, {

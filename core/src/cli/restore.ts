@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Command, Option } from "commander";
-import { jsonOption } from "./client/options.ts";
+import type { Command } from "commander";
+import { databaseOption, jsonOption } from "./client/options.ts";
 import { DumpProgress } from "./output/dump-progress.ts";
 import { note, oneLine, printJson } from "./output/terminal.ts";
 import type { KeyOptions } from "./secrets/restored-key.ts";
@@ -14,11 +14,7 @@ export function registerRestore(program: Command): void {
     .description("load a dump into an empty database that no node is using")
     .argument("<file>", "from millrace dump; - for stdin")
     .argument("[folder]", "the project; it is made if it does not exist", ".")
-    .addOption(
-      new Option("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)").env(
-        "MILLRACE_DATABASE",
-      ),
-    )
+    .addOption(databaseOption())
     .option(
       "--key-file <file>",
       "holds the key of the dump's secrets (default: MILLRACE_SECRET_KEY, or it is asked for)",

@@ -1,7 +1,7 @@
 import type { Accepted } from "@millrace/sdk/api";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Client } from "./client/client.ts";
-import { addWait, type ClientOptions, clientCommand, inputFileOption } from "./client/options.ts";
+import { addWait, type ClientOptions, clientCommand, FOLLOW, inputFileOption } from "./client/options.ts";
 import { followJob, formatLogLine } from "./jobs/follow.ts";
 import { readInput } from "./jobs/input.ts";
 import { hanging, note, print, printJson } from "./output/terminal.ts";
@@ -20,7 +20,7 @@ interface RunOptions extends ClientOptions {
 }
 
 export function registerRun(program: Command): void {
-  addWait(clientCommand(program, "run"), "follow it to its end, and fail unless it succeeds", { byDefault: true })
+  addWait(clientCommand(program, "run"), FOLLOW, { byDefault: true })
     .description("enqueue a job, and print its result or, with --no-wait, its id")
     .argument("<activity>", "such as core.echo")
     .argument("[input]", "the job's input as JSON (default: {})")

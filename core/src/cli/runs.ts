@@ -1,13 +1,11 @@
 import type { BatchView, ItemView, RunSummary, RunView, StepView } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Collection } from "./client/collection.ts";
-import { addWait, stateOption } from "./client/options.ts";
+import { addWait, FOLLOW, stateOption } from "./client/options.ts";
 import { addPaging, type PagingOptions, printPage } from "./client/paging.ts";
+import { ENDED } from "./jobs/filter.ts";
 import { remark, toSecond } from "./output/table.ts";
 import { followRun, PART_COLUMNS, printRun } from "./runs/show.ts";
-
-const FOLLOW = "follow it to its end, and fail unless it succeeds";
-const ENDED = ["succeeded", "broken", "cancelled"];
 
 export function registerRuns(program: Command): void {
   const runs = new Collection<RunSummary>(program, "runs", "list, inspect, resume and cancel the runs of flows", {

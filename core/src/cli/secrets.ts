@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Rotated, SecretView } from "@millrace/sdk/api";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { pathOf } from "./client/client.ts";
 import { Collection } from "./client/collection.ts";
-import { yesOption } from "./client/options.ts";
+import { databaseOption, yesOption } from "./client/options.ts";
 import { toSecond } from "./output/table.ts";
 import { askHidden } from "./secrets/prompt.ts";
 
@@ -59,11 +59,7 @@ export function registerSecrets(program: Command): void {
     .command("forget")
     .argument("[folder]", "the project", ".")
     .description("when the key is lost: erase all that it encrypted, in a database that no node is using")
-    .addOption(
-      new Option("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)").env(
-        "MILLRACE_DATABASE",
-      ),
-    )
+    .addOption(databaseOption())
     .addOption(yesOption("do it; it cannot be undone"))
     .action(async (folder: string, options: { database?: string; yes?: boolean }) => {
       await forget(folder, options);

@@ -6,7 +6,7 @@ import { type Client, LARGEST_PAGE, pathOf } from "./client/client.ts";
 import { Collection } from "./client/collection.ts";
 import { addWait } from "./client/options.ts";
 import { formatLogLine } from "./jobs/follow.ts";
-import { type Fields, printTable, remark, toSecond } from "./output/table.ts";
+import { type Labelled, printTable, remark, toSecond } from "./output/table.ts";
 import { note, print } from "./output/terminal.ts";
 
 const ASK_EVERY = 250;
@@ -48,7 +48,7 @@ async function untilStill(client: Client, first: ServiceView): Promise<ServiceVi
   return service;
 }
 
-function fieldsOf({ name, version, spec, status }: ServiceView, toYaml: (value: unknown) => string): Fields {
+function fieldsOf({ name, version, spec, status }: ServiceView, toYaml: (value: unknown) => string): Labelled {
   return {
     Name: name,
     Title: status.title,

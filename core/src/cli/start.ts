@@ -6,6 +6,7 @@ import { memoryFor, NODE_DEFAULTS } from "../node-defaults.ts";
 import { proxyList } from "../routing/client-address.ts";
 import type { NodeOptions } from "../start.ts";
 import { StoreFull } from "../store/records.ts";
+import { databaseOption } from "./client/options.ts";
 import { note } from "./output/terminal.ts";
 
 type Flags = Omit<NodeOptions, "folder" | "secretKeys" | "maxMemory"> & { maxMemory?: number; grace: number };
@@ -76,7 +77,7 @@ export function registerStart(program: Command): void {
         .argParser(timeout)
         .default(NODE_DEFAULTS.clientTimeout, "65s"),
     )
-    .addOption(flag("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)"))
+    .addOption(databaseOption())
     .addOption(
       flag("--node-name <name>", "this node's name").argParser(name).default(NODE_DEFAULTS.nodeName, "the host's name"),
     )

@@ -3,6 +3,7 @@ import type { UserView } from "@millrace/sdk/api";
 import { type Command, Option } from "commander";
 import { Collection } from "./client/collection.ts";
 import { addGrants, GRANT_COLUMNS, grantFields, ROLES } from "./grant-options.ts";
+import { yesOrNo } from "./output/table.ts";
 import { askHidden } from "./secrets/prompt.ts";
 
 interface Flags {
@@ -32,7 +33,6 @@ async function readPassword(): Promise<string> {
 }
 
 const stateOf = ({ disabled }: UserView): string => (disabled ? "disabled" : "enabled");
-const passwordOf = ({ hasPassword }: UserView): string => (hasPassword ? "yes" : "no");
 const identityOf = ({ identity }: UserView): string | null => identity && `${identity.subject} at ${identity.issuer}`;
 
 export function registerUsers(program: Command): void {
@@ -47,7 +47,7 @@ export function registerUsers(program: Command): void {
     name: (user) => user.name,
     state: stateOf,
     ...GRANT_COLUMNS,
-    password: passwordOf,
+    password: (user) => yesOrNo(user.hasPassword),
     identity: identityOf,
   });
 
@@ -55,7 +55,7 @@ export function registerUsers(program: Command): void {
     Name: user.name,
     State: stateOf(user),
     ...grantFields(user),
-    Password: passwordOf(user),
+    Password: yesOrNo(user.hasPassword),
     Identity: identityOf(user),
     Created: user.createdAt,
   }));

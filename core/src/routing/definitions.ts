@@ -7,7 +7,7 @@ import type { Definition } from "../kernel/definitions/kind.ts";
 import { iso } from "../kernel/iso.ts";
 import { quote, Refusal } from "../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema, ShortPaging } from "./paging.ts";
-import { ADMINS, json, noContent, type Route, route } from "./route.ts";
+import { ADMINS, json, nameIn, noContent, type Route, route } from "./route.ts";
 import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "./served.ts";
 
 const IN_A_LANGUAGE = {
@@ -22,7 +22,7 @@ export function definitionRoutes<Spec>(served: Served<Spec>): Route[] {
   const kind = definitions.kind.name;
   const Kind = kind.replace(/^./, (letter) => letter.toUpperCase());
   const path = only ? served.path : `${served.path}/{name}`;
-  const nameOf = (c: Context): string => only ?? (c.req.param("name") as string);
+  const nameOf = (c: Context): string => only ?? nameIn(c);
   const shownTo = (caller: Caller, definition: Definition<Spec>): Definition<Spec> =>
     served.withoutData && !seesData(caller) ? { ...definition, spec: served.withoutData(definition.spec) } : definition;
   const answers = { 200: { description: `The ${kind}`, schema: viewSchema(served) } };

@@ -75,3 +75,6 @@ export const noContent = (): Response => new Response(null, { status: 204 });
 /** A whole number in a query string. */
 export const integerParameter = (schema: z.ZodNumber = z.int()) =>
   z.preprocess((text) => (typeof text === "string" && /^-?\d+$/.test(text) ? Number(text) : text), schema);
+
+/** The `{name}` in a route's path. */
+export const nameIn = (c: Context): string => c.req.param("name") as string;

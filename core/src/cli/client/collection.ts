@@ -1,6 +1,6 @@
 import type { VersionView } from "@millrace/sdk/api";
 import type { Command } from "commander";
-import { type Columns, type Fields, printFields, toSecond } from "../output/table.ts";
+import { type Columns, type Labelled, printFields, toSecond } from "../output/table.ts";
 import { hanging, print, printJson } from "../output/terminal.ts";
 import { Client, pathOf } from "./client.ts";
 import { type ClientOptions, clientCommand, defaultCommand } from "./options.ts";
@@ -80,7 +80,7 @@ export class Collection<Item> {
     );
   }
 
-  addShow<Shown = Item>(description: string, fieldsOf: (item: Shown, toYaml: ToYaml) => Fields): void {
+  addShow<Shown = Item>(description: string, fieldsOf: (item: Shown, toYaml: ToYaml) => Labelled): void {
     this.verb("show", description).action(async (key: string) => {
       const item = await this.client.get<Shown>(this.pathOf(key));
       const { toYaml } = await import("../output/yaml.ts");

@@ -40,6 +40,9 @@ export function defaultCommand(parent: Command, name: string, description: strin
     });
 }
 
+/** What `--wait` does for a job, a run or a change. */
+export const FOLLOW = "follow it to its end, and fail unless it succeeds";
+
 /** Adds `--wait` and `--no-wait`, so that a script need not know which is the default. */
 export function addWait(command: Command, what: string, { byDefault = false } = {}): Command {
   const mark = (isDefault: boolean): string => (isDefault ? " (the default)" : "");
@@ -55,3 +58,8 @@ export const stateOption = (states: readonly string[]): Option =>
   new Option("--state <state>", "only those in this state").choices(states);
 
 export const inputFileOption = (): Option => new Option("--input-file <file>", "read the JSON from a file; - is stdin");
+
+export const databaseOption = (): Option =>
+  new Option("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)").env(
+    "MILLRACE_DATABASE",
+  );

@@ -1,9 +1,10 @@
 import type { JobView } from "@millrace/sdk/api";
 import { Option } from "commander";
+import { counted } from "../../kernel/counted.ts";
 import { type Client, pathOf } from "../client/client.ts";
 import type { Collection } from "../client/collection.ts";
 import { inputFileOption } from "../client/options.ts";
-import { addFilter, type Filter } from "./filter.ts";
+import { addFilter, ENDED, type Filter } from "./filter.ts";
 import { readInput } from "./input.ts";
 
 const DONE = { cancel: "Cancelled", retry: "Retried", remove: "Removed" } as const;
@@ -26,7 +27,7 @@ export function registerChange(jobs: Collection<JobView>): void {
     const { client } = jobs;
     if (id !== undefined) return changeOne(client, pathOf("jobs", id));
     const { count } = await client.post<{ count: number }>(`/jobs/${verb}`, filter);
-    jobs.report({ count }, `${DONE[verb]} ${count} ${count === 1 ? "job" : "jobs"}.`);
+    jobs.report({ count }, `${DONE[verb]} ${counted(count, "job")}.`);
   }
 
   addFilter(jobs.command.command("cancel [id]"), ["scheduled", "queued", "running", "broken"])
@@ -47,7 +48,7 @@ export function registerChange(jobs: Collection<JobView>): void {
       }),
     );
 
-  addFilter(jobs.command.command("remove [id]"), ["succeeded", "broken", "cancelled"])
+  addFilter(jobs.command.command("remove [id]"), ENDED)
     .description("remove a job that has ended, or all that match a filter")
     .action((id: string | undefined, filter: Filter) =>
       change("remove", id, filter, async (client, path) => {

@@ -4,7 +4,8 @@ import { stateOption } from "../client/options.ts";
 
 export type Filter = { state?: JobState; queue?: string; activity?: string } & Omit<Origin, "step">;
 
-export const JOB_STATES: JobState[] = ["scheduled", "queued", "running", "succeeded", "broken", "cancelled"];
+export const ENDED: JobState[] = ["succeeded", "broken", "cancelled"];
+export const JOB_STATES: JobState[] = ["scheduled", "queued", "running", ...ENDED];
 
 export function addFilter(command: Command, states: JobState[]): Command {
   return command

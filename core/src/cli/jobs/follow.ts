@@ -1,9 +1,9 @@
-import type { JobState, JobView, LogLine, Page, Why } from "@millrace/sdk/api";
+import type { JobView, LogLine, Page, Why } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
 import { type Client, LARGEST_PAGE, pathOf } from "../client/client.ts";
 import { hanging, note } from "../output/terminal.ts";
+import { ENDED } from "./filter.ts";
 
-const ENDED: JobState[] = ["succeeded", "broken", "cancelled"];
 const NOT_WAITING: Why["reason"][] = ["starting", "running", "succeeded", "broken", "cancelled"];
 /** The node answers at once when the job ends, so this paces only the log and the progress. */
 const PACE = "400ms";

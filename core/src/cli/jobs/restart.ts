@@ -1,5 +1,6 @@
 import type { Accepted, BulkRestart, JobView } from "@millrace/sdk/api";
 import type { Command } from "commander";
+import { counted } from "../../kernel/counted.ts";
 import { pathOf } from "../client/client.ts";
 import type { Collection } from "../client/collection.ts";
 import { stateOption, yesOption } from "../client/options.ts";
@@ -15,8 +16,6 @@ export const addBackupFilter = (command: Command): Command =>
     .addOption(stateOption(JOB_STATES))
     .option("--from <instant>", "only those made since, such as 2027-01-31T08:00Z")
     .option("--to <instant>", "only those made before");
-
-const jobsWord = (count: number): string => `${count} ${count === 1 ? "job" : "jobs"}`;
 
 export function registerRestart(jobs: Collection<JobView>): void {
   const versionOf = (original?: boolean) => ({ version: original ? "original" : "current" });
@@ -43,10 +42,10 @@ export function registerRestart(jobs: Collection<JobView>): void {
       const found = await client.post<BulkRestart>("/jobs/restart", filter);
       if (found.count === 0)
         return jobs.report({ count: 0 }, "No job matches that has ended and was not restarted yet.");
-      if (yes) note(`Restarting ${jobsWord(found.count)}…`);
-      else await confirm(`Restart ${jobsWord(found.count)}?`);
+      if (yes) note(`Restarting ${counted(found.count, "job")}…`);
+      else await confirm(`Restart ${counted(found.count, "job")}?`);
       const done = await client.post<BulkRestart>("/jobs/restart", { ...filter, confirm: found.confirm });
-      jobs.report(done, `Restarted ${jobsWord(done.count)}.`);
+      jobs.report(done, `Restarted ${counted(done.count, "job")}.`);
     });
 
   jobs

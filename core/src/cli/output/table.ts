@@ -4,7 +4,7 @@ type Cell = string | number | null | undefined;
 /** By heading. */
 export type Columns<Item> = Record<string, (item: Item) => Cell>;
 /** By label. */
-export type Fields = Record<string, Cell>;
+export type Labelled = Record<string, Cell>;
 
 const LONGEST_REMARK = 80;
 
@@ -19,7 +19,7 @@ export function printTable<Item>(items: Item[], columns: Columns<Item>): void {
 }
 
 /** Prints a label and its value on each line, and leaves out those with no value. */
-export function printFields(fields: Fields): void {
+export function printFields(fields: Labelled): void {
   const present = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
   const width = Math.max(...present.map(([label]) => label.length)) + 2;
   print(present.map(([label, value]) => label.padEnd(width) + hanging(String(value), width)).join("\n"));
@@ -35,3 +35,5 @@ export function remark(text: string | null | undefined): string | null {
 export function toSecond(instant: string | null): string | null {
   return instant?.replace(/\.\d+Z$/, "Z") ?? null;
 }
+
+export const yesOrNo = (value: unknown): string => (value ? "yes" : "no");

@@ -1,12 +1,10 @@
 import { stringifyJson } from "@millrace/sdk/json";
+import { escapeCharacter } from "../../escape-character.ts";
 
 /** What a terminal would act on, or would reorder a line for, leaving aside the line feed. */
 export const CONTROLS = /(?!\n)[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
-/** The escape is one that JSON, and YAML between double quotes, read back as the same character. */
-function escapeControls(text: string): string {
-  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
+const escapeControls = (text: string): string => text.replace(CONTROLS, escapeCharacter);
 
 /** Text for a place that holds one line, such as a table's cell. */
 export function oneLine(text: string): string {

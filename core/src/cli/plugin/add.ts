@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { findPluginSources } from "../../kernel/plugins/sources.ts";
+import { placedError } from "../output/placed-error.ts";
 import { print, printJson } from "../output/terminal.ts";
-import { placedError } from "../plugins.ts";
-import { shortPath } from "./check.ts";
-import { inspectHere } from "./inspect-here.ts";
+import { inspectHere, shortPath } from "./inspect-here.ts";
 import { npm, SDK, vendorSdk } from "./npm.ts";
 import { changePackage, readPackage } from "./package-file.ts";
 
@@ -60,7 +59,7 @@ async function installedAlready(folder: string, spec: string, dependencies: Reco
 async function load(folder: string, name: string) {
   const sources = await findPluginSources(folder);
   const others = sources.filter(({ specifier }) => specifier !== name);
-  const plugin = (await inspectHere(folder, [...others, { kind: "package", specifier: name }], shortPath)).at(-1);
+  const plugin = (await inspectHere(folder, [...others, { kind: "package", specifier: name }])).at(-1);
   if (plugin && "manifest" in plugin) return plugin;
   const cause = plugin && placedError({ ...plugin.error, file: shortPath(plugin.error.file) });
   throw new Error(`${name} was not added, since it does not load: ${cause}`);

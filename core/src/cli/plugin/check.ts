@@ -1,15 +1,13 @@
 import { existsSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { findPluginSources } from "../../kernel/plugins/sources.ts";
 import type { PluginSource } from "../../runner/messages.ts";
+import { placedError } from "../output/placed-error.ts";
 import { print, printJson } from "../output/terminal.ts";
-import { placedError } from "../plugins.ts";
 import { warningsOf } from "./findings.ts";
-import { inspectHere } from "./inspect-here.ts";
+import { inspectHere, shortPath } from "./inspect-here.ts";
 import { SDK } from "./npm.ts";
 import { readPackage } from "./package-file.ts";
-
-export const shortPath = (file: string): string => (isAbsolute(file) ? relative(".", file) || "." : file);
 
 export async function checkPlugins(given: string, { json = false, strict = false }): Promise<void> {
   const path = resolve(given);
@@ -20,7 +18,7 @@ export async function checkPlugins(given: string, { json = false, strict = false
   const sources: PluginSource[] = isProject ? await findPluginSources(path) : [{ kind: "path", specifier: path }];
   const statesNoRange = own && !isProject && !own.peerDependencies?.[SDK.name] && !own.dependencies?.[SDK.name];
 
-  const items = (await inspectHere(folder, sources, shortPath)).map((plugin) => {
+  const items = (await inspectHere(folder, sources)).map((plugin) => {
     if ("error" in plugin) {
       const { message, file, line } = plugin.error;
       return {

@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { pino } from "pino";
 import { bundledPlugins } from "../../kernel/plugins/bundled.ts";
 import { inspectPlugins } from "../../kernel/plugins/inspect.ts";
@@ -8,12 +8,10 @@ import { type LinedUp, lineUp } from "../../kernel/plugins/line-up.ts";
 import { memoryFor } from "../../node-defaults.ts";
 import type { PluginSource } from "../../runner/messages.ts";
 
+export const shortPath = (file: string): string => (isAbsolute(file) ? relative(".", file) || "." : file);
+
 /** Loads plugins in a runner as a node would, with no node. Of the bundled ones, only `core` can stand in another's way. */
-export async function inspectHere(
-  folder: string,
-  sources: PluginSource[],
-  shortPath: (file: string) => string,
-): Promise<LinedUp[]> {
+export async function inspectHere(folder: string, sources: PluginSource[]): Promise<LinedUp[]> {
   const cacheFolder = await mkdtemp(join(tmpdir(), "millrace-check-"));
   const settings = { folder, cacheFolder, maxMemoryMb: memoryFor(1), ownFiles: [] };
   try {

@@ -1,4 +1,5 @@
 import type { FilesPreview, ProcessedFile, RuleView } from "@millrace/sdk/api";
+import { counted } from "../../kernel/counted.ts";
 import { pathOf } from "../client/client.ts";
 import type { Collection } from "../client/collection.ts";
 import { printTable, toSecond } from "../output/table.ts";
@@ -35,6 +36,6 @@ export function registerFiles(rules: Collection<RuleView>): void {
     .argument("<id...>", `as "rules files" lists them`)
     .action(async (name: string, ids: string[]) => {
       for (const id of ids) await rules.client.delete(`${rules.pathOf(name)}${pathOf("files", id)}`);
-      rules.report({ ids, deleted: true }, `Deleted ${ids.length} ${ids.length === 1 ? "entry" : "entries"}.`);
+      rules.report({ ids, deleted: true }, `Deleted ${counted(ids.length, "entry", "entries")}.`);
     });
 }

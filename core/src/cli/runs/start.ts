@@ -2,7 +2,7 @@ import type { FlowView, StartedRun } from "@millrace/sdk/api";
 import { Option } from "commander";
 import { Refused } from "../client/client.ts";
 import type { Collection } from "../client/collection.ts";
-import { addWait, inputFileOption, yesOption } from "../client/options.ts";
+import { addWait, FOLLOW, inputFileOption, yesOption } from "../client/options.ts";
 import { confirm } from "../confirm.ts";
 import { readInput } from "../jobs/input.ts";
 import { note } from "../output/terminal.ts";
@@ -24,7 +24,7 @@ interface StartOptions {
 const numberOrWord = (text: string): string | number => (/^-?\d+$/.test(text) ? Number(text) : text);
 
 export function registerStartRun(flows: Collection<FlowView>): void {
-  addWait(flows.verb("start", "start a run"), "follow it to its end, and fail unless it succeeds")
+  addWait(flows.verb("start", "start a run"), FOLLOW)
     .argument("[input]", "its parameters as a JSON object")
     .addOption(inputFileOption())
     .option("--batch <batch>", "new (the default), max, or a batch's number", numberOrWord)

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { FilesPreview, ProcessedFile } from "@millrace/sdk/api";
 import { z } from "zod";
+import { counted } from "../../kernel/counted.ts";
 import { DAY } from "../../kernel/days.ts";
 import { iso, isoOrNull } from "../../kernel/iso.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
@@ -8,7 +9,7 @@ import { oneAtATime } from "../../kernel/one-at-a-time.ts";
 import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { keysetPage, Paging, pageSchema } from "../../routing/paging.ts";
 import { recordAt } from "../../routing/record-at.ts";
-import { ADMINS, json, noContent, OPERATORS, type Route, route } from "../../routing/route.ts";
+import { ADMINS, json, nameIn, noContent, OPERATORS, type Route, route } from "../../routing/route.ts";
 import type { Rules } from "../rules/index.ts";
 import { DiskTimeout } from "./disk/disk.ts";
 import type { Monitor } from "./monitor.ts";
@@ -64,7 +65,7 @@ export function fileRoutes(kernel: Kernel, monitor: Monitor, rules: Rules): Rout
     const { sentences, message } = summarise(survey, watch);
     const seen = [...survey.newcomers, ...survey.repeats.map(({ file }) => ({ ...file, state: "known" as const }))];
     const sets = survey.sets.slice(0, MOST_SHOWN).map((set) => ({ groups: set.groups, files: inputFiles(set) }));
-    const found = `${survey.sets.length} complete ${survey.sets.length === 1 ? "set" : "sets"}`;
+    const found = counted(survey.sets.length, "complete set");
     return {
       message: [found, message].filter(Boolean).join("; "),
       files: seen.slice(0, MOST_SHOWN).map(({ path, name, size, groups, state, reason = null }) => {
@@ -88,7 +89,7 @@ export function fileRoutes(kernel: Kernel, monitor: Monitor, rules: Rules): Rout
       query: Paging,
       answers: { 200: { description: "A page of entries", schema: pageSchema(ProcessedFile) } },
       async handle({ c, query: { limit, cursor } }) {
-        const { name } = rules.definitions.get(c.req.param("name") as string);
+        const { name } = rules.definitions.get(nameIn(c));
         return json(keysetPage(await store.listTakenFiles(name, limit + 1, cursor), limit, ({ id }) => id, entryView));
       },
     }),
@@ -100,7 +101,7 @@ export function fileRoutes(kernel: Kernel, monitor: Monitor, rules: Rules): Rout
       summary: "Delete an entry, which lets its file run again. The file itself stays",
       answers: { 204: { description: "Deleted" } },
       async handle({ c, audit }) {
-        const { name } = rules.definitions.get(c.req.param("name") as string);
+        const { name } = rules.definitions.get(nameIn(c));
         const { path, hash } = await recordAt(c, "processed file", (id) => store.forgetTakenFile(name, id));
         audit({ before: { path, sha256: hash } });
         return noContent();

@@ -1,8 +1,9 @@
 /** Figures about many jobs at once: their recent history, their counts, and their errors in groups. */
+
 import { ErrorGroups, History, HistorySpan, JobCounts } from "@millrace/sdk/api";
 import { JobFilter } from "../../kernel/jobs/filter.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import { json, OPERATORS, route, VIEWERS } from "../../routing/route.ts";
+import { json, nameIn, OPERATORS, route, VIEWERS } from "../../routing/route.ts";
 import type { Feature } from "../feature.ts";
 import { groupByError } from "./error-groups.ts";
 import type { OverviewStore } from "./operations.ts";
@@ -48,7 +49,7 @@ export function createOverview(kernel: Kernel): Feature {
       summary: "Group a queue's newest 1,000 broken jobs by activity and error",
       answers: { 200: { description: "The groups", schema: ErrorGroups } },
       async handle({ c }) {
-        const { name } = kernel.queues.get(c.req.param("name") as string);
+        const { name } = kernel.queues.get(nameIn(c));
         const found = await store.listBroken(name, MOST_EXAMINED + 1);
         const examined = found.slice(0, MOST_EXAMINED);
         return json({

@@ -1,5 +1,4 @@
 import { OccurrenceView, RuleRun, RuleStatus, RuleWhy, SchedulePage, SchedulePreview } from "@millrace/sdk/api";
-import type { Context } from "hono";
 import { z } from "zod";
 import { DAY } from "../../kernel/days.ts";
 import { Instant } from "../../kernel/instant.ts";
@@ -7,7 +6,7 @@ import { parseOrRefuse, Refusal } from "../../kernel/refusal.ts";
 import { unknownInFilter } from "../../kernel/usual-refusals.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
 import { cursorLike, Limit, Paging, pageSchema } from "../../routing/paging.ts";
-import { integerParameter, json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
+import { integerParameter, json, nameIn, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
 import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "../../routing/served.ts";
 import { TRACE_HEADERS, traceInHeaders } from "../../routing/starting.ts";
 import type { Engine } from "./engine/engine.ts";
@@ -44,7 +43,6 @@ const ScheduleQuery = Paging.extend({
 
 export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
   const { rules, store, kernel } = parts;
-  const nameOf = (c: Context): string => c.req.param("name") as string;
   const served: Served<RuleSpec> = {
     definitions: rules,
     path: "/rules",
@@ -70,7 +68,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
         handle: async ({ c, audit }) =>
           definitionAnswer(
             served,
-            audited(await rules.amend(nameOf(c), { enabled: verb === "enable" }, ifVersion(c)), audit),
+            audited(await rules.amend(nameIn(c), { enabled: verb === "enable" }, ifVersion(c)), audit),
           ),
       }),
     ),
@@ -84,7 +82,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
       body: RunRequest,
       answers: { 202: { description: "Its jobs are on disk", schema: RuleRun } },
       async handle({ c, body, caller, audit }) {
-        const { name, spec } = rules.get(nameOf(c));
+        const { name, spec } = rules.get(nameIn(c));
         const { confirmed, input } = parseOrRefuse(RunRequest, body ?? {});
         // The task runs with an admin's trust, and its input may say where the rule's secrets are sent.
         if (input && caller.role !== "admin")
@@ -109,7 +107,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
       roles: VIEWERS,
       summary: "Say why the rule is not running now, and when it will",
       answers: { 200: { description: "The reason", schema: RuleWhy } },
-      handle: async ({ c }) => json(await whyOf(parts, await situationNamed(parts, nameOf(c)), faults)),
+      handle: async ({ c }) => json(await whyOf(parts, await situationNamed(parts, nameIn(c)), faults)),
     }),
     route({
       method: "get",
@@ -120,7 +118,7 @@ export function ruleRoutes(parts: RuleParts, { faults }: Engine): Route[] {
       query: HistoryQuery,
       answers: { 200: { description: "A page of occurrences", schema: pageSchema(OccurrenceView) } },
       async handle({ c, query: { limit, cursor } }) {
-        const records = await store.listOccurrences(rules.get(nameOf(c)).name, limit + 1, cursor);
+        const records = await store.listOccurrences(rules.get(nameIn(c)).name, limit + 1, cursor);
         const last = records.length > limit ? records[limit - 1] : undefined;
         return json({
           items: records.slice(0, limit).map(occurrenceView),

@@ -5,7 +5,7 @@ import { logLineView } from "../../kernel/jobs/views.ts";
 import { unknownInFilter } from "../../kernel/usual-refusals.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
 import { keysetPage, pageSchema, ShortPaging, slicePage } from "../../routing/paging.ts";
-import { json, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
+import { json, nameIn, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
 import { type Served, viewSchema } from "../../routing/served.ts";
 import { act, type ServiceParts } from "./actions.ts";
 import { notDefinable } from "./kind.ts";
@@ -69,7 +69,7 @@ export function serviceRoutes(parts: ServiceParts, show: (pick: () => Service[])
       roles: VIEWERS,
       summary: "Read the service",
       answers,
-      handle: ({ c, caller }) => answer(c.req.param("name") as string, caller),
+      handle: ({ c, caller }) => answer(nameIn(c), caller),
     }),
     route({
       method: "get",
@@ -80,7 +80,7 @@ export function serviceRoutes(parts: ServiceParts, show: (pick: () => Service[])
       query: ShortPaging.extend({ order: z.enum(["newest", "oldest"]).default("newest").describe("Which come first") }),
       answers: { 200: { description: "A page of lines", schema: pageSchema(LogLine) } },
       async handle({ c, query: { limit, cursor, order } }) {
-        const { sid } = tree().get(c.req.param("name") as string);
+        const { sid } = tree().get(nameIn(c));
         const range = { order: order === "oldest" ? "asc" : "desc", limit: limit + 1, past: cursor } as const;
         return json(keysetPage(await store.listServiceLogs(sid, range), limit, ({ id }) => id, logLineView));
       },
@@ -93,7 +93,7 @@ export function serviceRoutes(parts: ServiceParts, show: (pick: () => Service[])
       (usual): Route => ({
         ...usual,
         handle(request) {
-          const sid = request.c.req.param("name") as string;
+          const sid = nameIn(request.c);
           if (usual.method === "delete" && tree().find(sid)?.managed) throw notDefinable(sid);
           return usual.handle(request);
         },
@@ -109,7 +109,7 @@ export function serviceRoutes(parts: ServiceParts, show: (pick: () => Service[])
       summary: SUMMARIES[action],
       answers,
       async handle({ c, caller, audit }) {
-        const sid = c.req.param("name") as string;
+        const sid = nameIn(c);
         audit(await act(parts, sid, action));
         return answer(sid, caller);
       },

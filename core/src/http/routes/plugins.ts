@@ -1,11 +1,13 @@
-import { PluginSettingsView, PluginView } from "@millrace/sdk/api";
+import { ActivityView, PluginSettingsView, PluginView } from "@millrace/sdk/api";
 import type { Context } from "hono";
 import { z } from "zod";
+import { seesData } from "../../kernel/caller.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { PluginSpec } from "../../kernel/plugins/kind.ts";
 import { parseOrRefuse } from "../../kernel/refusal.ts";
 import { noSuchName } from "../../kernel/usual-refusals.ts";
-import { ADMINS, json, type Route, route } from "../../routing/route.ts";
+import { listRoute } from "../../routing/list-route.ts";
+import { ADMINS, json, nameIn, type Route, route } from "../../routing/route.ts";
 
 const Change = z.strictObject({
   background: z
@@ -19,9 +21,11 @@ export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] 
   const { switches } = contexts;
   const answers = { 200: { description: "The plugin's settings", schema: PluginSettingsView } };
   const specOf = (name: string): PluginSpec => switches.find(name)?.spec ?? PluginSpec.parse({});
+  const views = (): PluginView[] =>
+    plugins.views().map((view) => ({ ...view, background: contexts.inBackground(view.name) }));
 
-  function nameIn(c: Context): string {
-    const name = c.req.param("name") as string;
+  function pluginIn(c: Context): string {
+    const name = nameIn(c);
     if (catalogue.plugins.has(name)) return name;
     throw noSuchName("plugin", name, catalogue.plugins);
   }
@@ -35,6 +39,20 @@ export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] 
   }
 
   return [
+    listRoute({
+      path: "/plugins",
+      id: "listPlugins",
+      summary: "List this node's plugins, with the errors of those that did not load",
+      item: PluginView,
+      all: (caller) => views().map((view) => ({ ...view, error: seesData(caller) ? view.error : null })),
+    }),
+    listRoute({
+      path: "/activities",
+      id: "listActivities",
+      summary: "List the activities that can be enqueued, with their schemas",
+      item: ActivityView,
+      all: () => catalogue.views(),
+    }),
     route({
       method: "post",
       path: "/plugins/reload",
@@ -53,9 +71,7 @@ export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] 
         const before = states();
         await plugins.reload();
         audit({ before, after: states() });
-        return json({
-          items: plugins.views().map((view) => ({ ...view, background: contexts.inBackground(view.name) })),
-        });
+        return json({ items: views() });
       },
     }),
     route({
@@ -66,7 +82,7 @@ export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] 
       summary: "Read a plugin's switch, its configuration, and the schema of that",
       answers,
       handle({ c }) {
-        const name = nameIn(c);
+        const name = pluginIn(c);
         return json({ name, ...specOf(name), schema: catalogue.configs.get(name) });
       },
     }),
@@ -79,7 +95,7 @@ export function pluginRoutes({ contexts, catalogue, plugins }: Kernel): Route[] 
       body: Change,
       answers,
       async handle({ c, body, audit }) {
-        const name = nameIn(c);
+        const name = pluginIn(c);
         const { before, spec } = await save(name, parseOrRefuse(Change, body));
         audit({ before: before ?? PluginSpec.parse({}), after: spec });
         return json({ name, ...spec });

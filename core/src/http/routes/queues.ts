@@ -3,7 +3,7 @@ import { isAlive } from "../../kernel/cluster/nodes.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { QueueSpec } from "../../kernel/queues/spec.ts";
 import { definitionRoutes } from "../../routing/definitions.ts";
-import { OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
+import { nameIn, OPERATORS, type Route, route, VIEWERS } from "../../routing/route.ts";
 import { audited, definitionAnswer, IF_MATCH, ifVersion, type Served, viewSchema } from "../../routing/served.ts";
 
 export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
@@ -32,7 +32,7 @@ export function queueRoutes({ queues, store, membership }: Kernel): Route[] {
       headers: IF_MATCH,
       answers: { 200: { description: "The queue", schema: viewSchema(served) } },
       handle: async ({ c, audit }) => {
-        const name = c.req.param("name") as string;
+        const name = nameIn(c);
         return definitionAnswer(served, audited(await queues.amend(name, { enabled }, ifVersion(c)), audit));
       },
     });

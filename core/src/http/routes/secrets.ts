@@ -1,16 +1,13 @@
 import { Rotated, SecretView } from "@millrace/sdk/api";
-import type { Context } from "hono";
 import { DEFINITION_NAME } from "../../kernel/definitions/kind.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import { NewSecret } from "../../kernel/secrets/field.ts";
 import { cursorLike, pageSchema, ShortPaging } from "../../routing/paging.ts";
-import { ADMINS, json, noContent, type Route, route } from "../../routing/route.ts";
+import { ADMINS, json, nameIn, noContent, type Route, route } from "../../routing/route.ts";
 
 const ByName = ShortPaging.extend({
   cursor: cursorLike(DEFINITION_NAME).optional(),
 });
-
-const nameOf = (c: Context): string => c.req.param("name") as string;
 
 export function secretRoutes({ secrets }: Kernel): Route[] {
   const answers = { 200: { description: "The secret, without its value", schema: SecretView } };
@@ -35,7 +32,7 @@ export function secretRoutes({ secrets }: Kernel): Route[] {
       summary: "See when a secret was stored",
       roles: ADMINS,
       answers,
-      handle: async ({ c }) => json(await secrets.view(nameOf(c))),
+      handle: async ({ c }) => json(await secrets.view(nameIn(c))),
     }),
     route({
       method: "put",
@@ -46,8 +43,8 @@ export function secretRoutes({ secrets }: Kernel): Route[] {
       body: NewSecret,
       answers,
       async handle({ c, body, audit }) {
-        const before = await secrets.find(nameOf(c));
-        const after = await secrets.save(nameOf(c), body);
+        const before = await secrets.find(nameIn(c));
+        const after = await secrets.save(nameIn(c), body);
         audit({ before, after });
         return json(after);
       },
@@ -60,7 +57,7 @@ export function secretRoutes({ secrets }: Kernel): Route[] {
       roles: ADMINS,
       answers: { 204: { description: "Deleted" } },
       async handle({ c, audit }) {
-        audit({ before: await secrets.delete(nameOf(c)) });
+        audit({ before: await secrets.delete(nameIn(c)) });
         return noContent();
       },
     }),

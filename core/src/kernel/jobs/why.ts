@@ -6,6 +6,7 @@ import { isAlive, type Node, stateOfNode, WEB } from "../cluster/nodes.ts";
 import { isAt, readPlace } from "../cluster/places.ts";
 import type { Contexts } from "../contexts/contexts.ts";
 import { explainBar } from "../contexts/explain.ts";
+import { counted } from "../counted.ts";
 import { iso } from "../iso.ts";
 import { OWN_PLUGIN, pluginOf } from "../plugins/names.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
@@ -23,7 +24,6 @@ export interface Circumstances {
 }
 
 const errorOf = ({ error }: JobRecord): string => (error ? `: ${(JSON.parse(error) as JobError).message}` : ".");
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The first thing that keeps a job from running, in the order in which it would have to change. */
 export async function explain(found: JobRecord, circumstances: Circumstances): Promise<Why> {

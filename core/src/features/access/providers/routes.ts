@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Definitions } from "../../../kernel/definitions/definitions.ts";
 import type { Secrets } from "../../../kernel/secrets/secrets.ts";
 import { clientAddress } from "../../../routing/client-address.ts";
-import { type Route, route } from "../../../routing/route.ts";
+import { nameIn, type Route, route } from "../../../routing/route.ts";
 import { newSecret } from "../hashed-secret.ts";
 import { userCaller } from "../sessions/sessions.ts";
 import { withCookies } from "../sessions/site.ts";
@@ -35,7 +35,7 @@ export function providerRoutes(parts: SignInParts, providers: Definitions<Provid
     (loaded ??= import("./code-flow.ts").then(({ CodeFlow }) => new CodeFlow(secrets)));
 
   function handshakeOf(c: Context, secret: string): Handshake {
-    const provider = providers.get(c.req.param("name") as string);
+    const provider = providers.get(nameIn(c));
     return { provider, secret, redirectUri: `${site.url(c)}/api/v1/sign-in/providers/${provider.name}/callback` };
   }
 

@@ -1,6 +1,6 @@
 import { UserView } from "@millrace/sdk/api";
 import { keysetPage, pageSchema, ShortPaging } from "../../../routing/paging.ts";
-import { ADMINS, json, noContent, type Route, route } from "../../../routing/route.ts";
+import { ADMINS, json, nameIn, noContent, type Route, route } from "../../../routing/route.ts";
 import { NewUser, UserFields, type Users } from "./users.ts";
 
 export function userRoutes(users: Users): Route[] {
@@ -47,7 +47,7 @@ export function userRoutes(users: Users): Route[] {
       summary: "Read a user",
       roles: ADMINS,
       answers: { 200: answer },
-      handle: async ({ c }) => json(await users.get(c.req.param("name") as string)),
+      handle: async ({ c }) => json(await users.get(nameIn(c))),
     }),
     route({
       method: "patch",
@@ -58,7 +58,7 @@ export function userRoutes(users: Users): Route[] {
       body: UserFields,
       answers: { 200: answer },
       async handle({ c, body, audit }) {
-        const { before, after, newPassword } = await users.change(c.req.param("name") as string, body);
+        const { before, after, newPassword } = await users.change(nameIn(c), body);
         audit({ target: `/users/${after.name}`, before, after: newPassword ? { ...after, newPassword } : after });
         return json(after);
       },
@@ -71,7 +71,7 @@ export function userRoutes(users: Users): Route[] {
       roles: ADMINS,
       answers: { 204: { description: "Deleted" } },
       async handle({ c, audit }) {
-        const before = await users.delete(c.req.param("name") as string);
+        const before = await users.delete(nameIn(c));
         audit({ target: `/users/${before.name}`, before });
         return noContent();
       },

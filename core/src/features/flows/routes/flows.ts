@@ -1,7 +1,7 @@
 import { FlowStatus, RunView, StartedRun } from "@millrace/sdk/api";
 import { milliseconds } from "../../../kernel/duration.ts";
 import { definitionRoutes } from "../../../routing/definitions.ts";
-import { json, type Route, route, STARTERS, VIEWERS } from "../../../routing/route.ts";
+import { json, nameIn, type Route, route, STARTERS, VIEWERS } from "../../../routing/route.ts";
 import { IDEMPOTENCY_KEY, TRACE_HEADERS, Wait, withKeyOf, withTraceOf } from "../../../routing/starting.ts";
 import type { Runs } from "../runs.ts";
 import { StartRequest } from "../spec.ts";
@@ -37,12 +37,7 @@ export function flowRoutes(parts: FlowParts, runs: Runs): Route[] {
         202: { description: "The run is on disk", schema: StartedRun },
       },
       async handle({ c, caller, body, query: { wait }, audit, readmit }) {
-        const started = await startByCaller(
-          parts,
-          c.req.param("name") as string,
-          withKeyOf(c, body ?? {}),
-          withTraceOf(c, caller),
-        );
+        const started = await startByCaller(parts, nameIn(c), withKeyOf(c, body ?? {}), withTraceOf(c, caller));
         if (caller.signedIn) audit({ after: started });
         if (wait === undefined) return json(started, 202);
         await kernel.jobs.ends.until(Number(started.id), milliseconds(wait), c.req.raw.signal);

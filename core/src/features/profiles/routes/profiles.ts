@@ -2,8 +2,8 @@ import { ChannelView, FormatView, ProfileStatus, SpecChange } from "@millrace/sd
 import { z } from "zod";
 import { iso } from "../../../kernel/iso.ts";
 import { definitionRoutes } from "../../../routing/definitions.ts";
-import { pageSchema, ShortPaging, slicePage } from "../../../routing/paging.ts";
-import { ADMINS, integerParameter, json, type Route, route, VIEWERS } from "../../../routing/route.ts";
+import { listRoute } from "../../../routing/list-route.ts";
+import { ADMINS, integerParameter, json, nameIn, type Route, route, VIEWERS } from "../../../routing/route.ts";
 import { changesBetween } from "../compare.ts";
 import { serviceOf } from "../imports.ts";
 import { withoutOptions } from "../options.ts";
@@ -48,16 +48,13 @@ export function profileRoutes(parts: ProfileParts): Route[] {
     return [...all].map(([name, ways]) => ({ name, ...ways }));
   }
 
-  const offered = (what: "Formats" | "Channels", view: z.ZodType, all: () => object[]): Route =>
-    route({
-      method: "get",
+  const offered = (what: "Formats" | "Channels", item: z.ZodType, all: () => object[]): Route =>
+    listRoute({
       path: `/${what.toLowerCase()}`,
       id: `list${what}`,
-      roles: VIEWERS,
       summary: `List the ${what.toLowerCase()} that profiles can use, with the schemas of their options`,
-      query: ShortPaging,
-      answers: { 200: { description: `A page of ${what.toLowerCase()}`, schema: pageSchema(view) } },
-      handle: ({ query }) => json(slicePage(all(), query)),
+      item,
+      all,
     });
 
   return [
@@ -83,7 +80,7 @@ export function profileRoutes(parts: ProfileParts): Route[] {
         },
       },
       async handle({ c, query }) {
-        const name = c.req.param("name") as string;
+        const name = nameIn(c);
         if (!profiles.everDefined(name)) profiles.get(name);
         const { to = profiles.get(name).version, from = Math.max(1, to - 1) } = query;
         const [before, after] = await Promise.all([versionOf(parts, name, from), versionOf(parts, name, to)]);

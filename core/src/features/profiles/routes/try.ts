@@ -3,7 +3,7 @@ import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import { z } from "zod";
 import type { JobWithTerms } from "../../../kernel/jobs/terms.ts";
 import { parseOrRefuse, Refusal, within } from "../../../kernel/refusal.ts";
-import { ADMINS, json, OPERATORS, type Route, route } from "../../../routing/route.ts";
+import { ADMINS, json, nameIn, OPERATORS, type Route, route } from "../../../routing/route.ts";
 import { charsetOf } from "../intake.ts";
 import type { ProfileParts } from "../parts.ts";
 import { type Source, TRY, type TrialOrder } from "../protocol.ts";
@@ -74,7 +74,7 @@ export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfilePar
         },
       },
       async handle({ c, query, readBody }) {
-        const { name, spec } = profiles.get(c.req.param("name") as string);
+        const { name, spec } = profiles.get(nameIn(c));
         const room = Buffer.allocUnsafe(SAMPLE.bytes);
         let size = 0;
         await readBody(SAMPLE, (chunk) => {
@@ -106,7 +106,7 @@ export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfilePar
       body: Draft.extend({ spec: ProfileSpec }),
       answers: { 200: { description: "Each phase's records, and the result or the error", schema: Trial } },
       async handle({ c, body }) {
-        const name = c.req.param("name") as string;
+        const name = nameIn(c);
         const { spec, sample, base64, contentType } = parseOrRefuse(Draft, body ?? {});
         const bytes = Buffer.from(sample, base64 ? "base64" : "utf8");
         if (bytes.length > SAMPLE.bytes)

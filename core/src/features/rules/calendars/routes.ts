@@ -4,7 +4,7 @@ import type { Clock } from "../../../kernel/clock.ts";
 import { parseOrRefuse } from "../../../kernel/refusal.ts";
 import { definitionRoutes } from "../../../routing/definitions.ts";
 import { pageSchema, ShortPaging, slicePage } from "../../../routing/paging.ts";
-import { ADMINS, integerParameter, json, type Route, route, VIEWERS } from "../../../routing/route.ts";
+import { ADMINS, integerParameter, json, nameIn, type Route, route, VIEWERS } from "../../../routing/route.ts";
 import { dateText, dayOf, NO_CALENDARS, yearOf } from "../schedule/days.ts";
 import { Calendar } from "./calendar.ts";
 import type { Calendars } from "./calendars.ts";
@@ -44,7 +44,7 @@ export function calendarRoutes(calendars: Calendars, usersOf: (name: string) => 
       summary: "List a calendar's days in one year, weekends aside",
       query: InYear,
       answers,
-      handle: async ({ c, query }) => daysOf(await calendars.get(c.req.param("name") as string), query.year),
+      handle: async ({ c, query }) => daysOf(await calendars.get(nameIn(c)), query.year),
     }),
     route({
       method: "post",
