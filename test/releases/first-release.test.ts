@@ -5,10 +5,10 @@ import { startNode } from "../support/node.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
 import { millrace } from "../support/runtime.ts";
 import { visitor } from "../support/visitor.ts";
+import { MILLRACE_SECRET_KEY } from "./fixture.ts";
 
-/** Release 0.1.0 wrote it, with this key and this plugin. A restore loads it at its own format, and then migrates it. */
-const dump = fileURLToPath(new URL("releases/0.1.0.ndjson", import.meta.url));
-const MILLRACE_SECRET_KEY = "the-key-of-the-fixture-and-of-nothing-else";
+/** Release 0.1.0 wrote it, with the fixtures' key and this plugin. A restore loads it at its own format, and then migrates it. */
+const dump = fileURLToPath(new URL("fixtures/schema-0002/millrace.dump", import.meta.url));
 const plugin = `
   import { defineActivity, definePlugin, PermanentError, secret, z } from "@millrace/sdk";
   import { existsSync } from "node:fs";
