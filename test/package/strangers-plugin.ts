@@ -47,6 +47,20 @@ export function strangersPlugin(home, desk) {
       expect(packageIn(home).millrace.plugins).toEqual(["millrace-plugin-books"]);
     });
 
+    test("a package is removed by its name, and the others stay", async () => {
+      const before = packageIn(home);
+      writeFiles(desk, {
+        "spare/package.json": '{"name": "spare-package", "version": "1.0.0"}',
+        "spare/index.js": 'module.exports = { name: "spare" };',
+      });
+      await sh(home, bin, "plugin", "add", join(desk, "spare"));
+      await expect(sh(home, bin, "plugin", "remove", "spare")).rejects.toMatchObject({
+        stderr: expect.stringContaining("millrace-plugin-books, spare-package"),
+      });
+      await sh(home, bin, "plugin", "remove", "spare-package");
+      expect([packageIn(home), existsSync(join(home, "node_modules/spare-package"))]).toEqual([before, false]);
+    });
+
     test("a package that needs another SDK is not added, and the project stays as it was", async () => {
       const before = packageIn(home);
       writeFiles(desk, {

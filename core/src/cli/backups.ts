@@ -1,7 +1,7 @@
 import { createWriteStream } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import type { BackupView, RejectedRecord } from "@millrace/sdk/api";
+import type { BackupView, DefinitionView, RejectedRecord } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { type Client, pathOf } from "./client/client.ts";
 import { Collection } from "./client/collection.ts";
@@ -21,6 +21,16 @@ const COLUMNS = {
 
 /** With a little of what comes before the hit, since a cell is cut at its end. */
 const around = ({ snippet = "", hit }: BackupView): string => snippet.slice(Math.max(0, (hit?.start ?? 0) - 15));
+
+/** Or "not found" would pass for "never came". */
+async function noteUnindexed(client: Client, only: string | undefined): Promise<void> {
+  const { items } = await client.all<DefinitionView>("/profiles");
+  const names = items
+    .filter(({ name, spec }) => name === (only ?? name) && !Object(spec.backup).index)
+    .map(({ name }) => name);
+  if (names.length > 0)
+    note(`Not searched, until they have \`backup: {index: true}\`: the profiles ${names.join(", ")}.`);
+}
 
 async function save(client: Client, path: string, file: string | undefined): Promise<void> {
   if (file === undefined && process.stdout.isTTY)
@@ -49,12 +59,13 @@ export function registerBackups(program: Command): void {
 
   addBackupFilter(addPaging(backups.command.command("search <text>")))
     .description("find the backups that hold a text, in profiles with backup.index")
-    .action((q: string, query: PagingOptions) => {
+    .action(async (q: string, query: PagingOptions & { profile?: string }) => {
       if (q === "") throw new Error("the text is empty. Give at least 3 characters.");
-      return printPage(backups.options, "/backups", { ...query, q } as PagingOptions, "backups", {
+      await printPage(backups.options, "/backups", { ...query, q } as PagingOptions, "backups", {
         ...COLUMNS,
         text: around,
       });
+      await noteUnindexed(backups.client, query.profile);
     });
 
   for (const [verb, what, description] of [

@@ -1,8 +1,13 @@
 import type { Command } from "commander";
-import { jsonOption } from "./client/options.ts";
+import { jsonOption, outOfPlace } from "./client/options.ts";
 
 export function registerPlugin(program: Command): void {
-  const plugin = program.command("plugin").description("make, check and install plugins; these need no running node");
+  const plugin = program
+    .command("plugin")
+    .description("make, check and install plugins; these need no running node")
+    .on("command:*", ([verb]) => {
+      throw new Error(outOfPlace(plugin, verb));
+    });
 
   plugin
     .command("new")
@@ -26,4 +31,12 @@ export function registerPlugin(program: Command): void {
     .option("--project <folder>", "the project", ".")
     .addOption(jsonOption())
     .action(async (spec: string, options) => (await import("./plugin/add.ts")).addPlugin(spec, options));
+
+  plugin
+    .command("remove")
+    .description("uninstall a plugin's package from a project, and take it off the list in package.json")
+    .argument("<package>", "the package's name")
+    .option("--project <folder>", "the project", ".")
+    .addOption(jsonOption())
+    .action(async (name: string, options) => (await import("./plugin/remove.ts")).removePlugin(name, options));
 }

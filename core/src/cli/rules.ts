@@ -1,8 +1,9 @@
 import type { OccurrenceView, RuleRun, RuleView } from "@millrace/sdk/api";
 import type { Command } from "commander";
 import { Collection } from "./client/collection.ts";
-import { inputFileOption, yesOption } from "./client/options.ts";
+import { addWait, inputFileOption, yesOption } from "./client/options.ts";
 import { confirm } from "./confirm.ts";
+import { awaitResult } from "./jobs/follow.ts";
 import { readInput } from "./jobs/input.ts";
 import { remark, toSecond } from "./output/table.ts";
 import { registerFiles } from "./rules/files.ts";
@@ -54,18 +55,21 @@ export function registerRules(program: Command): void {
   registerSchedule(rules);
   registerFiles(rules);
 
-  rules
-    .verb("run", "start a rule's task now, and print the ids of its jobs")
+  addWait(
+    rules.verb("run", "start a rule's task now, and print the ids of its jobs"),
+    "follow each, and print its result",
+  )
     .addOption(yesOption("do not ask, if the rule wants confirmation"))
     .option("--input <json>", "fields in place of those of the task's input (admins only)")
     .addOption(inputFileOption())
-    .action(async (name: string, options: { yes?: boolean; input?: string; inputFile?: string }) => {
+    .action(async (name: string, options: { yes?: boolean; input?: string; inputFile?: string; wait: boolean }) => {
       const input = await readInput(options.input, options.inputFile);
       const { spec } = await rules.client.get<RuleView>(rules.pathOf(name));
       if (spec.confirm && !options.yes) await confirm(`Run the rule ${name} now?`);
       const confirmed = spec.confirm || options.yes;
       const run = await rules.client.post<RuleRun>(`${rules.pathOf(name)}/run`, { confirmed, input });
-      rules.report(run, run.jobIds.join("\n"));
+      if (!options.wait) return rules.report(run, run.jobIds.join("\n"));
+      for (const id of run.jobIds) await awaitResult(rules.client, id, rules.options);
     });
 
   rules.addActions({ enable: "let a rule start by itself", disable: "let a rule run only by hand" }, ({ spec }) =>

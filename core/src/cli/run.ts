@@ -2,9 +2,9 @@ import type { Accepted } from "@millrace/sdk/api";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Client } from "./client/client.ts";
 import { addWait, type ClientOptions, clientCommand, FOLLOW, inputFileOption } from "./client/options.ts";
-import { followJob, formatLogLine } from "./jobs/follow.ts";
+import { awaitResult } from "./jobs/follow.ts";
 import { readInput } from "./jobs/input.ts";
-import { hanging, note, print, printJson } from "./output/terminal.ts";
+import { print, printJson } from "./output/terminal.ts";
 
 interface RunOptions extends ClientOptions {
   inputFile?: string;
@@ -44,19 +44,7 @@ async function run(activity: string, json: string | undefined, options: RunOptio
   const request = { activity, input, queue, context, priority, delay, runAt, deadline, lockKey, idempotencyKey };
   const accepted = await client.post<Accepted>("/jobs", request);
   if (!options.wait) return options.json ? printJson(accepted) : print(accepted.id);
-
-  const { id } = accepted;
-  note(`Following job ${id}. It goes on if you press Ctrl-C.`);
-  const job = await followJob(client, id, (line) => note(formatLogLine(line))).catch((error: Error) => {
-    throw new Error(`${error.message}\nJob ${id} was accepted. Look it up with "millrace jobs show ${id}".`);
-  });
-  if (job.state !== "succeeded") {
-    process.exitCode = 1;
-    const fate = job.state === "broken" ? `is broken: ${job.error?.message}` : "was cancelled.";
-    note(hanging(`error: job ${id} ${fate}`));
-  }
-  if (options.json) printJson(job);
-  else if (job.state === "succeeded") printJson(job.output);
+  await awaitResult(client, accepted.id, options);
 }
 
 function parsePriority(text: string): number {

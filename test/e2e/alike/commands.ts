@@ -76,6 +76,8 @@ export function testCommands({ node, samples }) {
       expect((await millrace(group, "--cursor", "")).error, group).toContain("--cursor is empty");
       expect((await millrace(group, "stray")).error, group).toContain('"stray" is out of place');
     }
+    expect((await millrace("plugins", "add")).error).toContain('Did you mean "millrace plugin add"?');
+    expect((await millrace("plugin", "list")).error).toContain('Did you mean "millrace plugins list"?');
     expect(await millrace("mail", "--state", "sent")).toEqual({ stdout: "", stderr: "No mail found.\n" });
   });
 

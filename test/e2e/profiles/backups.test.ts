@@ -149,6 +149,18 @@ test("a profile that is given an index has its earlier backups taken in, and a r
   await finds("latecomer", [id]);
 });
 
+test("the commands say what a search has left out, and that a retry keeps to its version", async () => {
+  const name = await newProfile(node, aborting);
+  const { id } = await feed(node, name, "a\nunsought");
+  expect((await cli("backups", "search", "unsought", "--profile", name)).stderr).toContain(`the profiles ${name}.`);
+  await node.put(`/profiles/${name}`, { receive });
+  const retried = await cli("jobs", "retry", id, "--wait");
+  expect(retried).toMatchObject({ code: 1, stderr: expect.stringContaining(`version 2: millrace jobs restart ${id}`) });
+  expect(JSON.parse((await cli("jobs", "restart", id, "--wait")).stdout).phase).toBe("done");
+  const { stdout } = await cli("jobs", "--all");
+  expect([stdout.includes(`system.profile (${name})`), stdout.includes("system.fulltext")]).toEqual([true, false]);
+});
+
 test("a bulk restart shows the count first, and restarts each input once", async () => {
   const name = await newProfile(node, { ...aborting, ...indexed });
   const ids = [];

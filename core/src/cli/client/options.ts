@@ -34,14 +34,25 @@ export function defaultCommand(parent: Command, name: string, description: strin
     .description(`${description} (the default)`)
     .allowExcessArguments()
     .hook("preAction", ({ args: [stray] }) => {
-      if (stray === undefined) return;
-      const names = parent.commands.map((command) => command.name()).join(", ");
-      throw new Error(`"${stray}" is out of place. After "millrace ${parent.name()}" comes one of: ${names}.`);
+      if (stray !== undefined) throw new Error(outOfPlace(parent, stray));
     });
 }
 
 /** What `--wait` does for a job, a run or a change. */
 export const FOLLOW = "follow it to its end, and fail unless it succeeds";
+
+/** `plugin` and `plugins` are easily taken for each other. */
+export function outOfPlace(group: Command, verb: string): string {
+  const verbsOf = (command: Command): string[] => command.commands.map((each) => each.name());
+  const singular = (command: Command): string => command.name().replace(/s$/, "");
+  const twin = group.parent?.commands.find(
+    (each) => singular(each) === singular(group) && verbsOf(each).includes(verb),
+  );
+  const mend = twin
+    ? `Did you mean "millrace ${twin.name()} ${verb}"?`
+    : `After "millrace ${group.name()}" comes one of: ${verbsOf(group).join(", ")}.`;
+  return `"${verb}" is out of place. ${mend}`;
+}
 
 /** Adds `--wait` and `--no-wait`, so that a script need not know which is the default. */
 export function addWait(command: Command, what: string, { byDefault = false } = {}): Command {

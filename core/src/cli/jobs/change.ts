@@ -1,15 +1,29 @@
-import type { JobView } from "@millrace/sdk/api";
+import type { DefinitionView, JobView } from "@millrace/sdk/api";
 import { Option } from "commander";
 import { counted } from "../../kernel/counted.ts";
 import { type Client, pathOf } from "../client/client.ts";
 import type { Collection } from "../client/collection.ts";
-import { inputFileOption } from "../client/options.ts";
+import { addWait, inputFileOption } from "../client/options.ts";
+import { note } from "../output/terminal.ts";
 import { addFilter, ENDED, type Filter } from "./filter.ts";
+import { awaitResult, checkWait, FOLLOW_ONE } from "./follow.ts";
 import { readInput } from "./input.ts";
 
 const DONE = { cancel: "Cancelled", retry: "Retried", remove: "Removed" } as const;
 
-type RetryOptions = Filter & { input?: string; inputFile?: string; forgetSteps?: boolean };
+type RetryOptions = Filter & { input?: string; inputFile?: string; forgetSteps?: boolean; wait: boolean };
+
+/** Who has just mended a profile expects a retry to use the mended one. */
+async function noteOldVersion(client: Client, { id, activity, input }: JobView): Promise<void> {
+  if (activity !== "system.profile") return;
+  const { profile, version } = input as { profile: string; version: number };
+  // A profile that has been deleted has no newer version.
+  const current = await client.get<DefinitionView>(pathOf("profiles", profile)).catch(() => undefined);
+  if (!current || current.version === version) return;
+  note(
+    `A retry keeps to version ${version} of the profile ${profile}. To use version ${current.version}: millrace jobs restart ${id}`,
+  );
+}
 
 export function registerChange(jobs: Collection<JobView>): void {
   const reportJob = (job: JobView): void => jobs.reportState(job, job.id, job.state);
@@ -36,17 +50,20 @@ export function registerChange(jobs: Collection<JobView>): void {
       change("cancel", id, filter, async (client, path) => reportJob(await client.post(`${path}/cancel`))),
     );
 
-  addFilter(jobs.command.command("retry [id]"), ["broken", "cancelled"])
+  addWait(addFilter(jobs.command.command("retry [id]"), ["broken", "cancelled"]), FOLLOW_ONE)
     .description("run a job again, or all that match a filter")
     .addOption(new Option("--input <json>", "replace one job's input").conflicts("state"))
     .addOption(inputFileOption().conflicts("state"))
     .addOption(new Option("--forget-steps", "repeat the steps that one job has finished").conflicts("state"))
-    .action((id: string | undefined, { input: json, inputFile, forgetSteps, ...filter }: RetryOptions) =>
-      change("retry", id, filter, async (client, path) => {
+    .action((id: string | undefined, { input: json, inputFile, forgetSteps, wait, ...filter }: RetryOptions) => {
+      checkWait(id, wait);
+      return change("retry", id, filter, async (client, path) => {
         const input = await readInput(json, inputFile);
-        reportJob(await client.post(`${path}/retry`, { input, forgetSteps }));
-      }),
-    );
+        const job = await client.post<JobView>(`${path}/retry`, { input, forgetSteps });
+        await noteOldVersion(client, job);
+        return wait ? awaitResult(client, job.id, jobs.options) : reportJob(job);
+      });
+    });
 
   addFilter(jobs.command.command("remove [id]"), ENDED)
     .description("remove a job that has ended, or all that match a filter")

@@ -1,7 +1,7 @@
 import type { JobView, LogLine, Page, Why } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
 import { type Client, LARGEST_PAGE, pathOf } from "../client/client.ts";
-import { hanging, note } from "../output/terminal.ts";
+import { hanging, note, printJson } from "../output/terminal.ts";
 import { ENDED } from "./filter.ts";
 
 const NOT_WAITING: Why["reason"][] = ["starting", "running", "succeeded", "broken", "cancelled"];
@@ -58,4 +58,25 @@ export async function followJob(client: Client, id: string, show: (line: LogLine
     // The message may count down, which is no news.
     noteChange("wait", `${job.attempts} ${reason} ${holder}`, `Waiting (${reason}): ${message}`);
   }
+}
+
+/** Follows a job on stderr, and fails unless it succeeds. Prints its output, or with `json` the whole job. */
+export async function awaitResult(client: Client, id: string, { json }: { json?: boolean }): Promise<void> {
+  note(`Following job ${id}. It goes on if you press Ctrl-C.`);
+  const job = await followJob(client, id, (line) => note(formatLogLine(line))).catch((error: Error) => {
+    throw new Error(`${error.message}\nJob ${id} was accepted. Look it up with "millrace jobs show ${id}".`);
+  });
+  if (job.state !== "succeeded") {
+    process.exitCode = 1;
+    const fate = job.state === "broken" ? `is broken: ${job.error?.message}` : "was cancelled.";
+    note(hanging(`error: job ${id} ${fate}`));
+  }
+  if (json) printJson(job);
+  else if (job.state === "succeeded") printJson(job.output);
+}
+
+export const FOLLOW_ONE = "follow one job, and print its result";
+
+export function checkWait(id: string | undefined, wait: boolean): void {
+  if (wait && id === undefined) throw new Error("--wait follows one job. Give its id, or leave --wait out.");
 }

@@ -5,10 +5,8 @@ import { findPluginSources } from "../../kernel/plugins/sources.ts";
 import { placedError } from "../output/placed-error.ts";
 import { print, printJson } from "../output/terminal.ts";
 import { inspectHere, shortPath } from "./inspect-here.ts";
-import { npm, SDK, vendorSdk } from "./npm.ts";
+import { npm, QUIETLY, SDK, vendorSdk } from "./npm.ts";
 import { changePackage, readPackage } from "./package-file.ts";
-
-const QUIETLY = ["--no-audit", "--no-fund", "--loglevel=error"];
 
 export async function addPlugin(given: string, { project = ".", json = false }): Promise<void> {
   const folder = resolve(project);

@@ -9,6 +9,8 @@ import sdk from "../../../../sdk/package.json" with { type: "json" };
 
 export const SDK = { name: sdk.name, version: sdk.version };
 
+export const QUIETLY = ["--no-audit", "--no-fund", "--loglevel=error"];
+
 /** Runs npm, with its messages on stderr, and gives what it answers. */
 export async function npm(cwd: string, ...args: string[]): Promise<string> {
   const child = spawn("npm", args, { cwd, stdio: ["inherit", "pipe", "inherit"] });
