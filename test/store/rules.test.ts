@@ -29,6 +29,7 @@ async function engineOn({ database, time, job }, { sections = [], effects = {} }
     identity: { types: ["universal"] },
     membership: { ready: true },
     queues: { find() {} },
+    catalogue: { checkExtensions() {} },
     disk: () => "ok",
   };
   const kernel = { ...parts, ...node, settings, definitions: [], hold: new Hold(events) };

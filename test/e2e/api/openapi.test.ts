@@ -158,7 +158,7 @@ test("every operation takes and answers what the document says, and every change
     createToken: [{}, { name: "described", role: "viewer", expiresIn: "1d" }],
     getToken: [{ id: token.id }],
     rotateToken: [{ id: token.id }],
-    revokeToken: [{ id: token.id }],
+    revokeToken: [{ id: (await newToken(node, "viewer")).id }],
     saveProvider: [{}, { ...provider, label: "Described" }],
     deleteProvider: [{ name: "spare" }],
     saveService: [{}, { ...service, window: { all: { from: "08:00" } } }],

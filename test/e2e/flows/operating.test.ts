@@ -42,7 +42,7 @@ test("the command line starts, confirms, follows, lists and resumes runs", async
   await define({ confirm: true, parameters: { day: { type: "string" } }, steps }, "nightly");
   const start = ["flows", "start", "nightly", '{"day": "monday"}', "--batch-key", "=day"];
   expect(await cli(...start)).toMatchObject({ code: 1, stderr: expect.stringContaining("add --yes") });
-  expect((await onTerminal(start, node.folder, [["[y/N]", ""]])).screen).toContain("nothing was started");
+  expect((await onTerminal(start, node.folder, [["[y/N]", ""]])).screen).toContain("nothing was done");
 
   const broken = await cli(...start, "--yes", "--wait");
   const [, id] = /Started run (\d+) of nightly: batch 1, revision 1/.exec(broken.stderr);

@@ -49,7 +49,7 @@ test("the list comes by name, a page at a time", async () => {
 test("the command takes a value from stdin and never from its arguments, and lists, rotates and deletes", async () => {
   expect(await cli(["set", "piped"], "two\nlines of it\n")).toMatchObject({
     code: 0,
-    stdout: "Stored the secret piped.\n",
+    stdout: "Stored secret piped.\n",
   });
   expect(await cli(["set", "piped", "hunter2"])).toMatchObject({
     code: 1,
