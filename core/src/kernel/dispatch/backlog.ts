@@ -16,6 +16,7 @@ interface OwnNode {
   name: string;
   types: string[];
   pacing: Pacing;
+  maxThreads: number;
 }
 
 /** What this node knows of one queue's waiting jobs, and those that it has claimed and not yet given to a thread. */
@@ -30,6 +31,7 @@ export class Backlog {
   readonly #byPlace = new Map<string, boolean>();
   /** In the order in which they should run. */
   inHand: HeldJob[] = [];
+  /** When the jobs in hand were last seen to be on their way to threads. */
   inHandSince = 0;
   /** An estimate: notices raise it, and each claim and poll puts it right. */
   inStore = 0;
@@ -156,9 +158,14 @@ export class Backlog {
     while (count < Math.min(limit, this.inHand.length) && fits(this.inHand[count] as HeldJob)) count++;
     if (count > 0) {
       this.servedAt = now;
-      this.inHandSince = now;
+      if (!this.#hoards) this.inHandSince = now;
     }
     return this.inHand.splice(0, count);
+  }
+
+  /** Jobs that were claimed as quick ones have proved slow. Kept, they would hold up higher priorities and other nodes. */
+  get #hoards(): boolean {
+    return this.inHand.length > 2 * (this.spec.threads.max ?? this.#node.maxThreads) * this.batchSize;
   }
 
   /** `activity` is that of the batch's last job. */

@@ -21,7 +21,7 @@ import { Scaler } from "./scaler.ts";
 import { supervise } from "./supervise.ts";
 
 const TICK = { busy: 15, idle: 500 };
-/** Claimed jobs that no thread has taken for this long go back to the store. */
+/** Claimed jobs go back to the store once no thread has taken any for this long, or too few to get through them soon. */
 const HAND_BACK_AFTER = 100;
 const DECIDE_WHAT_RUNS = ["queue", "context", "plugin"];
 
