@@ -72,6 +72,15 @@ describe("enqueueing", () => {
     expect(await Promise.all(body.ids.map(async (id) => (await node.get(`/jobs/${id}`)).input.b))).toEqual([1, 2]);
     expect(await enqueueAll(node, [])).toEqual([]);
   });
+
+  test("a job of a batch takes no option from the one before it, and has its own checked", async () => {
+    const job = { activity: "core.echo", delay: "1h" };
+    const ids = await enqueueAll(node, [job, { ...job, priority: 1 }, { ...job, priority: 2 }, job]);
+    expect(await Promise.all(ids.map(async (id) => (await node.get(`/jobs/${id}`)).priority))).toEqual([0, 1, 2, 0]);
+    refusal(await post("/jobs/batch", { jobs: [job, { ...job, prority: 1 }] }), 422, "jobs.1.prority");
+    refusal(await post("/jobs/batch", { jobs: [job, null] }), 422, "jobs.1");
+    for (const id of ids) await node.post(`/jobs/${id}/cancel`);
+  });
 });
 
 describe("order", () => {
