@@ -3,6 +3,17 @@ import { MAX_RESCUES } from "../../core/src/store/jobs/rescue.ts";
 import { conforms, ids, LEASE } from "./subject.ts";
 
 conforms((open) => {
+  test("an encrypted step makes the keyring one that must not be replaced", async () => {
+    const { store, add, take } = await open();
+    await store.saveKeyring({ version: 1, salt: "s", wrapped: "w" });
+    await add({});
+    const [job] = await take();
+    await store.saveStep(job, "plain", "1");
+    expect((await store.getKeyring()).used).toBe(0);
+    await store.saveStep(job, "secret", "sealed:0:x");
+    expect((await store.getKeyring()).used).toBe(1);
+  });
+
   test("a first attempt that succeeds writes no row beyond the job's own", async () => {
     const { store, add, take, succeed } = await open();
     const [id] = await add({});

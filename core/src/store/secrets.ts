@@ -22,7 +22,7 @@ export async function saveKeyring(write: Write, next: Omit<KeyringRecord, "id" |
   return changed > 0;
 }
 
-async function markUsed({ db }: Write): Promise<void> {
+export async function markUsed({ db }: Write): Promise<void> {
   await db.update(keyring).set({ used: 1 }).where(eq(keyring.used, 0));
 }
 

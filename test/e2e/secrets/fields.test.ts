@@ -42,6 +42,28 @@ test("an inline value is stored and shown nowhere, even in a large input", async
   await expectNowhere(node, password);
 });
 
+test("an inline value in a child that a step has enqueued is stored nowhere, and reaches the child after a retry", async () => {
+  const password = newValue();
+  const { id } = await node.run("vault.signInLater", { reversed: [...password].reverse().join("") });
+  await expectNowhere(node, password);
+  await node.post(`/jobs/${id}/retry`);
+  await node.reach(id, "succeeded");
+  const [child] = (await node.get("/jobs?activity=vault.signIn")).items;
+  expect(await node.reach(child.id, "succeeded")).toMatchObject({ parentId: id, output: { hash: hashOf(password) } });
+});
+
+test("each job of a batch has its own inline value, and its own reference checked", async () => {
+  const passwords = [newValue(), newValue()];
+  const batchOf = (...all) => ({ jobs: all.map((password) => ({ activity: "vault.signIn", input: { password } })) });
+  const { ids } = await node.post("/jobs/batch", batchOf(...passwords));
+  for (const [index, id] of ids.entries()) {
+    const output = { hash: hashOf(passwords[index]) };
+    expect(await node.reach(id, "succeeded")).toMatchObject({ input: { password: FIRST }, output });
+  }
+  const { body } = await node.request("POST", "/jobs/batch", batchOf({ secret: "shop-key" }, { secret: "missing" }));
+  expect(body.errors[0].field).toBe("jobs.1.input.password");
+});
+
 test.each([
   ["abc", "fewer than 4"],
   [123456, "must be string"],

@@ -32,6 +32,12 @@ export const files = {
             return { hash: hash(password), password, note };
           },
         }),
+        signInLater: defineActivity({
+          async run({ reversed }, job) {
+            await job.step("child", () => job.enqueue("vault.signIn", { password: [...reversed].reverse().join("") }));
+            if (job.attempt === 1) throw new Error("not yet");
+          },
+        }),
         keep: defineActivity({ run: async ({ name }, job) => job.state.set("kept", await job.secret(name)) }),
         recall: defineActivity({ run: async (_input, job) => hash((await job.state.get("kept")) ?? "") }),
         variables: defineActivity({ run: () => Object.keys(process.env).filter((name) => name.includes("SECRET_KEY")) }),

@@ -18,6 +18,14 @@ export type StoreQuestion = Exclude<Question, { ask: "secret" | "input-with-secr
 /** The values go with it, so that a thread that has never seen them knows what to redact. */
 type Saved = [json: string, secrets: string[], added?: string];
 
+/** Begins a step that is saved unencrypted together with what it added. No JSON text does. */
+const WITH_ADDED = "added:";
+
+type Child = { activity: string; input: unknown };
+
+const childrenIn = (added: string): Child[] =>
+  (JSON.parse(added) as [effect: string | null, Child][]).flatMap(([effect, child]) => (effect === null ? child : []));
+
 /** Stands between a job's questions and the store: it hands out secrets, and encrypts what would hold one. */
 export class SecretAnswers {
   readonly #parts: Parts;
@@ -49,12 +57,12 @@ export class SecretAnswers {
       case "state":
         return this.#open(await ask({ ...question, key: this.#name(question.key, question) }), state);
       case "save-step": {
-        const { name, result } = question;
+        const { name } = question;
         return {
           value: await ask({
             ...question,
             name: this.#name(name, question),
-            result: this.#seal(result, question, step),
+            result: this.#storedStep(question, step),
           }),
         };
       }
@@ -109,14 +117,33 @@ export class SecretAnswers {
     return secretName ? `${REDACTED} ${this.#parts.secrets.keys.keyring.digest(name)}` : name;
   }
 
-  /** What a step added is always sealed: a child's secret fields still hold their values, which no thread can tell. */
-  #seal(json: string, { secrets = [], added }: SecretMarks & { added?: string }, place: string): string {
-    if (secrets.length === 0 && !added) return json;
-    const saved: Saved = added ? [json, secrets, added] : [json, secrets];
-    return this.#parts.secrets.keys.keyring.seal(saved, place);
+  #seal(json: string, { secrets = [] }: SecretMarks, place: string): string {
+    return secrets.length === 0 ? json : this.#parts.secrets.keys.keyring.seal([json, secrets] satisfies Saved, place);
+  }
+
+  /**
+   * A cluster may have no key, so what a step added is sealed only if it may hold a secret. It may if its thread knows
+   * any, since one in a mail's attachment could not be found.
+   */
+  #storedStep({ result, added, secrets }: Extract<Question, { ask: "save-step" }>, place: string): string {
+    if (!added) return this.#seal(result, { secrets }, place);
+    const mayHoldSecret = secrets || childrenIn(added).some((child) => this.#hasInlineValue(child));
+    if (!mayHoldSecret) return WITH_ADDED + JSON.stringify([result, added]);
+    return this.#parts.secrets.keys.keyring.seal([result, secrets ?? [], added] satisfies Saved, place);
+  }
+
+  /** Only the node knows a child's secret fields. Those of an unknown activity could be any. */
+  #hasInlineValue({ activity, input }: Child): boolean {
+    const schema = this.#catalogue.schemaWithSecrets(activity);
+    if (!schema) return !this.#catalogue.has(activity);
+    return markedFields(schema, { input }).some(({ holder, key }) => holder[key] && typeof holder[key] === "string");
   }
 
   async #open(stored: string | undefined, place: string): Promise<Answer> {
+    if (stored?.startsWith(WITH_ADDED)) {
+      const [value, added] = JSON.parse(stored.slice(WITH_ADDED.length));
+      return { value, added };
+    }
     if (!stored?.startsWith(SEALED)) return { value: stored };
     const [value, secrets, added] = await this.#parts.secrets.open<Saved>(stored, place);
     return { value, added, secrets: secrets.map((value) => ({ value, named: false })) };

@@ -1,8 +1,9 @@
 /** What a running job saves: its steps, and its plugin's state. Values are JSON. A job that lost its claim saves nothing. */
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
-import type { Fenced } from "../records.ts";
+import { type Fenced, SEALED } from "../records.ts";
 import { jobSteps, jobs, pluginState } from "../schema.ts";
+import { markUsed } from "../secrets.ts";
 import type { Write } from "../write.ts";
 import { hold } from "./move.ts";
 
@@ -17,6 +18,7 @@ export async function getStep({ db }: Session, jobId: number, name: string): Pro
 
 export async function saveStep(write: Write, claim: Fenced, name: string, result: string): Promise<boolean> {
   if (!(await stillHeld(write, claim))) return false;
+  if (result.startsWith(SEALED)) await markUsed(write);
   await write.db
     .insert(jobSteps)
     .values({ jobId: claim.id, name: JSON.stringify(name), result })
