@@ -56,7 +56,7 @@ test("orders: a CSV goes from SFTP to the API, and an order that met a broken AP
   await startPartner(examples);
   const node = await readme.start();
   await readme.type("millrace secrets set");
-  const tried = JSON.parse(await readme.type("millrace profiles try"));
+  const tried = JSON.parse((await readme.type("millrace profiles try")).match(/\[.*\]/)[0]);
   expect(tried[0]).toEqual({
     id: "PO-4711",
     customer: "Müller GmbH",
