@@ -12,10 +12,11 @@ export const MAX_BREADTH = { values: 2_000_000, "different keys": 100_000, "numb
 
 export class JsonBreadthError extends JsonLimitError {}
 
-// Every number that a double would round to another integer, or to Infinity, matches this.
-const RISKY_NUMBER = /\d(?:\d{15}|[eE]\+?\d{3})/;
+// Every number that a double would round to another integer, or to Infinity, matches this. V8 searches six times as fast
+// for what is written out as for what is counted.
+const RISKY_NUMBER = new RegExp(String.raw`${"\\d".repeat(16)}|\d[eE]\+?\d\d\d`);
 // And every number of which a double would lose a digit matches this.
-const LONG_NUMBER = /\d(?:[\d.]{15}|[eE][+-]?\d{3})/;
+const LONG_NUMBER = new RegExp(String.raw`\d${"[\\d.]".repeat(15)}|\d[eE][+-]?\d\d\d`);
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
 
 /** A decimal with more digits than a double holds. Records have them; `stringifyJson` writes one as a number. */

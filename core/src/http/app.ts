@@ -8,6 +8,7 @@ import { callerLimits } from "./limits/caller-limits.ts";
 import { createMetrics } from "./metrics.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problem, problemOf } from "./problem.ts";
+import { Router } from "./router.ts";
 import { contextRoutes } from "./routes/contexts.ts";
 import { definitionFileRoutes } from "./routes/definition-files.ts";
 import { dumpRoutes, type TakeDump } from "./routes/dump.ts";
@@ -25,7 +26,7 @@ import { webPages } from "./web-pages.ts";
 
 /** `more` are the features' routes. `closing` ends the event streams and the dumps. */
 export function createApp(kernel: Kernel, gate: Gate, more: Route[], closing: AbortSignal, takeDump: TakeDump): Hono {
-  const app = new Hono();
+  const app = new Hono({ router: new Router() });
   const metrics = createMetrics(kernel);
   const limits = callerLimits(kernel);
   const routes: Route[] = [

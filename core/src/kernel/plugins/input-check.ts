@@ -15,6 +15,9 @@ export const NOT_A_FIELD = "is not a field of this activity's input";
 /** Checks a job's input, given both parsed and as JSON, and throws a Refusal that names the field. `open` paths pass. */
 export type InputCheck = (input: unknown, json: string, open?: Path[]) => void;
 
+/** Written out, it is found ten times as fast. */
+const SIXTEEN_DIGITS = new RegExp("\\d".repeat(16));
+
 const NAME_PATTERN = "millrace-name-pattern";
 
 function isNamePattern(text: string): boolean {
@@ -59,7 +62,7 @@ export function compileInputCheck(schema: Record<string, unknown>): InputCheck {
     if (open.length > 0) toTheEnd ??= compile(schema, true);
     const validate = (open.length > 0 && toTheEnd) || toFirstFault;
     // Ajv knows no bigints, so it gets a copy in which they are rounded.
-    if (validate(/\d{16}/.test(json) ? JSON.parse(json) : input)) return;
+    if (validate(SIXTEEN_DIGITS.test(json) ? JSON.parse(json) : input)) return;
     const errors = certain(explained(validate.errors ?? [], schema), open);
     if (errors.length > 0) throw Refusal.invalid(...deepest(telling(errors).map(faultOf)).slice(0, 10));
   };

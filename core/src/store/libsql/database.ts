@@ -7,7 +7,7 @@ import { Connection, sqliteCodeOf } from "./connection.ts";
 import { libsqlDialect } from "./dialect.ts";
 import { IdBlocks } from "./id-blocks.ts";
 import { planShrink, shrink } from "./shrink.ts";
-import { spaceFor } from "./space.ts";
+import { watchSpace } from "./space.ts";
 
 /** `synchronous = full` syncs the log at every commit. The timeout is for outside readers, such as a backup tool. */
 const PRAGMAS = `
@@ -79,7 +79,7 @@ export function openLibsql(file: string, clock: () => number = Date.now): Databa
           throw error;
         }
       }),
-    space: () => spaceFor(file, inTurn),
+    space: watchSpace(file, inTurn),
     canShrink: () => inTurn((connection) => planShrink(connection, file, false) !== undefined),
     shrink: () => inTurn((connection) => shrink(connection, file)),
     async close() {

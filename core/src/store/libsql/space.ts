@@ -6,11 +6,23 @@ const MB = 2 ** 20;
 const RESERVE = 64 * MB;
 /** With this much free, no commit comes near the reserve. */
 const PLENTY = 1024 * MB;
+/** Milliseconds in which no disk writes that much. */
+const PLENTY_LASTS = 50;
 
 type InTurn = <Result>(work: (connection: Connection) => Result) => Promise<Result>;
 
-/** The room that a database file has. It is looked at before every commit, so it is exact only when it is scarce. */
-export async function spaceFor(file: string, inTurn: InTurn): Promise<Space | undefined> {
+/** The room that a database file has. It is asked for before every commit, so it is exact only when it is scarce. */
+export function watchSpace(file: string, inTurn: InTurn): () => Promise<Space | undefined> {
+  let plentyUntil = 0;
+  return async () => {
+    if (performance.now() < plentyUntil) return undefined;
+    const space = await spaceFor(file, inTurn);
+    if (!space) plentyUntil = performance.now() + PLENTY_LASTS;
+    return space;
+  };
+}
+
+async function spaceFor(file: string, inTurn: InTurn): Promise<Space | undefined> {
   const { bavail, blocks, bsize } = statfsSync(file);
   // Some file systems give no size.
   if (blocks === 0 || bavail * bsize >= PLENTY) return undefined;
