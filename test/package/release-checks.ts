@@ -12,7 +12,7 @@ const CONTENTS = {
     /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$/,
     /^(bin\/(millrace\.js|package\.json)|types\/index\.d\.ts|core\/library\.js)$/,
     /^core\/dist\/([\w.-]+\.cjs|bundled-plugins\.json|THIRD-PARTY-NOTICES\.txt)$/,
-    /^sdk\/(package\.json|README\.md|LICENSE|dist\/[\w-]+\.(js|d\.ts))$/,
+    /^sdk\/(README\.md|LICENSE|dist\/[\w-]+\.(js|d\.ts))$/,
     /^web\/dist\/(index\.html|licenses\.md|assets\/[\w.-]+\.(js|css|svg))$/,
   ],
   sdk: [/^(package\.json|README\.md|LICENSE|dist\/[\w-]+\.(js|d\.ts))$/],

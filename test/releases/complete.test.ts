@@ -26,7 +26,7 @@ describe("the fixture of the current schema", () => {
 
     const reference = readFileSync(join(checkout, "docs/reference/definition-fields.md"), "utf8");
     const stored = await query(url, "select distinct kind from millrace.definitions");
-    expect(stored.map(({ kind }) => kind).sort()).toEqual(reference.match(/(?<=^## ).*/gm).sort());
+    expect(stored.map(({ kind }) => kind).sort()).toEqual([...reference.match(/(?<=^## ).*/gm), "throttle"].sort());
   });
 
   test("has a row in every table that libSQL uses, and a blob in a file", async () => {

@@ -87,7 +87,7 @@ async function rules(node, { ofRule }) {
   expect((await node.get("/rules/yearly")).status).toMatchObject({ nextRunAt: "2099-01-02T08:00:00.000Z", running: 1 });
   expect(await itemsOf(node, "/rules/yearly/occurrences")).toMatchObject([{ reason: "manual", jobId: ofRule }]);
   const taken = await itemsOf(node, "/rules/statements/files");
-  expect(taken.map(({ name, state }) => `${name} ${state}`).sort()).toEqual(["1_a.txt succeeded", "1_b.txt succeeded"]);
+  expect(taken.map(({ name, state }) => `${name} ${state}`).sort()).toEqual(["1_a.txt done", "1_b.txt done"]);
   writeFiles(node.folder, { "inbox/3_a.txt": "a", "inbox/3_b.txt": "b" });
   await eventually(async () => {
     // By hand too, since no schedule is due while the clock shows a time before the fixture's.

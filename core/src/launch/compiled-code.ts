@@ -23,8 +23,9 @@ export function runCompiled(file: string, name: string, whenWarm?: (keep: Ran["k
   const stamp = Buffer.from(`${fileStamp(file)}\n`);
   // On the same line, so that a stack has the lines of the file.
   const source = `(function (${PARAMETERS}) { ${readFileSync(file, "utf8")}\n})`;
-  const script = new Script(source, { filename: file, cachedData: read(kept, stamp) });
-  let isKept = script.cachedDataRejected === false;
+  const cachedData = read(kept, stamp);
+  const script = new Script(source, { filename: file, cachedData });
+  let isKept = cachedData !== undefined && !script.cachedDataRejected;
   const keep = (): void => {
     if (!isKept) write(kept, () => Buffer.concat([script.createCachedData(), stamp]));
     isKept = true;

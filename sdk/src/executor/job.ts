@@ -59,6 +59,8 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
   #controller: AbortController | undefined;
   #log: JobLog | undefined;
   #stepNames: Set<string> | undefined;
+  /** It has repeated what an encrypted step added, which may hold a secret that this thread has never seen. */
+  #addedSecretly: true | undefined;
   #childCharacters = 0;
   #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
   #closed = false;
@@ -139,6 +141,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
     this.#stepNames.add(name);
     try {
       const earlier = this.#order[3] ? await this.#answerTo({ ask: "step", name }) : {};
+      if (earlier.added && earlier.secrets) this.#addedSecretly = true;
       for (const addition of earlier.added ? readAdditions(earlier.added) : []) this.#add(addition);
       const saved = earlier.value ?? (await this.#runStep(name, work));
       return (saved === "" ? undefined : parseJson(saved)) as Result;
@@ -220,7 +223,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
       ask: "save-step",
       name,
       result,
-      ...(additions.length > 0 && { added: writeAdditions(additions) }),
+      ...(additions.length > 0 && { added: writeAdditions(additions), secrets: this.#addedSecretly && [] }),
     });
     return result;
   }

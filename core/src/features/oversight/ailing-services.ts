@@ -1,7 +1,7 @@
 import type { ServiceView } from "@millrace/sdk/api";
 import { milliseconds } from "../../kernel/duration.ts";
+import { linkTo } from "../alerts/index.ts";
 import type { NewAlert } from "../alerts/operations.ts";
-import { linkTo } from "../alerts/operations.ts";
 
 const FAILURES_IN_A_ROW = 3;
 const SHORTEST_GRACE = 60_000;

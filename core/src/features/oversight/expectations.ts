@@ -1,7 +1,7 @@
 import { iso } from "../../kernel/iso.ts";
 import { warningAt } from "../../store/jobs/warning-time.ts";
+import { linkTo } from "../alerts/index.ts";
 import type { NewAlert } from "../alerts/operations.ts";
-import { linkTo } from "../alerts/operations.ts";
 
 /** A rule that must succeed again and again. Times are in milliseconds. */
 export interface Expectation {

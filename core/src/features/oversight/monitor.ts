@@ -1,7 +1,7 @@
 import { statfs } from "node:fs/promises";
 import { join } from "node:path";
 import { coalesce } from "../../kernel/coalesce.ts";
-import { linkTo } from "../alerts/operations.ts";
+import { linkTo } from "../alerts/index.ts";
 import type { OversightParts } from "./parts.ts";
 import { bytesOf } from "./settings.ts";
 
