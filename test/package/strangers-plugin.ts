@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import core from "../../core/package.json" with { type: "json" };
 import { connect, eventually } from "../support/client.ts";
 import { filesIn } from "../support/manual.ts";
 import { startNode } from "../support/node.ts";
@@ -110,6 +111,7 @@ export function strangersPlugin(home, desk) {
     });
 
     test("the manual's application is typed by the plugin, embeds a node, and ends by itself", async () => {
+      await sh(home, "npm", "install", `@hono/node-server@${core.devDependencies["@hono/node-server"]}`);
       const app = filesIn("embedding.md")["app.ts"];
       writeFiles(home, {
         "app.ts": `${app}

@@ -111,6 +111,7 @@ conforms((open) => {
       stage: "ready",
       count: 150,
       ids: all.slice(0, 100),
+      oldest: all[0],
     });
   });
 });

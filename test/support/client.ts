@@ -1,3 +1,5 @@
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 
 /**
@@ -13,21 +15,31 @@ export async function eventually(check, timeout = 60_000) {
     } catch (error) {
       if (waited > timeout) throw error;
     }
-    await setTimeout(Math.min(20 + waited / 10, 200));
+    await setTimeout(Math.min(25 + waited / 4, 250));
   }
+}
+
+/** As `fetch` would, at a third of its cost. */
+async function send(url, { method, headers, body }) {
+  const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
+  const response = await new Promise((resolve, reject) =>
+    request(url, { method, headers: { ...length, ...headers } }, resolve)
+      .on("error", reject)
+      .end(body),
+  );
+  const fields = Object.entries(response.headersDistinct).flatMap(([name, all]) => all.map((one) => [name, one]));
+  return { status: response.statusCode, headers: new Headers(fields), text: await text(response) };
 }
 
 /** The HTTP API of one node. A path is taken below /api/v1; a string or bytes are sent as they are. */
 export function connect(url, token) {
   async function request(method, path, body = undefined, headers = {}) {
-    const response = await fetch(`${url}/api/v1${path}`, {
+    const response = await send(`${url}/api/v1${path}`, {
       method,
-      redirect: "manual",
       headers: { authorization: `Bearer ${token}`, "content-type": "application/json", ...headers },
       body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
     });
-    const text = await response.text();
-    return { status: response.status, headers: response.headers, text, body: text ? JSON.parse(text) : undefined };
+    return { ...response, body: response.text ? JSON.parse(response.text) : undefined };
   }
 
   /** The body of an answer that must be a 2xx. */

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { eventually } from "./client.ts";
 
 /** Writes `{"plugins/a.ts": "…"}` below a folder. */
 export function writeFiles(folder, files) {
@@ -14,7 +15,8 @@ export function writeFiles(folder, files) {
 /** A project folder outside the checkout, removed by `cleanUp`: by default, when the test ends. */
 export function makeProject(files = {}, cleanUp = onTestFinished) {
   const folder = mkdtempSync(join(tmpdir(), "millrace-"));
-  cleanUp(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  // The runner of a node that was killed may write for a moment longer.
+  cleanUp(() => eventually(() => rmSync(folder, { recursive: true, force: true })));
   writeFiles(folder, files);
   return folder;
 }
