@@ -20,7 +20,7 @@ export async function untilSucceeded(subject, jobs) {
     if (succeeded >= jobs) return;
     first ??= succeeded;
     const timeLeft = succeeded > first ? ((jobs - succeeded) * (clock() - began)) / (succeeded - first) : 40;
-    await sleep(Math.min(50, Math.max(5, timeLeft / 4)));
+    await sleep(Math.min(250, Math.max(5, timeLeft / 4)));
   }
 }
 

@@ -8,7 +8,7 @@ import type { FromRunner, RunnerSettings, ToRunner } from "./messages.ts";
 import { SharedPace } from "./shared-pace.ts";
 import { ON_DENO } from "./thread-link.ts";
 
-const LOOK_EVERY = { busy: 10, idle: 250 };
+const LOOK_EVERY = { busy: 20, idle: 250 };
 const USAGE_EVERY = 50;
 
 const settings = JSON.parse(process.argv[2] as string) as RunnerSettings;

@@ -5,10 +5,12 @@ import type { Contexts } from "../contexts/contexts.ts";
 import type { Pacing } from "../pacing.ts";
 import { type QueueSpec, rateOf } from "../queues/spec.ts";
 import { type HeldJob, held } from "../runners/held-job.ts";
-import { BATCH_MILLISECONDS, nextTempo, slowest, type Tempo } from "./batch-size.ts";
+import { nextTempo, slowest, type Tempo } from "./batch-size.ts";
 
 /** Before asking again for ready jobs that another node had locked. */
 const CONTENDED_WAIT = 20;
+/** A claim takes at most this many milliseconds of a queue's rate. */
+const RATE_AHEAD = 24;
 /** For how long a throttled node leaves new jobs to the others. */
 const OTHERS_FIRST = 1000;
 
@@ -85,7 +87,7 @@ export class Backlog {
   get batchSize(): number {
     // A claimed job uses up the rate until it is handed back, so no more are claimed than a moment's worth.
     const rate = rateOf(this.spec);
-    const most = rate ? Math.ceil((rate.limit * 2 * BATCH_MILLISECONDS) / rate.per) : Infinity;
+    const most = rate ? Math.ceil((rate.limit * RATE_AHEAD) / rate.per) : Infinity;
     return Math.max(Math.min(this.tempo.batchSize, most), this.jobsPerThread);
   }
 

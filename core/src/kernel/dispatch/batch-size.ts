@@ -1,19 +1,19 @@
-/** A batch holds about this many milliseconds of work. */
-export const BATCH_MILLISECONDS = 12;
+/** A batch holds about this many milliseconds of work. Its commit and its messages cost about three. */
+export const BATCH_MILLISECONDS = 50;
 const LARGEST = 2000;
 
 /** The size of a queue's next batches, after one of `jobs` took `milliseconds`. It shrinks at once and grows by steps. */
 export function nextBatchSize(current: number, jobs: number, milliseconds: number): number {
   // Threads read the time in whole milliseconds.
   const fitting = Math.floor((jobs * BATCH_MILLISECONDS) / (milliseconds + 0.5));
-  const earned = Math.max(current, jobs * 4);
+  const earned = Math.max(current, jobs * 16);
   // A small batch that was over in no time says nothing against a larger one.
   return Math.max(1, Math.min(LARGEST, earned, milliseconds <= 1 ? Math.max(fitting, current) : fitting));
 }
 
 export interface Tempo {
   batchSize: number;
-  /** The last batch was over within a few milliseconds, so the next is worth claiming ahead. */
+  /** The last batch was over in about its time, so the next is worth claiming ahead. */
   quick: boolean;
 }
 
@@ -21,7 +21,7 @@ const UNKNOWN: Tempo = { batchSize: 1, quick: false };
 
 export const nextTempo = ({ batchSize }: Tempo, jobs: number, milliseconds: number): Tempo => ({
   batchSize: nextBatchSize(batchSize, jobs, milliseconds),
-  quick: milliseconds <= 3 * BATCH_MILLISECONDS,
+  quick: milliseconds <= 1.5 * BATCH_MILLISECONDS,
 });
 
 /** What has never been measured counts as slow. */

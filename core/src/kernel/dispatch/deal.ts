@@ -83,7 +83,7 @@ export function deal(table: Table): Dealt {
   // Threads that will be free in a moment are dealt too, so that their next batches are claimed while they work.
   let soonFree = 0;
   for (const { assignment, since, state } of working) {
-    if (!assignment || assignment.sharing || state !== "serving" || now - since > 2 * BATCH_MILLISECONDS) continue;
+    if (!assignment || assignment.sharing || state !== "serving" || now - since > 1.5 * BATCH_MILLISECONDS) continue;
     if (!table.backlogs.of(assignment.queue)?.tempo.quick) continue;
     const hand = hands.get(assignment.queue);
     if (hand) hand.threads--;
@@ -102,7 +102,7 @@ export function deal(table: Table): Dealt {
 }
 
 /** Jobs this short take the store longer than a thread, so while a thread waits for them, another would only wait too. */
-const isShort = ({ backlog }: Hand): boolean => backlog.jobsPerThread === 1 && backlog.batchSize >= 100;
+const isShort = ({ backlog }: Hand): boolean => backlog.jobsPerThread === 1 && backlog.batchSize >= 400;
 
 /**
  * How much of a batch its next jobs make up. Several queues with a few short jobs each are claimed in one commit: their

@@ -12,17 +12,19 @@ import type { Registry } from "../registry.ts";
 import type { HeldJob, StopCause } from "../runners/held-job.ts";
 import { Pool } from "../runners/pool.ts";
 import type { RunnerSetup } from "../runners/runner-process.ts";
+import type { Thread } from "../runners/thread.ts";
 import type { SecretAnswers } from "../secrets/answers.ts";
 import { Backlogs, type BacklogsSetup } from "./backlogs.ts";
+import { BATCH_MILLISECONDS } from "./batch-size.ts";
 import { Claims } from "./claims.ts";
 import { type Dealt, deal, type Order } from "./deal.ts";
 import { Recorder } from "./recorder.ts";
 import { Scaler } from "./scaler.ts";
 import { supervise } from "./supervise.ts";
 
-const TICK = { busy: 15, idle: 500 };
+const TICK = { busy: 25, idle: 500 };
 /** Claimed jobs go back to the store once no thread has taken any for this long, or too few to get through them soon. */
-const HAND_BACK_AFTER = 100;
+const HAND_BACK_AFTER = 3 * BATCH_MILLISECONDS;
 const DECIDE_WHAT_RUNS = ["queue", "context", "plugin"];
 
 type State = "new" | "working" | "draining" | "closing" | "closed";
@@ -51,6 +53,7 @@ export class Dispatcher {
   /** The lease ran out, so whatever was claimed before may be another node's by now. */
   #lapsed = false;
   #pumpAsked = false;
+  #flushedAt = 0;
   #timer: NodeJS.Timeout | undefined;
   #tickingOften = false;
   #whenStill: (() => void) | undefined;
@@ -240,15 +243,30 @@ export class Dispatcher {
       for (const backlog of this.#backlogs) this.#backlogs.handBack(backlog);
       this.#lapsed = lease.left() <= 0 || !isStill();
     }
-    // Outcomes go first, so that the claims in the same commit find the room that they leave.
-    this.recorder.flush();
+    if (now - this.#flushedAt >= BATCH_MILLISECONDS || !this.#allMidBatch()) this.#flush(now);
     if (this.#state === "closing" && isStill()) this.#whenStill?.();
     if (this.#lapsed || lease.left() <= 0) return undefined;
 
     const dealt = deal({ now, pool: this.#pool, backlogs: this.#backlogs, activities: plugins.runnable, maxThreads });
     if (dealt.served) this.#scaler.progressed();
-    if (this.claims.allowed) for (const order of dealt.orders) this.#claim(order);
+    if (!this.claims.allowed || dealt.orders.length === 0) return dealt;
+    // Outcomes go first, so that the claims in the same commit find the room that they leave.
+    this.#flush(now);
+    for (const order of dealt.orders) this.#claim(order);
     return dealt;
+  }
+
+  /** Then what has ended can wait for the commit at the end of a batch, and need not take the CPU for one of its own. */
+  #allMidBatch(): boolean {
+    const threads = this.#pool.threads();
+    // A rate goes by when jobs really started, and must learn that soon.
+    const canWait = ({ jobs, assignment }: Thread): boolean =>
+      jobs.size > 0 && !assignment?.sharing && !this.#backlogs.of(assignment?.queue)?.spec.rate;
+    return threads.length > 0 && threads.every(canWait);
+  }
+
+  #flush(now: number): void {
+    if (this.recorder.flush()) this.#flushedAt = now;
   }
 
   #claim({ backlog, limit, whileAmong }: Order): void {

@@ -116,8 +116,9 @@ export class Recorder {
     return [this.#ended, ...this.#underWay.values()].flat().map(({ job }) => job.id);
   }
 
-  /** Sends all that has been gathered; it shares one commit. */
-  flush(): void {
+  /** Sends all that has been gathered; it shares one commit. Says whether there was anything. */
+  flush(): boolean {
+    const before = this.#underWay.size;
     const { store, clock } = this.#parts;
     const logs = this.#logs;
     const ended = this.#ended;
@@ -140,6 +141,7 @@ export class Recorder {
     if (started.length > 0) this.#track(this.#persist(() => store.markRunning(started)));
     if (reports.length > 0) this.#track(this.#persist(() => store.saveProgress(reports)));
     if (ended.length > 0) this.#track(this.#finish(ended), ended);
+    return this.#underWay.size > before;
   }
 
   /** Resolves once all is written. After `patience` milliseconds it stops waiting for a database that is away. */

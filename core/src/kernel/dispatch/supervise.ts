@@ -7,7 +7,7 @@ import { BATCH_MILLISECONDS } from "./batch-size.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** A batch that lasts this long holds a slow job, and the ones behind it should run elsewhere. */
-const TAKE_BACK_AFTER = 4 * BATCH_MILLISECONDS;
+const TAKE_BACK_AFTER = 2 * BATCH_MILLISECONDS;
 const SHOW_AS_RUNNING_AFTER = 50;
 const SHOW_THROTTLING_EVERY = 1000;
 
