@@ -100,7 +100,8 @@ test.concurrent("a claim whose commit outlasts its connection does not strand th
       begin if nextval('public.claims') = 1 then perform pg_sleep(5); end if; return null; end $$;
     create constraint trigger slow after update on millrace.jobs initially deferred
       for each row when (new.stage = 'claimed') execute function slow_commit()`);
-  const id = await a.enqueue("lab.work");
+  // With a delay, since a job that is ready at once may be claimed by the commit that stores it.
+  const id = await a.enqueue("lab.work", {}, { delay: "100ms" });
   const committing = "select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'";
   await eventually(async () => expect(await cluster.sql(committing)).toHaveLength(1));
   link.reset();

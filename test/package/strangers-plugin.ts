@@ -111,7 +111,7 @@ export function strangersPlugin(home, desk) {
     });
 
     test("the manual's application is typed by the plugin, embeds a node, and ends by itself", async () => {
-      await sh(home, "npm", "install", `@hono/node-server@${core.devDependencies["@hono/node-server"]}`);
+      await sh(home, "npm", "install", `@hono/node-server@${core.dependencies["@hono/node-server"]}`);
       const app = filesIn("embedding.md")["app.ts"];
       writeFiles(home, {
         "app.ts": `${app}

@@ -41,6 +41,9 @@ export function planJobs(random, count) {
   });
 }
 
+/** A node that was frozen in the middle of a commit holds that batch's keys. */
+const saysTryAgain = ({ status, text }) => status === 503 || (status === 409 && text.includes("has not ended"));
+
 /** Sends the jobs in order, as a careful client would: a batch goes to one node after another until one accepts it. */
 export async function send(jobs, nodes, accepted, stopped) {
   for (let from = 0, turn = 0; from < jobs.length && !stopped.aborted; turn++) {
@@ -52,7 +55,7 @@ export async function send(jobs, nodes, accepted, stopped) {
     if (answer.status === 202) {
       accepted.push(...batch.map((job, index) => ({ ...job, id: answer.body.ids[index] })));
       from += BATCH;
-    } else if (answer.status && answer.status !== 503) throw new Error(`a batch was refused: ${answer.text}`);
+    } else if (answer.status && !saysTryAgain(answer)) throw new Error(`a batch was refused: ${answer.text}`);
     else await setTimeout(50);
   }
 }

@@ -84,7 +84,7 @@ test("kill -9 under load loses no accepted job, and leaves no runner or program 
   }).map((send) => send().catch((error) => error));
   await eventually(() => expect(linesOf(node, "marks").length).toBeGreaterThan(500));
   await node.stop("SIGKILL");
-  for (const error of await Promise.all(senders)) expect(error).toBeInstanceOf(TypeError);
+  for (const error of await Promise.all(senders)) expect(error.code).toMatch(/^(ECONNRESET|ECONNREFUSED|EPIPE)$/);
   await eventually(() => expect([...linesOf(node, "pids"), apart.pid].filter(isAlive)).toEqual([]));
 
   open(node, "gate");

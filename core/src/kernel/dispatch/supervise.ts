@@ -19,7 +19,8 @@ export function supervise(thread: Thread, backlog: Backlog, recorder: Recorder, 
     if (age >= SHOW_AS_RUNNING_AFTER && !job.shownAsRunning) {
       job.shownAsRunning = true;
       recorder.running(job);
-      if (!thread.assignment?.sharing) backlog.measured(job.activity, 1, age);
+      // Nobody knows how much longer it will take, so nothing is claimed ahead for its thread.
+      if (!thread.assignment?.sharing) backlog.measured(job.activity, 1, Infinity);
     }
     if (job.paused) recorder.throttled(job, SHOW_THROTTLING_EVERY);
     // An edit of the queue does not change the time that a running job has.
