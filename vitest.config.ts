@@ -21,10 +21,25 @@ const onPostgres = { env: { TEST_DATABASE: "postgres" }, globalSetup };
 const E2E = "test/e2e/**/*.test.ts";
 /** Of what only a node on libSQL has, such as a key file of its own. */
 const ONLY_EMBEDDED = "test/e2e/**/*.embedded.test.ts";
+const e2e = (...names) => `test/e2e/{${names.join()}}.test.ts`;
+
+/** One file for each main part of the built product. */
+const CROSS_SECTION = e2e(
+  "api/jobs,access/tokens,rules/restarts,flows/steps,profiles/hooks,plugins/job,services/housekeeping",
+);
 /** Where a runtime meets a database's driver: starting, the path of a job, blobs, text search and stopping. */
-const DRIVERS = "test/e2e/{api/start,api/jobs,profiles/backups,runner/shutdown}.test.ts";
-/** `node` and `deno-postgres` take every file to both runtimes and both databases. The other two pairs take these. */
-const CROSSED = process.env.TEST_SCOPE === "all" ? E2E : [DRIVERS, ONLY_EMBEDDED];
+const DRIVERS = e2e("api/start,api/jobs,profiles/backups,runner/shutdown");
+
+/** `node` takes every end-to-end file. These are for Deno with PostgreSQL, and for the two mixed pairs. */
+const SCOPES = {
+  usual: {
+    opposite: [CROSS_SECTION, DRIVERS, e2e("files/sets,secrets/fields,alerts/alerts,runner/stopping")],
+    mixed: e2e("api/start,api/jobs"),
+  },
+  ci: { opposite: E2E, mixed: [DRIVERS, ONLY_EMBEDDED] },
+  all: { opposite: E2E, mixed: E2E },
+};
+const { opposite, mixed } = SCOPES[process.env.TEST_SCOPE] ?? SCOPES.usual;
 
 const besideTheSource = [
   project("unit", "{core,sdk,plugins,test/manual}/**/*.test.ts"),
@@ -40,13 +55,13 @@ const whole = [
   project("examples", "test/{examples,releases}/*.test.ts", { globalSetup, testTimeout: 180_000 }),
   project("browser", "test/browser/*.test.ts"),
   project("node", E2E),
-  project("deno-postgres", E2E, {
+  project("deno-postgres", opposite, {
     env: { TEST_RUNTIME: "deno", TEST_DATABASE: "postgres" },
     globalSetup,
     exclude: [ONLY_EMBEDDED],
   }),
-  project("deno", CROSSED, { env: { TEST_RUNTIME: "deno" } }),
-  project("postgres", CROSSED, { ...onPostgres, exclude: [ONLY_EMBEDDED] }),
+  project("deno", mixed, { env: { TEST_RUNTIME: "deno" } }),
+  project("postgres", mixed, { ...onPostgres, exclude: [ONLY_EMBEDDED] }),
   project("protocols", "test/protocols/*.test.ts"),
   project("proxy", "test/proxy/*.test.ts"),
   project("store", "test/store/*.test.ts", { globalSetup }),
@@ -55,9 +70,6 @@ const whole = [
   ...besideTheSource,
 ];
 
-/** One file for each main part of the built product. */
-const CROSS_SECTION =
-  "test/e2e/{api/jobs,access/tokens,rules/restarts,flows/steps,profiles/hooks,plugins/job,services/housekeeping}.test.ts";
 const projects = process.env.TEST_SCOPE === "quick" ? [project("node", CROSS_SECTION), ...besideTheSource] : whole;
 
 class InListedOrder extends BaseSequencer {

@@ -15,6 +15,9 @@ export const userEnv = {
     .join(delimiter),
   npm_config_prefer_offline: "true",
   npm_config_audit: "false",
+  // Users need no compiler. With one, each install would build ssh2's optional addons.
+  CC: "false",
+  CXX: "false",
   // The checkout has just been built from the same files.
   TURBO_CACHE_DIR: join(checkout, ".turbo/cache"),
 };
