@@ -1,5 +1,7 @@
 /** A batch holds about this many milliseconds of work. Its commit and its messages cost about three. */
 export const BATCH_MILLISECONDS = 50;
+/** A batch that lasts no longer than this has kept to its time. */
+export const QUICK_WITHIN = 1.5 * BATCH_MILLISECONDS;
 const LARGEST = 2000;
 
 /** The size of a queue's next batches, after one of `jobs` took `milliseconds`. It shrinks at once and grows by steps. */
@@ -21,7 +23,7 @@ const UNKNOWN: Tempo = { batchSize: 1, quick: false };
 
 export const nextTempo = ({ batchSize }: Tempo, jobs: number, milliseconds: number): Tempo => ({
   batchSize: nextBatchSize(batchSize, jobs, milliseconds),
-  quick: milliseconds <= 1.5 * BATCH_MILLISECONDS,
+  quick: milliseconds <= QUICK_WITHIN,
 });
 
 /** What has never been measured counts as slow. */

@@ -4,7 +4,7 @@ import type { Pool } from "../runners/pool.ts";
 import type { Assignment, Thread } from "../runners/thread.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Backlogs } from "./backlogs.ts";
-import { BATCH_MILLISECONDS } from "./batch-size.ts";
+import { QUICK_WITHIN } from "./batch-size.ts";
 import { fairest, isStarved, owedTo, type Share, wantedBy } from "./fair-share.ts";
 
 const MOST_QUEUES_AHEAD = 8;
@@ -83,7 +83,7 @@ export function deal(table: Table): Dealt {
   // Threads that will be free in a moment are dealt too, so that their next batches are claimed while they work.
   let soonFree = 0;
   for (const { assignment, since, state } of working) {
-    if (!assignment || assignment.sharing || state !== "serving" || now - since > 1.5 * BATCH_MILLISECONDS) continue;
+    if (!assignment || assignment.sharing || state !== "serving" || now - since > QUICK_WITHIN) continue;
     if (!table.backlogs.of(assignment.queue)?.tempo.quick) continue;
     const hand = hands.get(assignment.queue);
     if (hand) hand.threads--;

@@ -1,3 +1,4 @@
+import type { Fields } from "@millrace/sdk/json";
 import { z } from "zod";
 import { valueAt } from "../../expressions/template.ts";
 import type { NewJob } from "../../store/jobs/enqueue.ts";
@@ -221,8 +222,6 @@ export class Admission {
     return named;
   }
 }
-
-type Fields = Record<string, unknown>;
 
 function differsOnlyInInput(known: Fields, request: unknown): request is Fields {
   if (typeof request !== "object" || request === null) return false;

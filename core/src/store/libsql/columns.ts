@@ -3,7 +3,7 @@
  * most of it for its keys, and most fields are the same throughout a batch.
  */
 
-type Fields = Record<string, unknown>;
+import type { Fields } from "@millrace/sdk/json";
 
 interface Table {
   length: number;
