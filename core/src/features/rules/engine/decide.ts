@@ -45,10 +45,10 @@ export async function decide(
   );
   await turn.take(sources, awakeSince);
 
-  const { held, open } = turn;
+  const { held, open, lastDueAt } = turn;
   const acted = turn.runs.length + turn.passed.size + turn.cancel.size > 0 || held.length !== state.held.length;
   const cursor = acted ? Math.max(state.cursor, now) : state.cursor;
-  const next: RuleState = { ...state, cursor, held, open, begun: acted || state.begun };
+  const next: RuleState = { ...state, cursor, lastDueAt, held, open, begun: acted || state.begun };
   // Without a timetable its plan is kept, so what falls due meanwhile is overdue once the fault is mended.
   if (timetable instanceof Refusal) next.cursor = state.cursor;
   else next.nextAt = rule.spec.enabled ? (timetable.next(Math.max(cursor, now))?.dueAt ?? null) : null;

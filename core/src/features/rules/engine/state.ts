@@ -8,6 +8,8 @@ export interface Due extends Occurrence {
   /** One of `run-all`'s. */
   catchesUp?: true;
   serial?: number;
+  /** The occurrence before it: it may join only a row of skips that ends there. */
+  follows?: number;
 }
 
 /** How far a rule has come. It is stored as JSON. */
@@ -23,6 +25,8 @@ export interface RuleState {
   expectedSince: number;
   /** Every occurrence up to this instant is accounted for. */
   cursor: number;
+  /** The last of those. */
+  lastDueAt?: number;
   /** The first one after the cursor, as it was planned. */
   nextAt: number | null;
   /** Those that wait for a run to end, oldest first. */

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Turn } from "./turn.ts";
 
@@ -76,4 +77,45 @@ test("a held run is dropped when its rule is disabled, or its cycle has succeede
   expect((await take({ cycle: "until-success" }, [10, 10], { state, succeededDay: 0 })).rows).toEqual([
     "skipped cycle-done 10-10 1",
   ]);
+});
+
+test("skips for one reason do not share a row across an occurrence that fared otherwise", async () => {
+  const going = [{ jobId: 1 }];
+  const state = await take({}, [0, 30], { going });
+  expect(state.rows).toEqual(["skipped overlap 20-30 2"]);
+  expect((await take({ enabled: false }, [30, 50], { state, going })).rows).toEqual([
+    "skipped disabled 10-10 1",
+    "skipped disabled 40-50 2",
+  ]);
+});
+
+test("whatever the policies and outages, each occurrence is held or in exactly one row, and a row has no gap", async () => {
+  const step = fc.record({
+    policies: fc.record({
+      enabled: fc.boolean(),
+      cycle: fc.constantFrom("every-time", "once"),
+      overlap: fc.constantFrom("queue", "skip", "allow", "replace"),
+      overdue: fc.constantFrom("run-now", "run-all", "ignore"),
+      launchesOnce: fc.boolean(),
+    }),
+    going: fc.constantFrom([], [{ jobId: 1 }], [{ jobId: 1, catchesUp: true }]),
+    launch: fc.constantFrom({ starts: [{}] }, { skipped: { reason: "files" } }),
+    passes: fc.nat(40),
+    awakeFor: fc.nat(40),
+  });
+  const momentsOf = ({ dueAt, count = 1 }) => Array.from({ length: count }, (_, at) => dueAt + at * 10);
+  const property = fc.asyncProperty(fc.array(step, { size: "medium" }), async (steps) => {
+    let [state, now] = [{ held: [], usedDay: null }, 0];
+    const rows = new Map();
+    for (const { policies, passes, awakeFor, ...facts } of steps) {
+      const awakeSince = now + passes - awakeFor;
+      state = await take(policies, [now, now + passes], { ...facts, awakeSince, state, usedDay: state.usedDay });
+      now += passes;
+      for (const entry of [...state.runs.map((run) => run.entry), ...state.passed]) rows.set(entry.dueAt, entry);
+    }
+    for (const row of rows.values()) expect(momentsOf(row).at(-1)).toBe(row.lastDueAt);
+    const moments = [...rows.values(), ...state.held].flatMap(momentsOf).sort((a, b) => a - b);
+    expect(moments).toEqual(momentsOf({ dueAt: 10, count: Math.floor(now / 10) }));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });

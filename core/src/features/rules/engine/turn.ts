@@ -22,6 +22,7 @@ export class Turn {
   readonly cancel = new Set<number>();
   held: Due[];
   open: Entry | undefined;
+  lastDueAt: number | undefined;
   usedDay: number | null;
   #isSpent = false;
   readonly #policies: Policies;
@@ -30,7 +31,7 @@ export class Turn {
 
   constructor(
     policies: Policies,
-    { held, open }: Pick<RuleState, "held" | "open">,
+    { held, open, lastDueAt }: Pick<RuleState, "held" | "open" | "lastDueAt">,
     facts: Facts,
     launch: (due: Due) => Promise<Launch>,
   ) {
@@ -39,6 +40,7 @@ export class Turn {
     this.#launch = launch;
     this.held = [...held];
     this.open = open && { ...open };
+    this.lastDueAt = lastDueAt;
     this.usedDay = facts.usedDay;
   }
 
@@ -52,7 +54,7 @@ export class Turn {
     await this.#release();
     await this.#catchUp(sources.map((source) => ({ ...source, until: Math.min(source.until, awakeSince - 1) })));
     const onTime = sources.map((source) => ({ ...source, after: Math.max(source.after, awakeSince - 1) }));
-    const { newest, older } = gather(onTime, this.#policies.launchesOnce ? 1 : MOST_RUN_LATE);
+    const { newest, older } = this.#gather(onTime, this.#policies.launchesOnce ? 1 : MOST_RUN_LATE);
     if (older) this.#pass(older, "skipped", { reason: "overlap" });
     for (const due of newest) await this.offer(due);
   }
@@ -81,6 +83,17 @@ export class Turn {
     this.open = undefined;
   }
 
+  #gather(sources: Source[], kept: number): { newest: Due[]; older?: Row } {
+    const { newest, older } = gather(sources, kept);
+    const link = (first: Due, lastDueAt = first.dueAt): Due => {
+      const follows = this.lastDueAt;
+      this.lastDueAt = lastDueAt;
+      return { ...first, follows };
+    };
+    const linked = older && { ...older, first: link(older.first, older.lastDueAt) };
+    return { older: linked, newest: newest.map((due) => link(due)) };
+  }
+
   #isBusy(): boolean {
     return this.#isSpent || this.#facts.going.length + this.runs.length > 0;
   }
@@ -101,7 +114,7 @@ export class Turn {
 
   async #catchUp(sources: Source[]): Promise<void> {
     const { overdue } = this.#policies;
-    const { newest, older } = gather(sources, { ignore: 0, "run-now": 1, "run-all": MOST_RUN_LATE }[overdue]);
+    const { newest, older } = this.#gather(sources, { ignore: 0, "run-now": 1, "run-all": MOST_RUN_LATE }[overdue]);
     if (overdue === "run-all") {
       this.held.push(...newest.map((due): Due => ({ ...due, reason: "overdue", catchesUp: true })));
       const dropped = newest.length > 0 ? this.held.splice(0, this.held.length - MOST_RUN_LATE) : [];
@@ -131,10 +144,10 @@ export class Turn {
     this.#pass(oneOf(due), "skipped", { ...cause, serial: due.serial });
   }
 
-  #pass(many: Many, outcome: Entry["outcome"], cause: Cause): void {
+  #pass(many: Row, outcome: Entry["outcome"], cause: Cause): void {
     const entry = entryOf(many, outcome, cause);
     const { open } = this;
-    if (open?.outcome === outcome && open.reason === entry.reason && open.lastDueAt < entry.dueAt) {
+    if (open?.outcome === outcome && open.reason === entry.reason && open.lastDueAt === many.first.follows) {
       const count = open.count === null || entry.count === null ? null : open.count + entry.count;
       Object.assign(open, { lastDueAt: entry.lastDueAt, count, message: entry.message });
     } else this.open = entry;
@@ -142,9 +155,10 @@ export class Turn {
   }
 }
 
+type Row = Many & { first: Due };
 type Cause = Partial<RuleWhy> & { serial?: number };
 
-const oneOf = (due: Due): Many => ({ first: due, lastDueAt: due.dueAt, count: 1 });
+const oneOf = (due: Due): Row => ({ first: due, lastDueAt: due.dueAt, count: 1 });
 
 function entryOf({ first, lastDueAt, count }: Many, outcome: Entry["outcome"], cause: Cause): Entry {
   const { reason = null, message, serial = 0 } = cause;
