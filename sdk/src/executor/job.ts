@@ -61,7 +61,8 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
   #stepNames: Set<string> | undefined;
   /** It has repeated what an encrypted step added, which may hold a secret that this thread has never seen. */
   #addedSecretly: true | undefined;
-  #childCharacters = 0;
+  /** Of what has been added: by effect, and under null for the children. */
+  #characters: Map<string | null, number> | undefined;
   #progress: { sentAt: number; unsent?: string; timer?: NodeJS.Timeout } | undefined;
   #closed = false;
 
@@ -155,8 +156,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
   readonly enqueue = (activity: string, input?: unknown, options?: EnqueueOptions): void => {
     this.#checkOpen();
     const child = storable({ ...options, activity, input }, `the job for ${activity}`, MAX_BYTES.child);
-    this.#childCharacters += child.length;
-    if (this.children.length >= MAX_CHILDREN.jobs || this.#childCharacters > MAX_CHILDREN.characters) {
+    if (this.children.length >= MAX_CHILDREN.jobs || !this.#hasRoomFor(child)) {
       throw new PermanentError(
         `a job may enqueue ${MAX_CHILDREN.jobs} others, of 100 MB together. Split the work over several jobs.`,
       );
@@ -167,8 +167,7 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
   get startFlow(): Job["startFlow"] {
     return (flow, input, options) => {
       const start = storable({ ...options, flow, input }, `the start of the flow ${flow}`, MAX_BYTES.child, this);
-      this.#childCharacters += start.length;
-      if (this.effects?.startFlow?.length === MOST_FLOWS || this.#childCharacters > MAX_CHILDREN.characters)
+      if ((this.effects?.startFlow?.length ?? 0) >= MOST_FLOWS || !this.#hasRoomFor(start))
         throw new PermanentError(`a job may start ${MOST_FLOWS} runs, of 100 MB together. Use a forEach in one flow.`);
       this.addEffect("startFlow", start);
     };
@@ -184,11 +183,16 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
     this.#add([name, json]);
   }
 
+  /** Of what has been added for a feature, or as children. What a saved step added counts too. */
+  charactersOf(effect: string | null): number {
+    return this.#characters?.get(effect) ?? 0;
+  }
+
   /** Takes away what has been added, which then counts toward no limit. */
   takeAdded(): Added {
     const added = { secrets: secretsInChildren(this), children: this.children.splice(0), effects: this.effects };
     this.effects = undefined;
-    this.#childCharacters = 0;
+    this.#characters = undefined;
     return added;
   }
 
@@ -228,8 +232,14 @@ export abstract class ExecutedJob<Terms extends JobTerms = JobTerms> implements 
     return result;
   }
 
+  #hasRoomFor(json: string): boolean {
+    return this.charactersOf(null) + this.charactersOf("startFlow") + json.length <= MAX_CHILDREN.characters;
+  }
+
   #add(addition: Addition): void {
     const [effect, json] = addition;
+    this.#characters ??= new Map();
+    this.#characters.set(effect, this.charactersOf(effect) + json.length);
     if (effect === null) this.children.push(json);
     else {
       this.effects ??= {};

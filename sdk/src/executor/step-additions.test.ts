@@ -22,3 +22,12 @@ test("a step saves what the saved steps inside it had added", async () => {
 test("it asks for encryption if one of those was encrypted", async () => {
   expect(await savedAround({ value: "", added, secrets: [] })).toMatchObject([{ added, secrets: [] }]);
 });
+
+test("what a saved step had added counts toward the limit on the size of children", async () => {
+  const child = `[null,{"activity":"p.b","input":"${"x".repeat(1_000_000)}"}]`;
+  const ask = async () => ({ value: "", added: `[${Array(33).fill(child)}]` });
+  const job = new ExecutedJob([1, "p.a", 2, 1, "null"], "q", {}, { ask });
+  for (const name of "abc") await job.step(name, () => expect.unreachable());
+  job.enqueue("p.b", "x".repeat(500_000));
+  expect(() => job.enqueue("p.b", "x".repeat(500_000))).toThrow("of 100 MB together");
+});

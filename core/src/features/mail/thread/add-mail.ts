@@ -8,8 +8,6 @@ import type { RunningJob } from "../../../runner/thread/job.ts";
 import { type MailEffect, recipientsOf } from "../letter.ts";
 
 const MOST = { mails: 10_000, characters: 50_000_000 };
-/** By the list of mails that wait for their commit. */
-const charactersIn = new WeakMap<string[], number>();
 
 /** `job.mail`. */
 export function addMail(job: RunningJob, mail: Mail): void {
@@ -30,12 +28,9 @@ export function addMail(job: RunningJob, mail: Mail): void {
   };
 
   const json = JSON.stringify(effect);
-  const waiting = job.effects?.mail ?? [];
-  const characters = (charactersIn.get(waiting) ?? 0) + json.length;
-  if (waiting.length >= MOST.mails || characters > MOST.characters)
+  if ((job.effects?.mail?.length ?? 0) >= MOST.mails || job.charactersOf("mail") + json.length > MOST.characters)
     throw new PermanentError(
       `a job may send ${MOST.mails} mails, of 50 MB together. Split the work over several jobs.`,
     );
   job.addEffect("mail", json);
-  charactersIn.set(job.effects?.mail as string[], characters);
 }
