@@ -180,6 +180,22 @@ test("try gives the result or the error, and leaves no job, backup or delivery",
   expect(existsSync(join(node.folder, "tried"))).toBe(false);
 });
 
+test("try takes several records in a format of one, if and only if its deliveries do", async () => {
+  const tried = (...pers) =>
+    node.post("/profiles/unsaved/try-draft", {
+      spec: {
+        receive: { channel: "http" },
+        parse: words,
+        format: { format: "json", single: true },
+        deliver: pers.map((per) => ({ channel: "folder", directory: "tried", name: "{jobId}-{index}", per })),
+      },
+      sample: "one two",
+    });
+  const { result, counts } = await tried("record");
+  expect([JSON.parse(result.text), counts.mapped]).toEqual([{ word: "one" }, 2]);
+  expect((await tried("record", "job")).error).toContain("allows one record");
+});
+
 test("a draft's sample is read in the charset of its content type", async () => {
   const { parsed } = await node.post("/profiles/unsaved/try-draft", {
     spec: { receive: { channel: "http" }, parse: { format: "csv" } },

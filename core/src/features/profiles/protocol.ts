@@ -73,6 +73,8 @@ export interface TrialOrder extends Source {
   spec: ProfileSpec;
   /** Base64. */
   sample: string;
+  /** Each record is a document of its own, and the first one's is the result. */
+  apart: boolean;
 }
 
 export interface ImportOrder {

@@ -22,15 +22,24 @@ const Draft = z.strictObject({
 });
 
 export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfileParts): Route[] {
+  /** Whether its format holds one record, and its deliveries never ask it for more. */
+  function isApart({ format, deliver }: ProfileSpec): boolean {
+    const documents = deliver.filter(
+      ({ channel }) => kernel.catalogue.channels.get(channel)?.sender?.takes !== "records",
+    );
+    return format?.single === true && documents.length > 0 && documents.every(({ per }) => per === "record");
+  }
+
   /** Mappings and formats run only in job threads. So a trial is a job, which is removed as soon as it has ended. */
   async function run(profile: string, whole: ProfileSpec, sample: Buffer, source: Source): Promise<Trial> {
     const spec = { ...whole, receive: { channel: whole.receive.channel }, store: undefined, deliver: [] };
     const { extensions, allow } = termsFor(kernel.catalogue, profile, spec);
+    const order: TrialOrder = { profile, spec, sample: sample.toString("base64"), apart: isApart(whole), ...source };
     const job: JobWithTerms = {
       activity: TRY,
       ...intake.placeOf(spec),
       priority: 2,
-      input: stringifyJson({ profile, spec, sample: sample.toString("base64"), ...source } satisfies TrialOrder),
+      input: stringifyJson(order),
       terms: { extensions, allow, throttle: "off", retry: { attempts: 1 }, timeout: "1m" },
     };
     const [{ id }] = (await store.enqueue([job])) as unknown as [{ id: number }];

@@ -17,7 +17,7 @@ const SHOWN = 20;
 const MOST_BYTES = 4 * 2 ** 20;
 
 const tryProfile: OwnActivity = async (input, job, offers, extensions): Promise<Trial> => {
-  const { profile, spec, sample: encoded, ...source } = input as TrialOrder;
+  const { profile, spec, sample: encoded, apart, ...source } = input as TrialOrder;
   const sample = Buffer.from(encoded, "base64");
   const meter = new Meter(job);
   const work: Work = {
@@ -46,6 +46,9 @@ const tryProfile: OwnActivity = async (input, job, offers, extensions): Promise<
       throw new DataError("the result is larger than the 4 MB that a trial shows. Try a shorter sample");
     chunks.push(Buffer.from(chunk));
   };
+  const firstDocument = (lines: string): void => {
+    if (chunks.length === 0) result(Buffer.from(JSON.parse(lines.slice(0, lines.indexOf("\n")))[1], "base64"));
+  };
 
   try {
     const given = await inputOf(work, () => streamOf(sample));
@@ -53,7 +56,7 @@ const tryProfile: OwnActivity = async (input, job, offers, extensions): Promise<
     if (!spec.parse) ({ contentType } = await passThrough(work, given, result));
     else {
       ({ contentType } = await convert(work, given, {
-        result,
+        ...(apart ? { documents: true, records: firstDocument } : { result }),
         rejects: (rejections) =>
           show(
             trial.rejected,
