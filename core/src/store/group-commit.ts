@@ -1,5 +1,6 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import type { Database } from "./database.ts";
+import { groupBy } from "./group-by.ts";
 import type { Claim } from "./jobs/claim.ts";
 import { passKeys } from "./jobs/lock-line.ts";
 import { type Hooks, loadCargo, tellFeatures } from "./jobs/watch.ts";
@@ -7,7 +8,7 @@ import { mergedWrites, reads, urgentWrites, writes } from "./operations.ts";
 import { type Notice, StoreFull, StoreUnavailable } from "./records.ts";
 import { Room } from "./room.ts";
 import type { Invoke, NoticeListener, Operations } from "./store.ts";
-import { groupBy, Write } from "./write.ts";
+import { Write } from "./write.ts";
 
 interface Call {
   name: string;

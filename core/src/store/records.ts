@@ -14,6 +14,9 @@ export type LogLevel = "debug" | "info" | "warn" | "error";
 export type DefinitionSource = "built-in" | "file" | "api";
 export type NodeState = "up" | "stopping" | "stopped" | "dead";
 
+/** A node whose heartbeat is this old is dead to the others. */
+export const DEAD_AFTER = 12_000;
+
 export const SYSTEM_CONTEXT = "system";
 
 export const ENDED: readonly Stage[] = ["succeeded", "broken", "cancelled"];

@@ -1,6 +1,8 @@
 /** The store sees secrets only as ciphertext, which starts with SEALED. No JSON text does. */
+
 import { and, eq, gt, like, sql } from "drizzle-orm";
 import type { Drizzle, Session } from "./database.ts";
+import { insertion } from "./insertion.ts";
 import { SEALED } from "./records.ts";
 import { jobSecrets, jobSteps, keyring, pluginState, secrets } from "./schema.ts";
 import type { Write } from "./write.ts";
@@ -64,8 +66,7 @@ export async function getJobSecrets({ db }: Session, id: number): Promise<string
 
 export async function addJobSecrets(write: Write, rows: [id: number, sealed: string][]): Promise<void> {
   await markUsed(write);
-  const given = write.dialect.given({ job_id: "integer", sealed: "text" }, rows);
-  await write.db.run(sql`insert into job_secrets (job_id, sealed) select * from ${given}`);
+  await write.db.run(insertion(write, "job_secrets", { job_id: "integer", sealed: "text" }, rows));
 }
 
 /** Removes the keys and all that was encrypted with them. */

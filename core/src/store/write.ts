@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
 import { LANE_COLUMNS, laneCells, type Session } from "./database.ts";
+import { insertion } from "./insertion.ts";
 import type { Untold } from "./jobs/watch.ts";
+import { laneKey } from "./lanes.ts";
 import type { Kind, Lane, Notice, Stage } from "./records.ts";
 
 type JobsNotice = Extract<Notice, { type: "jobs" }>;
 
 const IDS_IN_A_NOTICE = 100;
-
-export const laneKey = (lane: Lane): string => `${lane.stage} ${kindKey(lane)}`;
 
 const noticeKey = ({ queue, activity, context, place }: Omit<Kind, "priority">, stage: string): string =>
   `${stage} ${queue} ${activity} ${context} ${place}`;
@@ -91,9 +91,8 @@ export class Write implements Session {
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([, lane]) => [...laneCells(lane), this.dialect.shard, lane.jobs]);
     if (rows.length > 0) {
-      const given = this.dialect.given({ ...LANE_COLUMNS, shard: "integer", jobs: "integer" }, rows);
-      await this.db.run(sql`
-        insert into job_counts (stage, queue, activity, context, priority, place, shard, jobs) select * from ${given} where true
+      const insert = insertion(this, "job_counts", { ...LANE_COLUMNS, shard: "integer", jobs: "integer" }, rows);
+      await this.db.run(sql`${insert} where true
         on conflict (stage, queue, activity, context, priority, place, shard)
         do update set jobs = job_counts.jobs + excluded.jobs`);
     }
@@ -110,44 +109,3 @@ export class Write implements Session {
     this.#counts.set(key, counted);
   }
 }
-
-type Group<Item> = [Item, ...Item[]];
-
-/** Splits items into groups that have the same value of `keyOf`. One that is `like` the one before it needs no key. */
-export function groupBy<Item>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => string,
-  like?: (a: Item, b: Item) => boolean,
-): Group<Item>[] {
-  const groups = new Map<string, Group<Item>>();
-  let group: Group<Item> | undefined;
-  for (const item of items) {
-    if (group && like?.(group[0], item)) {
-      group.push(item);
-      continue;
-    }
-    const key = keyOf(item);
-    group = groups.get(key);
-    if (group) group.push(item);
-    else {
-      group = [item];
-      groups.set(key, group);
-    }
-  }
-  return [...groups.values()];
-}
-
-export const kindKey = ({ queue, activity, context, priority, place }: Kind): string =>
-  `${queue} ${activity} ${context} ${priority} ${place}`;
-
-const sameKind = (a: Kind, b: Kind): boolean =>
-  a.priority === b.priority &&
-  a.queue === b.queue &&
-  a.activity === b.activity &&
-  a.context === b.context &&
-  a.place === b.place;
-
-export const byKind = <Job extends Kind>(jobs: Job[]): Group<Job>[] => groupBy<Job>(jobs, kindKey, sameKind);
-
-export const byLane = <Job extends Lane>(jobs: Job[]): Group<Job>[] =>
-  groupBy<Job>(jobs, laneKey, (a, b) => a.stage === b.stage && sameKind(a, b));

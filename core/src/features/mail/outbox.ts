@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { MailState, Recipient } from "@millrace/sdk/api";
 import { and, count, desc, eq, gt, inArray, isNotNull, lt, lte, type SQL, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
+import { insertion } from "../../store/insertion.ts";
 import type { Write } from "../../store/write.ts";
 import { linkTo, settleAlerts } from "../alerts/operations.ts";
 import { wakeService } from "../services/operations.ts";
@@ -34,9 +35,7 @@ export async function addMails(write: Write, added: { jobId: number | null; valu
     select *, 'pending', 0, ${now}, ${now}, ${now} from ${given} where true on conflict do nothing returning id, token`);
   if (inserted.length === 0) return;
   const rows = inserted.map(([id, token]) => [id, firsts.get(token)?.value.letter as string]);
-  await db.run(
-    sql`insert into mail_letters select * from ${dialect.given({ mail_id: "integer", letter: "text" }, rows)}`,
-  );
+  await db.run(insertion(write, "mail_letters", { mail_id: "integer", letter: "text" }, rows));
   announce(write);
   wakeService(write, MAIL_SENDER);
 }

@@ -4,11 +4,12 @@ import type { AlertKind } from "@millrace/sdk/api";
 import { eq, sql } from "drizzle-orm";
 import { SYSTEM_QUEUE } from "../../kernel/queues/names.ts";
 import type { Session } from "../../store/database.ts";
+import { groupBy } from "../../store/group-by.ts";
 import { countLanes } from "../../store/jobs/counts.ts";
 import { listNodes } from "../../store/nodes.ts";
 import { jobsIn } from "../../store/records.ts";
 import { jobs } from "../../store/schema.ts";
-import { groupBy, type Write } from "../../store/write.ts";
+import type { Write } from "../../store/write.ts";
 import { alertChanges, linkTo, type NewAlert, settleAlerts, unresolvedAlerts } from "../alerts/operations.ts";
 import { closeReports, spentReports } from "./reports.ts";
 

@@ -1,12 +1,12 @@
 import type { JobCounts } from "@millrace/sdk/api";
 import { and, desc, eq, ne, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
+import { groupBy } from "../../store/group-by.ts";
 import { countLanes } from "../../store/jobs/counts.ts";
 import { type JobFilter, matching } from "../../store/jobs/filter.ts";
 import { searchable } from "../../store/jobs/origins.ts";
 import { stateOf } from "../../store/records.ts";
 import { jobs } from "../../store/schema.ts";
-import { groupBy } from "../../store/write.ts";
 
 export interface Backlog {
   queue: string;

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Joining } from "../../store/nodes.ts";
+import { DEAD_AFTER } from "../../store/records.ts";
 import type { Parts } from "../parts.ts";
-import { DEAD_AFTER } from "./lease.ts";
 import { type Node, readNode, type Traits } from "./nodes.ts";
 import { isRunning } from "./process-space.ts";
 

@@ -1,7 +1,5 @@
 import { randomInt } from "node:crypto";
 
-/** A node whose heartbeat is this old is dead to the others. */
-export const DEAD_AFTER = 12_000;
 /** A node stops its own jobs this long after it sent its last heartbeat that arrived: well before anyone rescues them. */
 export const LEASE_LASTS = 10_000;
 

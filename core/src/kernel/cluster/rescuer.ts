@@ -1,6 +1,7 @@
+import { DEAD_AFTER } from "../../store/records.ts";
 import { coalesce } from "../coalesce.ts";
 import type { Parts } from "../parts.ts";
-import { DEAD_AFTER, type Lease } from "./lease.ts";
+import type { Lease } from "./lease.ts";
 
 /** A node that starts cannot know whether an outage has just ended. Within this time the others have reconnected. */
 const SETTLE_AFTER_START = 6000;

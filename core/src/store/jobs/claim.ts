@@ -1,7 +1,9 @@
 import { sql } from "drizzle-orm";
+import { groupBy } from "../group-by.ts";
+import { byKind, laneKey } from "../lanes.ts";
 import { ANY_PLACE, type Fenced, jobsIn, type Kind, type Lane } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { byKind, groupBy, laneKey, type Write } from "../write.ts";
+import type { Write } from "../write.ts";
 import { countLanes } from "./counts.ts";
 import { type Rate, rateUse, recordGrant } from "./rate.ts";
 

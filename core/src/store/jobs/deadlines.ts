@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { insertion } from "../insertion.ts";
 import type { Write } from "../write.ts";
 import { warningAt } from "./warning-time.ts";
 
@@ -10,10 +10,9 @@ export async function addDeadlines(
   added: { id: number; runAt: number; deadline: number }[],
 ): Promise<void> {
   if (added.length === 0) return;
-  const given = write.dialect.given(
-    { job_id: "integer", due_at: "integer", look_at: "integer" },
-    added.map(({ id, runAt, deadline }) => [id, deadline, warningAt(runAt, deadline)]),
+  const rows = added.map(({ id, runAt, deadline }) => [id, deadline, warningAt(runAt, deadline)]);
+  await write.db.run(
+    insertion(write, "job_deadlines", { job_id: "integer", due_at: "integer", look_at: "integer" }, rows),
   );
-  await write.db.run(sql`insert into job_deadlines (job_id, due_at, look_at) select * from ${given}`);
   if (added.some(({ deadline }) => deadline < write.now + SOON)) write.notify({ type: "changed", what: "deadlines" });
 }

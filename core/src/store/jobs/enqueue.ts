@@ -1,10 +1,11 @@
 import type { Origin } from "@millrace/sdk/api";
 import { stringifyJson } from "@millrace/sdk/json";
-import { sql } from "drizzle-orm";
 import type { Cell } from "../database.ts";
+import { insertion } from "../insertion.ts";
+import { byLane } from "../lanes.ts";
 import { ANY_PLACE, type Lane, type Stage, SYSTEM_CONTEXT, startOf } from "../records.ts";
 import { addJobSecrets } from "../secrets.ts";
-import { byLane, type Write } from "../write.ts";
+import type { Write } from "../write.ts";
 import { addDeadlines } from "./deadlines.ts";
 import { type Idempotency, type KeyConflict, KeyRegister } from "./idempotency.ts";
 import { noteQueues } from "./origin-queues.ts";
@@ -91,7 +92,7 @@ async function enqueueBut(write: Write, calls: NewJob[][], busy: string[]): Prom
   });
   const met = await keys.save();
   if (met) return enqueueBut(write, calls, [...busy, ...met]);
-  await write.db.run(sql`insert into jobs (${COLUMN_NAMES}) select * from ${write.dialect.given(COLUMNS, rows)}`);
+  await write.db.run(insertion(write, "jobs", COLUMNS, rows));
   await addParticulars(
     write,
     added.filter(({ job }) => job.secrets || job.terms),
@@ -164,4 +165,3 @@ const COLUMNS = {
   watchers: "text",
   terms: "text",
 } as const;
-const COLUMN_NAMES = sql.raw(Object.keys(COLUMNS).join());

@@ -1,9 +1,10 @@
 import type { JobState, Origin } from "@millrace/sdk/api";
 import { and, inArray, type SQL, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
+import { groupBy } from "../group-by.ts";
+import { kindKey } from "../lanes.ts";
 import { jobsIn, STAGES, type Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { groupBy, kindKey } from "../write.ts";
 import { countLanes } from "./counts.ts";
 import { countCommon, intersect, type JobSet, type Range, scanIds } from "./intersect.ts";
 import { openTo } from "./origin-queues.ts";

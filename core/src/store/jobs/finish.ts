@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
+import { byKind } from "../lanes.ts";
 import type { Fenced, Kind } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { byKind, type Write } from "../write.ts";
+import type { Write } from "../write.ts";
 import { enqueue, type NewJob } from "./enqueue.ts";
 import type { KeyConflict } from "./idempotency.ts";
 import { touchKeys } from "./lock-line.ts";

@@ -1,8 +1,9 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
+import { byLane } from "../lanes.ts";
 import type { Lane, Stage } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { byLane, type Write } from "../write.ts";
+import type { Write } from "../write.ts";
 import { noteChanges } from "./watch.ts";
 
 /** What a change of stage needs to know of a job. */

@@ -1,13 +1,17 @@
 /** Where the jobs of each origin and owner can be. A list then need not search two large sets that share no job. */
+
 import type { Origin } from "@millrace/sdk/api";
 import { sql } from "drizzle-orm";
 import type { Dialect, Session } from "../database.ts";
+import { insertion } from "../insertion.ts";
 import type { Kind } from "../records.ts";
 import type { Write } from "../write.ts";
 import { searchable } from "./origins.ts";
 
 type Work = Pick<Kind, "queue" | "activity">;
 type Sourced = Work & { owner?: string; terms?: { origin?: Origin } };
+
+const COLUMNS = { kind: "text", name: "text", queue: "text", activity: "text" } as const;
 
 /** A database that has failed over may have lost a row that was seen in it. */
 const TRUSTED_FOR = 10_000;
@@ -43,12 +47,8 @@ export async function noteQueues(write: Write, calls: Sourced[][]): Promise<void
     }
   if (rows.size === 0) return;
 
-  const given = write.dialect.given({ kind: "text", name: "text", queue: "text", activity: "text" }, [
-    ...rows.values(),
-  ]);
-  const { changed } = await write.db.run(
-    sql`insert into origin_queues (kind, name, queue, activity) select * from ${given} where true on conflict do nothing`,
-  );
+  const insert = insertion(write, "origin_queues", COLUMNS, [...rows.values()]);
+  const { changed } = await write.db.run(sql`${insert} where true on conflict do nothing`);
   if (changed > 0) inserting.add(write);
   if (!inserting.has(write)) for (const key of rows.keys()) known.add(key);
 }

@@ -1,5 +1,6 @@
 import type { Origin } from "@millrace/sdk/api";
 import { sql } from "drizzle-orm";
+import { insertion } from "../insertion.ts";
 import type { Write } from "../write.ts";
 import { type JobSet, scanIds } from "./intersect.ts";
 
@@ -9,11 +10,10 @@ const ORIGINS = ["run", "rule", "profile", "service", "flow"] as const;
 export const searchable = (origin: Origin): [kind: string, name: string][] =>
   ORIGINS.flatMap((kind) => (origin[kind] === undefined ? [] : [[kind, origin[kind]] as [string, string]]));
 
-export async function addOrigins({ db, dialect }: Write, added: { id: number; origin: Origin }[]): Promise<void> {
+export async function addOrigins(write: Write, added: { id: number; origin: Origin }[]): Promise<void> {
   const rows = added.flatMap(({ id, origin }) => searchable(origin).map((part) => [...part, id]));
   if (rows.length === 0) return;
-  const given = dialect.given({ kind: "text", name: "text", job_id: "integer" }, rows);
-  await db.run(sql`insert into job_origins (kind, name, job_id) select * from ${given}`);
+  await write.db.run(insertion(write, "job_origins", { kind: "text", name: "text", job_id: "integer" }, rows));
 }
 
 /** The jobs of each part of an origin. */

@@ -1,8 +1,9 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
+import { byKind } from "../lanes.ts";
 import { ANY_PLACE } from "../records.ts";
 import { jobs } from "../schema.ts";
-import { byKind, type Write } from "../write.ts";
+import type { Write } from "../write.ts";
 import { admit } from "./lock-line.ts";
 import { hold, idsOf } from "./move.ts";
 

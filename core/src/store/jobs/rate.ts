@@ -1,6 +1,8 @@
 /** A queue's rate holds over every window, not only on average: the store keeps what it granted within the last one. */
+
 import { and, eq, gt, lte, sql } from "drizzle-orm";
 import type { Session } from "../database.ts";
+import { insertion } from "../insertion.ts";
 import { rateGrants } from "../schema.ts";
 import type { Write } from "../write.ts";
 
@@ -37,9 +39,8 @@ function dated(instant: number, { per }: Rate): number {
 
 async function add({ db, dialect }: Write, queue: string, changes: Map<number, number>): Promise<void> {
   const rows = [...changes].map(([grantedAt, jobs]) => [queue, grantedAt, jobs]);
-  await db.run(sql`
-    insert into rate_grants (queue, granted_at, jobs)
-    select * from ${dialect.given({ queue: "text", granted_at: "integer", jobs: "integer" }, rows)} where true
+  const insert = insertion({ dialect }, "rate_grants", { queue: "text", granted_at: "integer", jobs: "integer" }, rows);
+  await db.run(sql`${insert} where true
     on conflict (queue, granted_at) do update set jobs = rate_grants.jobs + excluded.jobs`);
 }
 

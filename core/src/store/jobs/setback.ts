@@ -1,8 +1,10 @@
 import type { JobError } from "@millrace/sdk/api";
 import { sql } from "drizzle-orm";
 import type { Cell } from "../database.ts";
+import { groupBy } from "../group-by.ts";
+import { insertion } from "../insertion.ts";
 import type { Stage } from "../records.ts";
-import { groupBy, type Write } from "../write.ts";
+import type { Write } from "../write.ts";
 import { touchKeys } from "./lock-line.ts";
 import { account, type Standing } from "./move.ts";
 
@@ -69,10 +71,7 @@ export async function recordSetbacks(write: Write, entries: Entry[]): Promise<vo
       suspicion = case when given.suspicion > jobs.suspicion then given.suspicion else jobs.suspicion end,
       started_at = given.started_at, ended_at = given.ended_at, error = coalesce(given.error, jobs.error)
     from ${write.dialect.given(CHANGE, changes)} where jobs.id = given.id`);
-  if (history.length > 0) {
-    await write.db.run(sql`
-      insert into attempts (${sql.raw(Object.keys(ATTEMPT).join())}) select * from ${write.dialect.given(ATTEMPT, history)}`);
-  }
+  if (history.length > 0) await write.db.run(insertion(write, "attempts", ATTEMPT, history));
   for (const same of groupBy(entries, nextStage))
     account(
       write,

@@ -1,5 +1,5 @@
 import type { LaneHeads } from "../database.ts";
-import { kindKey } from "../write.ts";
+import { kindKey } from "../lanes.ts";
 
 /** After this long a claim reads its lanes from their start again, in case a notice was lost. */
 const TRUSTED_FOR = 1000;

@@ -3,6 +3,7 @@ import pg from "pg";
 import type { Drizzle } from "../database.ts";
 import { headingsOf, quoted, type Snapshot, type Target } from "../dump/contract.ts";
 import type { Heading, Value } from "../dump/format.ts";
+import { DEAD_AFTER } from "../records.ts";
 import { clientConfig } from "./connections.ts";
 import { NOW, openPostgres } from "./database.ts";
 import { checkEncoding } from "./open.ts";
@@ -19,9 +20,6 @@ const KEY = `
 /** The length of these is known without reading them. */
 const LARGE = "select attname from pg_attribute where attrelid = cast($1 as regclass) and atttypid in (17, 25, 1043)";
 const LAST_ID = "select case when is_called then last_value else last_value - 1 end from ids";
-
-/** As long as nodes wait before they take another for dead. */
-const HEARD_WITHIN = 12_000;
 
 const { INT2, INT4, INT8, FLOAT4, FLOAT8, BOOL, BYTEA } = pg.types.builtins;
 
@@ -89,10 +87,10 @@ async function takeOver(db: Drizzle, tables: Heading[]): Promise<void> {
     select substr(application_name, 10) from pg_stat_activity
     where datname = current_database() and application_name like 'millrace %'
     union all
-    select name from nodes where state in ('up', 'stopping') and heartbeat_at > ${sql.raw(`${NOW} - ${HEARD_WITHIN}`)}`);
+    select name from nodes where state in ('up', 'stopping') and heartbeat_at > ${sql.raw(`${NOW} - ${DEAD_AFTER}`)}`);
   if (live) {
     throw new Error(
-      `the node "${live[0]}" is using the database. Stop it first; one that was killed counts for ${HEARD_WITHIN / 1000} s more.`,
+      `the node "${live[0]}" is using the database. Stop it first; one that was killed counts for ${DEAD_AFTER / 1000} s more.`,
     );
   }
   await db.run(sql.raw(`lock table ${tables.map(({ table }) => quoted(table)).join()} in exclusive mode`));

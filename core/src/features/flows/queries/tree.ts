@@ -1,7 +1,8 @@
 /** The parts and holders that one write has to do with, as it reads and saves them. */
 import { getTableColumns, getTableName, type SQL, sql, type Table } from "drizzle-orm";
 import type { Session } from "../../../store/database.ts";
-import { groupBy, type Write } from "../../../store/write.ts";
+import { groupBy } from "../../../store/group-by.ts";
+import type { Write } from "../../../store/write.ts";
 import type { PlannedStep } from "../plan.ts";
 import { planOf } from "./plans.ts";
 import { holders, type PartState, parts, runs } from "./schema.ts";

@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
+import { groupBy } from "../../../store/group-by.ts";
 import type { Watcher } from "../../../store/jobs/watch.ts";
-import { groupBy } from "../../../store/write.ts";
 import { RULES } from "../watcher-name.ts";
 
 /**
