@@ -187,7 +187,7 @@ test("try takes several records in a format of one, if and only if its deliverie
         receive: { channel: "http" },
         parse: words,
         format: { format: "json", single: true },
-        deliver: pers.map((per) => ({ channel: "folder", directory: "tried", name: "{jobId}-{index}", per })),
+        deliver: pers.map((per) => ({ channel: "folder", directory: "tried", per })),
       },
       sample: "one two",
     });
