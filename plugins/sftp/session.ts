@@ -1,5 +1,5 @@
 import { type ChannelHandle, PermanentError } from "@millrace/sdk";
-import ssh2, { type SFTPWrapper, type Stats } from "ssh2";
+import ssh2, { type AuthenticationType, type SFTPWrapper, type Stats } from "ssh2";
 import { fingerprintOf, trustedKeys, typeOf } from "./host-keys.ts";
 import type { Server } from "./options.ts";
 
@@ -17,6 +17,9 @@ export class Refused extends Error {
 }
 
 export const { NO_SUCH_FILE, PERMISSION_DENIED } = ssh2.utils.sftp.STATUS_CODE;
+
+/** A server may want both a key and a password, in either order, and ssh2 by itself tries each once, the password first. */
+const KEY_AND_PASSWORD: AuthenticationType[] = ["none", "publickey", "password", "keyboard-interactive", "publickey"];
 
 /** One connection. Once that is lost or silent, every call fails: ssh2 itself would leave some unanswered for ever. */
 export class Session {
@@ -122,6 +125,7 @@ export class Session {
           privateKey,
           passphrase,
           tryKeyboard: password !== undefined,
+          authHandler: key && password !== undefined ? KEY_AND_PASSWORD : undefined,
           readyTimeout: timeout,
           algorithms: algorithms && { serverHostKey: algorithms },
           hostVerifier,

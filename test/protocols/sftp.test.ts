@@ -71,6 +71,46 @@ test("a password goes only to a server whose key is known", async () => {
   expect(passwords).toEqual(["sesame"]);
 });
 
+/** An sshd that is not root can check no password. So this takes the logins, in this order, and hands SFTP on to it. */
+async function startGate(methods) {
+  const { host, port, user: username, privateKey } = server.newFolder();
+  const gate = new ssh2.Server({ hostKeys: [server.read("ed25519")] }, (client) => {
+    const open = [...methods];
+    client.on("error", () => {});
+    client.on("authentication", (attempt) => {
+      const judge = (isRight) => {
+        if (isRight) open.shift();
+        return open.length === 0 ? attempt.accept() : attempt.reject([open[0]], isRight);
+      };
+      if (attempt.method !== open[0]) judge(false);
+      else if (attempt.method === "password") judge(attempt.password === "sésame");
+      else if (attempt.method === "publickey") attempt.signature ? judge(true) : attempt.accept();
+      else attempt.prompt("Password:", ([answer]) => judge(answer === "sésame"));
+    });
+    client.on("session", (accept) =>
+      accept().on("subsystem", (acceptSubsystem) => {
+        const near = acceptSubsystem();
+        const onward = new ssh2.Client().on("error", () => {}).connect({ host, port, username, privateKey });
+        onward.on("ready", () => onward.subsys("sftp", (_, far) => near.pipe(far).pipe(near)));
+        client.on("close", () => onward.end());
+      }),
+    );
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void gate.close());
+  await once(gate, "listening");
+  return gate.address().port;
+}
+
+test.for(["password", "keyboard-interactive", "publickey,password", "password,publickey"])(
+  "a file is delivered to a server whose login is by %s",
+  async (methods) => {
+    const options = { ...server.newFolder(), port: await startGate(methods.split(",")), name: "a" };
+    if (!methods.includes("publickey")) options.privateKey = undefined;
+    await sendWith(sftp, "1", { ...options, password: "sésame" });
+    expect(contentsOf(options.directory)).toEqual({ a: "1" });
+  },
+);
+
 test("a server that says nothing is given up, for a retry", async () => {
   const silent = createServer((socket) => socket.resume()).listen(0, "127.0.0.1");
   onTestFinished(() => void silent.close());
