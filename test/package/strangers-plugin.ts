@@ -38,7 +38,7 @@ export function strangersPlugin(home, desk) {
     });
 
     test("the guides' four parts compile, pass the guides' tests, and are added to a project", async () => {
-      for (const scaffolded of ["src/index.test.ts", "dist"]) rmSync(join(books, scaffolded), { recursive: true });
+      rmSync(join(books, "src/index.test.ts"));
       writeFiles(books, filesIn(...GUIDES, "plugin-packages.md"));
       expect(passed(await sh(books, "npm", "test"))).toBeGreaterThan(15);
       expect(await sh(books, bin, "plugin", "check", "--strict")).toBe("books: no faults\n");

@@ -17,9 +17,10 @@ export function scaffold(name: string, sdk: string): Record<string, string> {
       files: ["src", "dist", "!**/*.test.*"],
       engines: root.engines,
       scripts: {
-        build: "tsc",
-        test: "tsc && cd dist && node --enable-source-maps --test",
-        prepack: "tsc",
+        // tsc leaves what it once made of a file that has gone, which would still be run as a test, or packed.
+        build: `node -e "fs.rmSync('dist', { recursive: true, force: true })" && tsc`,
+        test: "npm run build && cd dist && node --enable-source-maps --test",
+        prepack: "npm run build",
       },
       peerDependencies: { [SDK.name]: `^${SDK.version}` },
       peerDependenciesMeta: { [SDK.name]: { optional: true } },
