@@ -14,6 +14,9 @@ interface Position {
 
 type Bound = [comparison: ">" | "<=", values: unknown[] | undefined];
 
+/** Rows with one value of the cursor are held in memory together. */
+const MOST_TIED = 100_000;
+
 export async function poll(options: Receiving, inbox: Inbox): Promise<void> {
   const columns = [options.cursor].flat();
   const of = JSON.stringify([options.table, columns]);
@@ -46,25 +49,26 @@ export async function poll(options: Receiving, inbox: Inbox): Promise<void> {
 
   /** The cursor cannot stand between rows that have the same value, so those go together. */
   async function nextBatch(last: unknown[]): Promise<Row[]> {
-    const rows = await select(
-      [
-        [">", after],
-        ["<=", last],
-      ],
-      `order by ${fields} limit ${options.batch + 1}`,
-    );
+    const upTo = (end: unknown[], most: number): Promise<Row[]> =>
+      select(
+        [
+          [">", after],
+          ["<=", end],
+        ],
+        `order by ${fields} limit ${most}`,
+      );
+    const rows = await upTo(last, options.batch + 1);
     const [final, beyond] = [rows[options.batch - 1], rows[options.batch]];
     if (!final || !beyond) return rows;
-    const same = stringifyJson(cursorOf(final)) === stringifyJson(cursorOf(beyond));
-    return same
-      ? select(
-          [
-            [">", after],
-            ["<=", cursorOf(final)],
-          ],
-          `order by ${fields}`,
-        )
-      : rows.slice(0, -1);
+    const value = stringifyJson(cursorOf(final));
+    const isTied = (row: Row): boolean => stringifyJson(cursorOf(row)) === value;
+    if (!isTied(beyond)) return rows.slice(0, -1);
+    const most = rows.findIndex(isTied) + MOST_TIED;
+    const together = await upTo(cursorOf(final), most + 1);
+    if (together.length <= most) return together;
+    throw new PermanentError(
+      `more than ${MOST_TIED} rows have the cursor ${value}, which is too many for one job. Add a unique column to cursor, and set after so that no row is read again.`,
+    );
   }
 
   try {

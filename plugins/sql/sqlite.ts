@@ -7,6 +7,7 @@ import { LongDecimal, parseJson, stringifyJson } from "@millrace/sdk/json";
 import { type Caller, type Connection, checkColumnNames, type Result, tooManyRows } from "./connection.ts";
 import type { Database } from "./options.ts";
 import type { Order, Reply } from "./sqlite-process.ts";
+import { limited } from "./statements.ts";
 
 const PASSING = /^SQLITE_(?:BUSY|LOCKED|IOERR|FULL|NOMEM|CANTOPEN|PROTOCOL|INTERRUPT)/;
 /** A process takes long to start, so it waits this long for the thread's next job. */
@@ -97,7 +98,11 @@ export async function connect({ file = "", timeout }: Database, caller: Caller, 
   return {
     dialect: "sqlite",
     mark: (n) => `?${n}`,
-    run: (statement, values = [], mostRows) => carryOut({ to: "run", statement, values: values.map(bound), mostRows }),
+    run(given, values = [], mostRows) {
+      // The driver holds all the rows before they can be counted.
+      const statement = mostRows === undefined ? given : limited(given, mostRows + 1);
+      return carryOut({ to: "run", statement, values: values.map(bound), mostRows });
+    },
     begin: () => carryOut({ to: "begin" }),
     commit: () => carryOut({ to: "commit" }),
     close,

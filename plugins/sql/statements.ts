@@ -12,12 +12,30 @@ export const tableOf = (name: string): string => name.split(".").map(quoted).joi
 const TOKEN =
   /--.*|\/\*[\s\S]*?\*\/|\b[eE]'(?:[^'\\]|\\[\s\S]|'')*'|'[^']*'|(\$(?:[a-zA-Z_]\w*)?\$)[\s\S]*?\1|"[^"]*"|::|(?<!\w):([\p{L}_][\p{L}\d_]*)|;/gu;
 
+/** What is left to read of a statement: its own words, and its ends. */
+const blanked = (statement: string): string =>
+  statement.replace(TOKEN, (token) => (/^[-/]/.test(token) ? " " : token === ";" ? token : "x"));
+
+/** The statement with a LIMIT, if it surely only reads and can take one. Any other stays as it is. */
+export function limited(statement: string, rows: number): string {
+  const words = blanked(statement);
+  // Without its parentheses, so that the LIMIT of a subquery does not count.
+  let depth = 0;
+  const outermost = words.replace(/[()]|[^()]+/g, (part) => {
+    depth += part === "(" ? 1 : part === ")" ? -1 : 0;
+    return depth === 0 ? part : " ";
+  });
+  if (!/^\s*(?:select|with)\b/i.test(words) || /\b(?:into|update|delete|values|limit)\b/i.test(outermost))
+    return statement;
+  return `${statement.replace(TOKEN, (token) => (token === ";" ? "" : token))}\nlimit ${rows}`;
+}
+
 /** A statement with the database's marks in place of each `:name`, and those names in the order of their values. */
 export function withMarks(statement: string, mark: Connection["mark"]): { text: string; names: string[] } {
   const names: string[] = [];
-  const blanked = statement.replace(TOKEN, (token) => (/^[-/]/.test(token) ? " " : token === ";" ? token : "x"));
+  const words = blanked(statement);
   // SQLite would run the first, and pass over the rest in silence. A trigger's body has semicolons of its own.
-  if (/;\s*[^\s;]/.test(blanked) && !/^\s*create\b[^;]*\bbegin\b/i.test(blanked)) {
+  if (/;\s*[^\s;]/.test(words) && !/^\s*create\b[^;]*\bbegin\b/i.test(words)) {
     throw new PermanentError("the statement is several. Give one, or put them in a function or a trigger.");
   }
   // PostgreSQL gives each mark one type, so a name that stands twice gets two.

@@ -135,6 +135,15 @@ test("rows with one value of the cursor stay in one batch, and reading starts wh
   ]);
 });
 
+test("more rows with one value of the cursor than a job may hold are refused, and none is passed over", async () => {
+  const query = "select 7 as day, id from generate_series(1, 100001) as id";
+  const options = { url: database.url, query, cursor: "day" };
+  const inbox = new TestInbox();
+  await expect(inbox.run(channel, options)).rejects.toThrow("more than 100000 rows have the cursor [7]");
+  await inbox.run(channel, { ...options, query: `${query} where id > 1` });
+  expect(inbox.messages.map(({ body }) => JSON.parse(body).length)).toEqual([100_000]);
+});
+
 test("a row that is committed after a later one is not passed over", async () => {
   const options = { ...(await newTable()), cursor: "id" };
   const slow = await database.session();

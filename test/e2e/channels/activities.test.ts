@@ -97,6 +97,8 @@ test("sql.query binds its parameters, and keeps every digit", async () => {
 
   expect(await query("delete from notes returning id", { maxRows: 1 })).toMatchObject(brokenAtOnce("more than 1 rows"));
   expect((await query("select count(*) as n from notes")).output.rows).toEqual([{ n: 2 }]);
+  const endless = "with recursive n(x) as (select 1 union all select x from n) select x from n;";
+  expect(await query(endless)).toMatchObject(brokenAtOnce("more than 10000 rows"));
   expect(await query("select :missing")).toMatchObject(brokenAtOnce('parameters has no "missing"'));
   expect(await query("select * from nowhere")).toMatchObject(brokenAtOnce("no such table"));
   expect(
