@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { databaseOption, jsonOption } from "./client/options.ts";
+import { databaseOption, jsonOption, refuseUrlAsFolder } from "./client/options.ts";
 import { DumpProgress } from "./output/dump-progress.ts";
 import { note, oneLine, printJson } from "./output/terminal.ts";
 import type { KeyOptions } from "./secrets/restored-key.ts";
@@ -22,6 +22,7 @@ export function registerRestore(program: Command): void {
     .option("--without-secrets", "leave out the secrets, and so need no key")
     .addOption(jsonOption())
     .action(async (file: string, folder: string, { database, json, ...options }: Options) => {
+      refuseUrlAsFolder(folder);
       const { locateDatabase, openDataFolder } = await import("../data-folder.ts");
       const { readDump } = await import("../store/dump/format.ts");
       const { restore } = await import("../store/dump/restore.ts");

@@ -6,7 +6,7 @@ import { memoryFor, NODE_DEFAULTS } from "../node-defaults.ts";
 import { proxyList } from "../routing/client-address.ts";
 import type { NodeOptions } from "../start.ts";
 import { StoreFull } from "../store/records.ts";
-import { databaseOption } from "./client/options.ts";
+import { databaseOption, refuseUrlAsFolder } from "./client/options.ts";
 import { note } from "./output/terminal.ts";
 
 type Flags = Omit<NodeOptions, "folder" | "secretKeys" | "maxMemory"> & { maxMemory?: number; grace: number };
@@ -121,6 +121,7 @@ export function registerStart(program: Command): void {
 }
 
 async function start(folder: string, { grace, maxMemory, ...flags }: Flags): Promise<void> {
+  refuseUrlAsFolder(folder);
   const token = process.env.MILLRACE_TOKEN || undefined;
   if (token !== undefined && !/^[!-~]+$/.test(token))
     throw new Error("MILLRACE_TOKEN must be printable ASCII without spaces, to fit an HTTP header");

@@ -53,6 +53,20 @@ test("a second start on one folder or one port says so, and the first runs on", 
   expect(readdirSync(join(node.folder, "data"))).not.toContain("admin-token");
 });
 
+test("a database's URL in the folder's place is refused, and its password is neither shown nor made a path", async () => {
+  const cwd = makeProject();
+  const before = readdirSync(cwd);
+  const url = "postgres://shop:hunter2@127.0.0.1:1/shop";
+  for (const command of [
+    ["start", "--port", "0"],
+    ["restore", "none.dump"],
+  ]) {
+    const { code, stderr } = await millrace([...command, url], { cwd });
+    expect([code, stderr.includes("Put --database before"), stderr.includes("hunter2")]).toEqual([1, true, false]);
+  }
+  expect(readdirSync(cwd)).toEqual(before);
+});
+
 test("a start applies new texts, reverts nothing with stale ones, and reports conflicts and bad files", async () => {
   const names = ["changed", "stale", "edited", "conflicting", "deleted", "spoilt"];
   const first = await startNode({ files: Object.assign({}, ...names.map((name) => queueFile(name, "{keep: 1d}"))) });

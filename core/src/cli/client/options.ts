@@ -74,3 +74,9 @@ export const databaseOption = (): Option =>
   new Option("--database <url>", "a postgres:// URL, or a libSQL file (default: data/millrace.db)").env(
     "MILLRACE_DATABASE",
   );
+
+/** A database's URL would make a valid path, with its password in a folder's name. */
+export function refuseUrlAsFolder(folder: string): void {
+  if (/^[a-z][a-z+]+:\/\//i.test(folder))
+    throw new Error("a URL stands where the project's folder belongs. Put --database before a database's URL.");
+}
