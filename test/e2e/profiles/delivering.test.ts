@@ -45,6 +45,17 @@ test("a retry repeats no delivery that succeeded, and sends the same bytes under
   expect(items.at(-1).error.message).toMatch(/^phase deliver: deliver.1 \(http\), record 2 of the result: .*503/);
 });
 
+test("the bytes written are those of each record's document, where there is no one result", async () => {
+  const partner = await startPartner(() => ({ status: 200 }));
+  const name = await newProfile(node, {
+    parse: words,
+    deliver: [{ channel: "http", url: partner.url, per: "record" }],
+  });
+  const { output } = await feed(node, name, "a bb ccc");
+  const sent = partner.requests.map(({ body }) => body).join("");
+  expect(output.counts).toMatchObject({ delivered: 3, bytesWritten: sent.length });
+});
+
 test("by default a failed delivery is tried again in seconds, and a hopeless one breaks the job", async () => {
   const partner = await startPartner(({ body }) => ({ status: Number(body) }));
   const name = await newProfile(node, { deliver: [{ channel: "http", url: partner.url }] });

@@ -83,6 +83,7 @@ export async function convert(work: Work, { parts }: Input, outlets: Outlets, pi
 
         const { values } = current;
         counts.mapped += values.length;
+        if (!outlets.result) for (const each of documents) counts.bytesWritten += Buffer.byteLength(each, "base64");
         outlets.watch?.(batch, values);
         if (outlets.records && values.length > 0) await outlets.records(linesOf(values, documents));
         const rejections = rejects.take();
