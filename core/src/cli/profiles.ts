@@ -9,6 +9,11 @@ import { hanging, note, print } from "./output/terminal.ts";
 
 type ProfileView = Omit<DefinitionView, "status"> & { status: ProfileStatus };
 
+const source = ({ status }: ProfileView): string | null => status.hook ?? status.service;
+
+const lastJob = ({ status: { lastJob: job } }: ProfileView): string | null =>
+  job && `${job.id}, ${toSecond(job.createdAt)}, ${job.state}`;
+
 function showTrial({ result, rejected, counts }: Trial): void {
   if (!result) return;
   const bytes = Buffer.from(result.text ?? result.base64 ?? "", result.text === undefined ? "base64" : "utf8");
@@ -28,17 +33,18 @@ export function registerProfiles(program: Command): void {
   profiles.addList("list the profiles", {
     name: ({ name }) => name,
     version: ({ version }) => version,
-    receives: ({ status }) => status.hook ?? status.service,
+    receives: source,
     broken: ({ status }) => status.broken,
-    "last job": ({ status: { lastJob } }) =>
-      lastJob && `${lastJob.id}, ${toSecond(lastJob.createdAt)}, ${lastJob.state}`,
+    "last job": lastJob,
   });
 
-  profiles.addShow("show a profile", ({ name, version, status, spec }, toYaml) => ({
-    Name: name,
-    Version: version,
-    Status: toYaml(status),
-    Spec: toYaml(spec),
+  profiles.addShow("show a profile", (profile, toYaml) => ({
+    Name: profile.name,
+    Version: profile.version,
+    Receives: source(profile),
+    Broken: profile.status.broken,
+    "Last job": lastJob(profile),
+    Spec: toYaml(profile.spec),
   }));
 
   profiles

@@ -156,7 +156,9 @@ test("the commands say what a search has left out, and that a retry keeps to its
   await node.put(`/profiles/${name}`, { receive });
   const retried = await cli("jobs", "retry", id, "--wait");
   expect(retried).toMatchObject({ code: 1, stderr: expect.stringContaining(`version 2: millrace jobs restart ${id}`) });
-  expect(JSON.parse((await cli("jobs", "restart", id, "--wait")).stdout).phase).toBe("done");
+  const restarted = await cli("jobs", "restart", id, "--wait");
+  expect(JSON.parse(restarted.stdout).phase).toBe("done");
+  expect(restarted.stderr).toContain(`millrace jobs cancel ${id}`);
   const { stdout } = await cli("jobs", "--all");
   expect([stdout.includes(`system.profile (${name})`), stdout.includes("system.fulltext")]).toEqual([true, false]);
 });

@@ -39,8 +39,13 @@ export function registerRestart(jobs: Collection<JobView>): void {
       const filtered = search !== undefined || Object.keys(rest).length > 0;
       if (filtered === (id !== undefined)) throw new Error("give either a job's id, or a filter such as --profile.");
       const choice = { ...versionOf(original), cancelBroken };
-      if (id !== undefined) return rerun("restart", id, choice, wait);
       const { client } = jobs;
+      if (id !== undefined) {
+        const staysBroken = !cancelBroken && (await client.get<JobView>(pathOf("jobs", id))).state === "broken";
+        await rerun("restart", id, choice, wait);
+        if (staysBroken) note(`Job ${id} stays broken, and keeps its alert open, until: millrace jobs cancel ${id}`);
+        return;
+      }
       const filter = { ...rest, q: search, ...choice };
       const found = await client.post<BulkRestart>("/jobs/restart", filter);
       if (found.count === 0)

@@ -9,7 +9,7 @@ import { NewToken, type Tokens } from "./tokens.ts";
 const Issued = TokenView.extend({ token: z.string().describe("Shown only now") });
 
 const withId = <Found>(c: Context, act: (id: number) => Promise<Found | undefined>): Promise<Found> =>
-  recordAt(c, "token", act, "it may have been revoked");
+  recordAt(c, "token", act, "that is its number and not its name, or it may have been revoked");
 
 export function tokenRoutes(tokens: Tokens): Route[] {
   return [
