@@ -100,6 +100,18 @@ test("a corrected input keeps a value where its placeholder is left, and takes a
   await expectNowhere(node, first, second);
 });
 
+test("an operator keeps a value in a corrected input only in a context that it was granted", async () => {
+  const password = newValue();
+  const { body: job } = await signIn(node, { password, fail: true });
+  const correct = async (contexts) => {
+    const operator = await callerWith({ role: "operator", contexts });
+    return operator.request("POST", `/jobs/${job.id}/retry`, { input: { password: FIRST } });
+  };
+  expect(await correct([])).toMatchObject({ status: 403, body: { errors: [{ field: "input.password" }] } });
+  expect((await correct(["system"])).status).toBe(200);
+  expect((await node.reach(job.id, "succeeded")).output.hash).toBe(hashOf(password));
+});
+
 test("a job gets only the secrets of its context", async () => {
   const read = (name) => node.run("vault.read", { name }, { context: "shop" });
   expect((await read("shop-key")).output).toBe(hashOf(named));

@@ -101,17 +101,19 @@ export class InputGuard {
     kept: string[] = [],
   ): string | undefined {
     const index = indexOf(reference);
-    if (index !== undefined) {
-      if (kept[index] !== undefined) return kept[index];
+    if (index !== undefined && kept[index] === undefined) {
       const message = `${quote(reference.secret)} stands for a value that this job does not have. Send the value, or the name of a secret.`;
       throw Refusal.invalid({ field, message });
     }
     const { context = SYSTEM_CONTEXT } = job;
     // The rest of the input may say where the secret is sent.
     if (caller && caller.role !== "admin" && !caller.contexts.includes(context)) {
-      const message = `"${caller.name}" may refer to a secret only in a context that it was granted, and this job's is "${context}". Name such a context, or send the value.`;
+      const mend =
+        index === undefined ? "Name such a context, or send the value" : "Send the value, or retry the job as it is";
+      const message = `"${caller.name}" may refer to a secret only in a context that it was granted, and this job's is "${context}". ${mend}.`;
       throw Refusal.forbidden({ field, message });
     }
+    if (index !== undefined) return kept[index];
     if (
       !this.#contexts.holdsSecret(context, reference.secret) &&
       !job.terms?.allow?.secrets?.includes(reference.secret)
