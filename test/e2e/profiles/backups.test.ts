@@ -49,6 +49,8 @@ test("no retry, single or in bulk, runs a job that has been restarted", async ()
   await node.post(`/jobs/${cancelled.id}/restart`, { cancelBroken: true });
 
   expect(refusal(await node.request("POST", `/jobs/${broken.id}/retry`), 409)).toContain(`job ${id} has taken`);
+  expect((await node.get(`/jobs/${broken.id}/why`)).message).toContain(`job ${id} has taken its place`);
+  expect((await node.get(`/jobs/${cancelled.id}/why`)).message).toMatch(/cancelled .* has taken its place/);
   expect(await node.post("/jobs/retry", { queue, state: "cancelled" })).toMatchObject({ count: 0 });
   expect(await node.post("/jobs/retry", { queue, state: "broken" })).toMatchObject({ count: 1 });
   expect(await node.get(`/jobs/${other.id}?wait=50s`)).toMatchObject({ attempts: 2 });

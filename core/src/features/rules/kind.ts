@@ -4,9 +4,9 @@ import type { Kernel } from "../../kernel/kernel.ts";
 import { Refusal, within } from "../../kernel/refusal.ts";
 import type { Planner } from "./engine/planner.ts";
 import type { Timetable } from "./schedule/timetable.ts";
-import { scheduleWarnings } from "./schedule/warnings.ts";
 import type { Seams, TaskKind } from "./seams.ts";
 import { kindOf, type RuleSpec, ruleSchema, sectionOf } from "./spec.ts";
+import { ruleWarnings } from "./warnings.ts";
 
 const timingOf = ({ schedule, timeZone, validFrom, validTo, calendars }: RuleSpec): string =>
   fingerprint(JSON.parse(JSON.stringify({ schedule, timeZone, validFrom, validTo, calendars })));
@@ -22,7 +22,7 @@ export function ruleKind(
     schema: ruleSchema(tasks, sections),
     builtIn: {},
     prepare: (_name, { task }) => kindOf(tasks, task)?.prepare?.(task as never),
-    warnings: ({ schedule }) => scheduleWarnings(schedule),
+    warnings: ruleWarnings,
 
     check(_name, spec) {
       checkTask({ tasks, sections }, spec);

@@ -29,16 +29,21 @@ const errorOf = ({ error }: JobRecord): string => (error ? `: ${(JSON.parse(erro
 export async function explain(found: JobRecord, circumstances: Circumstances): Promise<Why> {
   const job = circumstances.discreet ? { ...found, error: null } : found;
   const endedAt = iso(job.endedAt ?? 0);
+  const replaced = job.replacedBy === null ? undefined : `job ${job.replacedBy} has taken its place`;
   switch (job.stage) {
     case "succeeded":
       return { reason: "succeeded", message: `It succeeded at ${endedAt}.` };
     case "cancelled":
-      return { reason: "cancelled", message: `It was cancelled at ${endedAt}.` };
-    case "broken":
+      return { reason: "cancelled", message: `It was cancelled at ${endedAt}${replaced ? `, and ${replaced}` : ""}.` };
+    case "broken": {
+      const fate = replaced
+        ? `${replaced}.${job.error ? ` Its error${errorOf(job)}` : ""}`
+        : `stays until it is retried or removed${errorOf(job)}`;
       return {
         reason: "broken",
-        message: `It broke at ${endedAt} after ${counted(job.attempts, "attempt")}, and stays until it is retried or removed${errorOf(job)}`,
+        message: `It broke at ${endedAt} after ${counted(job.attempts, "attempt")}, and ${fate}`,
       };
+    }
     case "claimed":
       return job.running
         ? {

@@ -7,11 +7,11 @@ import { checkTask } from "../kind.ts";
 import { pacer } from "../pacer.ts";
 import { type RuleParts, type Situation, situationOf } from "../parts.ts";
 import type { Occurrence } from "../schedule/occurrence.ts";
-import { scheduleWarnings } from "../schedule/warnings.ts";
 import { inWords } from "../schedule/words.ts";
 import type { SectionReport } from "../seams.ts";
 import { type Rule, sectionOf } from "../spec.ts";
 import type { LastRuns } from "../store/standings.ts";
+import { ruleWarnings } from "../warnings.ts";
 
 /** The occurrences at which a rule is to start, as far as its `cycle` lets that be known. */
 export function* plannedRuns(parts: RuleParts, situation: Situation, after: number): Generator<Occurrence, void> {
@@ -81,7 +81,7 @@ export async function statusesOf(
       running: situation?.standing.going.length ?? 0,
       held: situation?.state.held.length ?? 0,
       error: (situation && errorOf(parts, situation, faults)) ?? report?.error ?? null,
-      warnings: [...(situation ? scheduleWarnings(situation.rule.spec.schedule) : []), ...(report?.warnings ?? [])],
+      warnings: [...(situation ? ruleWarnings(situation.rule.spec) : []), ...(report?.warnings ?? [])],
     });
     await pace();
   }
