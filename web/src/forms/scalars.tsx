@@ -1,6 +1,7 @@
 import { parseJson, stringifyJson } from "@millrace/sdk/json";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { withDecimalPoint } from "./decimal-comma.ts";
 import { type FieldProps, lookUp, useForm } from "./form-context.ts";
 import { Group, Labelled } from "./labelled.tsx";
 import { SuggestingInput } from "./suggesting-input.tsx";
@@ -56,7 +57,8 @@ export function TextInput(field: FieldProps): VNode {
 
 /** What is not a number goes to the node as text, to be refused there or taken as an expression. */
 function readNumber(text: string): unknown {
-  const [, sign, whole, rest] = /^\s*(-?)0*(\d{1,1000}?)((?:\.\d+)?(?:e[-+]?\d{1,2})?)\s*$/i.exec(text) ?? [];
+  const [, sign, whole, rest] =
+    /^\s*(-?)0*(\d{1,1000}?)((?:\.\d+)?(?:e[-+]?\d{1,2})?)\s*$/i.exec(withDecimalPoint(text)) ?? [];
   return whole ? parseJson(`${sign}${whole}${rest}`) : text;
 }
 
@@ -84,7 +86,8 @@ export function DurationInput(field: FieldProps): VNode {
   const unit = given ?? chosen;
   const [text, setText] = useDraft(field.value, () => amount ?? asText(field.value));
   function change(typed: string, unit: string): void {
-    const value = /^[\d.]+$/.test(typed.trim()) ? typed.trim() + unit : typed.trim() || nothing(field);
+    const read = withDecimalPoint(typed);
+    const value = /^[\d.]+$/.test(read) ? read + unit : read || nothing(field);
     setChosen(unit);
     setText(typed, value);
     field.onChange(value);
