@@ -73,6 +73,14 @@ test("an operator starts a flow with confirmation, finds the broken item, resume
   await shows(region(page, "Item 0"), '"counted": "Praha"');
   await expectAccessible(page);
 
+  const run = page.url();
+  await page.goto(`${node.url}/#/jobs/${/runs\/(\d+)/.exec(run)[1]}`);
+  await press(page, "Retry…");
+  await shows(page.getByRole("dialog"), "its till is open");
+  expect(await page.getByRole("dialog").getByRole("textbox").count()).toBe(0);
+  await press(page, "Back");
+  await page.goto(run);
+
   await node.run("tills.close");
   await press(page, "Resume…");
   await press(page, "Resume the run");

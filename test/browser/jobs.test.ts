@@ -36,7 +36,7 @@ test("filters and the page are kept in the address", async () => {
   await shows(page.locator("main"), "No job matches");
 });
 
-test("a held list stays as it is, and catches up when it is let go", async () => {
+test("a held list stays as it is, and catches up when it is let go or acted on", async () => {
   await node.put("/queues/held", {});
   const first = await node.run("core.echo", {}, { queue: "held" });
   const page = await open(node, { route: "/jobs?queue=held" });
@@ -50,6 +50,12 @@ test("a held list stays as it is, and catches up when it is let go", async () =>
   await lists(page, [first.id]);
   await page.getByLabel("Hold the list still").uncheck();
   await lists(page, [second.id, first.id]);
+
+  await page.getByLabel("Hold the list still").check();
+  await field(page, `Select job ${first.id}`).check();
+  await press(page, "Remove 1 job…");
+  await press(page, "Remove 1 job");
+  await lists(page, [second.id]);
 });
 
 test("a broken job is retried with corrected input, and a large integer keeps every digit", async () => {
@@ -74,7 +80,7 @@ test("a broken job is retried with corrected input, and a large integer keeps ev
   await shows(region(page, "Attempts"), /Succeeded.*Failed.*no rate for EUT/);
 });
 
-test("input that the activity's schema refuses is explained at its field", async () => {
+test("input that the activity's schema refuses is explained at its field, and a decimal comma is taken", async () => {
   const id = await node.enqueue("core.sleep", { ms: 1 }, { delay: "1d" });
   await node.post(`/jobs/${id}/cancel`);
   const page = await open(node, { route: `/jobs/${id}`, expected: /status of 422/ });
@@ -83,6 +89,10 @@ test("input that the activity's schema refuses is explained at its field", async
   await press(page, "Retry job");
   await faultAt(field(page, "Ms"), /number/);
   await expectAccessible(page);
+
+  await field(page, "Ms").fill("2,0");
+  await press(page, "Retry job");
+  await shows(region(page, "Input"), '"ms": 2');
 });
 
 test("a running job's log and progress move, a job behind it says why it waits, and cancel frees it", async () => {

@@ -40,18 +40,19 @@ export const formatInstant = dateFormat({ dateStyle: "medium", timeStyle: "long"
 const relative = perLocale((locale) => new Intl.RelativeTimeFormat(locale, { style: "narrow" }));
 const present = perLocale((locale) => new Intl.RelativeTimeFormat(locale, { numeric: "auto" }).format(0, "second"));
 
+/** Each with its size, and from how many it is used: `in 1d` would pass the day after tomorrow off as tomorrow. */
 const UNITS = [
-  ["year", 31_536_000_000],
-  ["day", 86_400_000],
-  ["hour", 3_600_000],
-  ["minute", 60_000],
-  ["second", 1000],
+  ["year", 31_536_000_000, 1],
+  ["day", 86_400_000, 2],
+  ["hour", 3_600_000, 1],
+  ["minute", 60_000, 1],
+  ["second", 1000, 1],
 ] as const;
 
 /** `5m ago`, or `in 2h`. */
 export function formatRelative(at: string, now: number): string {
   const ahead = Date.parse(at) - now;
-  const unit = UNITS.find(([, size]) => Math.abs(ahead) >= size);
+  const unit = UNITS.find(([, size, least]) => Math.abs(ahead) >= size * least);
   return unit ? relative().format(Math.trunc(ahead / unit[1]), unit[0]) : present();
 }
 

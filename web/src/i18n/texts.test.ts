@@ -1,5 +1,5 @@
 import { afterAll, expect, test, vi } from "vitest";
-import { formatDuration } from "./format.ts";
+import { formatDuration, formatRelative } from "./format.ts";
 import { language } from "./language.ts";
 import { plural, texts } from "./texts.ts";
 
@@ -18,4 +18,10 @@ test.each([
   language.set(chosen);
   expect([0, 1, 3, 5, 22_000].map(t.jobCount)).toEqual(counts);
   expect(formatDuration(1500)).toBe(duration);
+});
+
+test("a time less than two days away is given in hours, as a duration is", () => {
+  language.set("en");
+  const away = (hours) => formatRelative(new Date(hours * 3_600_000).toISOString(), 0);
+  expect([46.5, -30, 48].map(away)).toEqual(["in 46h", "30h ago", "in 2d"]);
 });

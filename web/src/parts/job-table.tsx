@@ -17,12 +17,17 @@ const t = texts({
 });
 
 function Note({ job }: { job: JobView }): VNode | null {
-  const error = job.error && <span class="error-text">{job.error.message.slice(0, NOTE_LENGTH)}</span>;
+  const message = job.error?.message.slice(0, NOTE_LENGTH);
+  const error = job.error && (
+    <span class="error-text" title={message}>
+      {message}
+    </span>
+  );
   if (job.state !== "scheduled") return error;
   return (
     <>
       {job.error ? t.retries : t.due} <RelativeTime at={job.runAt} />
-      {error && <> · {error}</>}
+      {error && <> {error}</>}
     </>
   );
 }

@@ -12,6 +12,7 @@ import { Heading, listOf } from "../../parts/heading.tsx";
 import { JsonText } from "../../parts/json-text.tsx";
 import { lazy } from "../../parts/lazy.tsx";
 import { Log } from "../../parts/log.tsx";
+import { Prose } from "../../parts/prose.tsx";
 import { Scrolling } from "../../parts/scrolling.tsx";
 import { StateBadge } from "../../parts/state-badge.tsx";
 import { useMay } from "../../shell/me.ts";
@@ -40,7 +41,7 @@ function WhyItWaits({ job }: { job: JobView }): VNode | null {
     <section class={`notice ${job.state}`} aria-label={t.why}>
       <strong>{[t.why, REASONS[reason]].filter(Boolean).join(": ")}</strong>
       <p>
-        {message} {holder && <a href={link("jobs", holder)}>{t.openJob(holder)}</a>}
+        <Prose text={message} /> {holder && <a href={link("jobs", holder)}>{t.openJob(holder)}</a>}
         {watches && MENDED_AT_THE_QUEUE.includes(reason) && (
           <a href={link("queues", job.queue)}>{t.openQueue(job.queue)}</a>
         )}

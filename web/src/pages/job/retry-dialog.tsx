@@ -17,23 +17,27 @@ export default function RetryDialog({ job, onClose }: { job: JobView; onClose():
   const [forgetSteps, setForgetSteps] = useState(false);
   if (!activities.value && !activities.error) return null;
   const schema = activities.value?.find(({ name }) => name === job.activity)?.input;
+  // The node refuses a new input for its own activities, such as a flow's run.
+  const editable = !job.activity.startsWith("system.");
   const retry = (api: Api): Promise<unknown> =>
     api.send("POST", `${sources.jobPath(job.id)}/retry`, {
       input: same(input, job.input) ? undefined : (input ?? null),
       forgetSteps,
     });
   return (
-    <ActionDialog title={t.retryTitle(job.id)} confirm={t.retryJob} wide change={retry} onClose={onClose}>
+    <ActionDialog title={t.retryTitle(job.id)} confirm={t.retryJob} wide={editable} change={retry} onClose={onClose}>
       {(error) => (
         <>
           {job.error && <pre class="notice broken">{job.error.message.slice(0, 1000)}</pre>}
-          <ValueForm
-            label={words.input}
-            schema={schema}
-            value={input}
-            onChange={setInput}
-            faults={faultsOf(error, "input")}
-          />
+          {editable && (
+            <ValueForm
+              label={words.input}
+              schema={schema}
+              value={input}
+              onChange={setInput}
+              faults={faultsOf(error, "input")}
+            />
+          )}
           <label class="check">
             <input type="checkbox" checked={forgetSteps} onChange={() => setForgetSteps(!forgetSteps)} />{" "}
             {t.forgetSteps}

@@ -60,7 +60,11 @@ export function JobsPage({ query }: Pick<Route, "query">): VNode {
   const [ticked, setTicked] = useState({ address, ids: [] as string[] });
   const ids = ticked.address === address ? ticked.ids : [];
   const select = (ids: string[]): void => setTicked({ address, ids });
-  const bulk = useBulk(() => select([]));
+  const bulk = useBulk(() => {
+    select([]);
+    // A held list would go on showing the jobs as they were.
+    setHeld(false);
+  });
   // Rows that moved would be ticked by mistake.
   const jobs = useLive({
     ...sources.jobs({ state: query.state, ...sought, cursor: query.cursor, limit: PAGE_SIZE }),
