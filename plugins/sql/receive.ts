@@ -60,10 +60,17 @@ export async function poll(options: Receiving, inbox: Inbox): Promise<void> {
     const rows = await upTo(last, options.batch + 1);
     const [final, beyond] = [rows[options.batch - 1], rows[options.batch]];
     if (!final || !beyond) return rows;
+    // Only the database knows what is equal: "a" and "A" are, in a column that ignores case.
+    const higher = await select(
+      [
+        [">", cursorOf(final)],
+        ["<=", cursorOf(beyond)],
+      ],
+      "limit 1",
+    );
+    if (higher.length > 0) return rows.slice(0, -1);
     const value = stringifyJson(cursorOf(final));
-    const isTied = (row: Row): boolean => stringifyJson(cursorOf(row)) === value;
-    if (!isTied(beyond)) return rows.slice(0, -1);
-    const most = rows.findIndex(isTied) + MOST_TIED;
+    const most = rows.findIndex((row) => stringifyJson(cursorOf(row)) === value) + MOST_TIED;
     const together = await upTo(cursorOf(final), most + 1);
     if (together.length <= most) return together;
     throw new PermanentError(

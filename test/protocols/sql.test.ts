@@ -135,6 +135,14 @@ test("rows with one value of the cursor stay in one batch, and reading starts wh
   ]);
 });
 
+test("values of the cursor that only the database takes for equal stay in one batch too", async () => {
+  const lengths =
+    "select * from (values (interval '1 day', 'a'), (interval '24 hours', 'b'), (interval '2 days', 'c')) as given (length, text)";
+  const inbox = new TestInbox();
+  await inbox.run(channel, { url: database.url, query: lengths, cursor: "length", batch: 1 });
+  expect(batches(inbox).map((texts) => texts.sort())).toEqual([["a", "b"], ["c"]]);
+});
+
 test("more rows with one value of the cursor than a job may hold are refused, and none is passed over", async () => {
   const query = "select 7 as day, id from generate_series(1, 100001) as id";
   const options = { url: database.url, query, cursor: "day" };
