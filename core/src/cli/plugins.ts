@@ -34,7 +34,7 @@ export function registerPlugins(program: Command): void {
       const page = await plugins.client.post<{ items: PluginView[] }>("/plugins/reload");
       plugins.report(page, () => printPlugins(page.items));
       const failed = page.items.filter(({ error }) => error).map(({ name }) => name);
-      if (failed.length > 0) throw new Error(`these plugins did not load: ${failed.join(", ")}.`);
+      if (failed.length > 0) throw new Error(`these plugins report an error: ${failed.join(", ")}.`);
     });
 
   plugins

@@ -28,12 +28,26 @@ function isNamePattern(text: string): boolean {
   }
 }
 
-/** Gives errors the words that the schema has for their patterns. */
+/** The formats whose patterns are too long to tell anyone what is wanted. */
+const IN_WORDS = new Map([
+  ["date", "a date, such as 2027-01-31"],
+  ["date-time", "a date and time, such as 2027-01-31T09:30:00Z"],
+  ["duration", "an ISO 8601 duration, such as PT30M"],
+  ["email", "a mail address"],
+  ["uuid", "a UUID"],
+  ["ipv4", "an IPv4 address"],
+  ["ipv6", "an IPv6 address"],
+  ["base64", "base64"],
+]);
+
+/** Gives errors the words that the schema has for their patterns, or else those of their formats. */
 function explained(errors: ErrorObject[], schema: Record<string, unknown>): ErrorObject[] {
   const words = new Map<string, string>();
   JSON.stringify(schema, (key, part) => {
     if (key === PATTERN_ERRORS_KEYWORD)
       for (const [text, message] of Object.entries(part)) words.set(text, String(message));
+    if (typeof part?.pattern === "string" && IN_WORDS.has(part.format) && !words.has(part.pattern))
+      words.set(part.pattern, `must be ${IN_WORDS.get(part.format)}`);
     return part;
   });
   return errors.map((error) => ({ ...error, message: words.get(error.params.pattern) ?? error.message }));
