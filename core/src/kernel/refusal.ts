@@ -128,9 +128,7 @@ function inPlainWords(issue: z.core.$ZodRawIssue, part: Part): string | undefine
     case "invalid_value":
       return `must be one of: ${issue.values.join(", ")}`;
     case "too_small":
-      return issue.origin === "string" && issue.minimum === 1
-        ? "must not be empty"
-        : bound("least", issue.minimum, issue.origin);
+      return bound("least", issue.minimum, issue.origin);
     case "too_big":
       return bound("most", issue.maximum, issue.origin);
     case "unrecognized_keys": {
@@ -144,7 +142,9 @@ function inPlainWords(issue: z.core.$ZodRawIssue, part: Part): string | undefine
   }
 }
 
-function bound(side: string, limit: number | bigint, origin: string): string {
+/** What is said of a value past a bound. `origin` is its type. */
+export function bound(side: "least" | "most", limit: number | bigint, origin: string): string {
+  if (side === "least" && limit === 1 && origin === "string") return "must not be empty";
   const unit = origin === "string" ? "characters" : origin === "array" && "items";
   return unit ? `must have at ${side} ${limit} ${unit}` : `must be at ${side} ${limit}`;
 }

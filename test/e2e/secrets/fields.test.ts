@@ -65,7 +65,7 @@ test("each job of a batch has its own inline value, and its own reference checke
 });
 
 test.each([
-  ["abc", "fewer than 4"],
+  ["abc", "at least 4 characters"],
   [123456, "must be string"],
   [{ name: "shop-key" }, "is required"],
   [{ secret: "missing" }, 'there is no secret "missing"'],

@@ -2,7 +2,7 @@ import { PATTERN_ERRORS_KEYWORD } from "@millrace/sdk";
 import { compilePattern } from "@millrace/sdk/folder";
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import type { Path } from "../../expressions/template.ts";
-import { type FieldFault, Refusal } from "../refusal.ts";
+import { bound, type FieldFault, Refusal } from "../refusal.ts";
 import { chooseByTags } from "./tagged-unions.ts";
 
 /** Patterns come without their flags; only those with Unicode escapes need one. */
@@ -123,6 +123,13 @@ function faultOf({ instancePath, keyword, params, message = "is not valid" }: Er
       return { field: at(params.missingProperty), message: "is required" };
     case "additionalProperties":
       return { field: at(params.additionalProperty), message: NOT_A_FIELD };
+    case "minLength":
+    case "maxLength":
+    case "minItems":
+    case "maxItems": {
+      const side = keyword.startsWith("min") ? "least" : "most";
+      return { field: at(), message: bound(side, params.limit, keyword.endsWith("Items") ? "array" : "string") };
+    }
     case "enum":
       return { field: at(), message: `must be one of ${JSON.stringify(params.allowedValues)}` };
     case "format":

@@ -28,8 +28,7 @@ export function Phases({ job, conversion }: { job: JobView; conversion: ProfileJ
     parse: profiles.records(counts.parsed),
     map: profiles.records(counts.mapped),
     store: profiles.records(counts.stored),
-    // Deliveries for each record need no whole result, and none is counted.
-    format: counts.bytesWritten > 0 && formatSize(counts.bytesWritten),
+    format: formatSize(counts.bytesWritten),
     deliver: profiles.deliveries(counts.delivered),
   };
   return (
