@@ -12,8 +12,6 @@ interface Position {
   after: string;
 }
 
-type Bound = [comparison: ">" | "<=", values: unknown[] | undefined];
-
 /** Rows with one value of the cursor are held in memory together. */
 const MOST_TIED = 100_000;
 
@@ -31,9 +29,10 @@ export async function poll(options: Receiving, inbox: Inbox): Promise<void> {
   // Without its table's name, SQLite takes a misspelled column for a string.
   const fields = columns.map((column) => `source.${quoted(column)}`);
 
-  async function select(bounds: Bound[], tail: string): Promise<Row[]> {
+  /** The rows whose cursor is above `low` and at most `high`. Either may be absent. */
+  async function select(low: unknown[] | undefined, high: unknown[] | undefined, tail: string): Promise<Row[]> {
     const values: unknown[] = [];
-    const conditions = bounds.flatMap(([comparison, given]) =>
+    const conditions = Object.entries({ ">": low, "<=": high }).flatMap(([comparison, given]) =>
       given ? `(${fields}) ${comparison} (${given.map((value) => db.mark(values.push(value)))})` : [],
     );
     const where = [...fields.map((field) => `${field} is not null`), ...conditions].join(" and ");
@@ -50,24 +49,12 @@ export async function poll(options: Receiving, inbox: Inbox): Promise<void> {
   /** The cursor cannot stand between rows that have the same value, so those go together. */
   async function nextBatch(last: unknown[]): Promise<Row[]> {
     const upTo = (end: unknown[], most: number): Promise<Row[]> =>
-      select(
-        [
-          [">", after],
-          ["<=", end],
-        ],
-        `order by ${fields} limit ${most}`,
-      );
+      select(after, end, `order by ${fields} limit ${most}`);
     const rows = await upTo(last, options.batch + 1);
     const [final, beyond] = [rows[options.batch - 1], rows[options.batch]];
     if (!final || !beyond) return rows;
     // Only the database knows what is equal: "a" and "A" are, in a column that ignores case.
-    const higher = await select(
-      [
-        [">", cursorOf(final)],
-        ["<=", cursorOf(beyond)],
-      ],
-      "limit 1",
-    );
+    const higher = await select(cursorOf(final), cursorOf(beyond), "limit 1");
     if (higher.length > 0) return rows.slice(0, -1);
     const value = stringifyJson(cursorOf(final));
     const most = rows.findIndex((row) => stringifyJson(cursorOf(row)) === value) + MOST_TIED;
@@ -79,7 +66,7 @@ export async function poll(options: Receiving, inbox: Inbox): Promise<void> {
   }
 
   try {
-    const [newest] = await select([[">", after]], `order by ${fields.map((field) => `${field} desc`)} limit 1`);
+    const [newest] = await select(after, undefined, `order by ${fields.map((field) => `${field} desc`)} limit 1`);
     if (!newest) return;
     if (db.dialect === "postgres" && options.awaitWriters) await awaitWriters(db, options.timeout, inbox);
     for (let rows = await nextBatch(cursorOf(newest)); rows.length > 0; rows = await nextBatch(cursorOf(newest))) {

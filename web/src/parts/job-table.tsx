@@ -4,6 +4,7 @@ import { texts } from "../i18n/texts.ts";
 import { words } from "../i18n/words.ts";
 import type { Loaded } from "../live/use-live.ts";
 import { link } from "../shell/route.ts";
+import { isOwnActivity } from "./own-activity.ts";
 import { StateBadge } from "./state-badge.tsx";
 import { LiveTable } from "./table.tsx";
 import { Elapsed, RelativeTime } from "./time.tsx";
@@ -34,7 +35,7 @@ function Note({ job }: { job: JobView }): VNode | null {
 
 /** The product's own activities are the same for all profiles, flows and services, so they tell little. */
 function nameOf({ activity, origin }: JobView): string {
-  const kind = activity.startsWith("system.") && (["profile", "flow", "service"] as const).find((kind) => origin[kind]);
+  const kind = isOwnActivity(activity) && (["profile", "flow", "service"] as const).find((kind) => origin[kind]);
   return kind
     ? [`${words[kind]} ${origin[kind]}`, kind === "flow" && origin.step].filter(Boolean).join(": ")
     : activity;

@@ -1,6 +1,7 @@
 /** Alerts that stand for jobs or mails: each of those is reported once, and the alert lasts while any is left. */
 import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
 import type { Session } from "../../store/database.ts";
+import { insertion } from "../../store/insertion.ts";
 import type { Write } from "../../store/write.ts";
 import {
   type AlertRecord,
@@ -60,11 +61,13 @@ export async function report(
   const message = alert.message ? `${listed}: ${alert.message}` : listed;
   await raiseAlert(write, { ...alert, count, message, link: linkFor(count === 1 ? fresh[0] : undefined) });
   const { id: alertId } = (await findAlertByKey(write, alert)) as AlertRecord;
-  const given = dialect.given(
+  const insert = insertion(
+    write,
+    "reported_items",
     { kind: "text", item_id: "integer", opening: "integer", alert_id: "integer" },
     fresh.map(({ id, opening }) => [kind, id, opening, alertId]),
   );
-  await db.run(sql`insert into reported_items select * from ${given} where true on conflict do nothing`);
+  await db.run(sql`${insert} where true on conflict do nothing`);
   return fresh.length;
 }
 

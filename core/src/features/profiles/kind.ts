@@ -8,7 +8,7 @@ import { checkPlaceholders, missingSecrets, verifyOptions } from "./check-option
 import { optionsIn } from "./options.ts";
 import { CONVERT } from "./protocol.ts";
 import { HookOptions, HTTP, ProfileSpec } from "./spec.ts";
-import { noSuchWay, usesIn } from "./ways.ts";
+import { noSuchWay, takesRecords, usesIn } from "./ways.ts";
 
 export function profileKind(
   kernel: Kernel,
@@ -65,14 +65,13 @@ function checkReceive({ catalogue }: Kernel, { receive }: ProfileSpec): void {
 }
 
 function checkPhases({ catalogue }: Kernel, spec: ProfileSpec): void {
-  const takesRecords = (channel: string): boolean => catalogue.channels.get(channel)?.sender?.takes === "records";
-  if (spec.store && !takesRecords(spec.store.channel))
+  if (spec.store && !takesRecords(catalogue, spec.store.channel))
     refuse("store.channel", `"${spec.store.channel}" takes bytes, and a store takes records. Put it under deliver.`);
   if (spec.parse) return;
   const mend = "needs records, and with no `parse` the bytes pass through. Add `parse`.";
   for (const field of ["map", "store", "format"] as const) if (spec[field]) refuse(field, mend);
   for (const [index, { per, channel }] of spec.deliver.entries()) {
     if (per === "record") refuse(`deliver.${index}.per`, mend);
-    if (takesRecords(channel)) refuse(`deliver.${index}.channel`, mend);
+    if (takesRecords(catalogue, channel)) refuse(`deliver.${index}.channel`, mend);
   }
 }

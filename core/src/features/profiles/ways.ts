@@ -16,6 +16,9 @@ export interface Use {
   way?: WayManifest;
 }
 
+export const takesRecords = ({ channels }: Catalogue, channel: string): boolean =>
+  channels.get(channel)?.sender?.takes === "records";
+
 export function usesIn({ formats, channels }: Catalogue, spec: ProfileSpec): Use[] {
   const { receive, parse, store, format, deliver } = spec;
   const uses: Use[] = [];

@@ -6,6 +6,7 @@ import { words } from "../../i18n/words.ts";
 import { jobPath } from "../../live/sources.ts";
 import { ConfirmButton, DialogButton } from "../../parts/buttons.tsx";
 import { lazy } from "../../parts/lazy.tsx";
+import { isOwnActivity } from "../../parts/own-activity.ts";
 import { link } from "../../shell/route.ts";
 import { t } from "./texts.ts";
 
@@ -27,7 +28,7 @@ export function Actions({ job, conversion }: { job: JobView; conversion?: Profil
       {mayRetry && !conversion && (
         <DialogButton label={words.retry} primary dialog={(close) => <RetryDialog job={job} onClose={close} />} />
       )}
-      {state === "succeeded" && !job.activity.startsWith("system.") && (
+      {state === "succeeded" && !isOwnActivity(job.activity) && (
         <a class="button" href={link("jobs", "new", { like: id })}>
           {t.again}
         </a>

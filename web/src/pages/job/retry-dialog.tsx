@@ -9,6 +9,7 @@ import { words } from "../../i18n/words.ts";
 import * as sources from "../../live/sources.ts";
 import { useLive } from "../../live/use-live.ts";
 import { ActionDialog } from "../../parts/dialog.tsx";
+import { isOwnActivity } from "../../parts/own-activity.ts";
 import { t } from "./texts.ts";
 
 export default function RetryDialog({ job, onClose }: { job: JobView; onClose(): void }): VNode | null {
@@ -17,8 +18,8 @@ export default function RetryDialog({ job, onClose }: { job: JobView; onClose():
   const [forgetSteps, setForgetSteps] = useState(false);
   if (!activities.value && !activities.error) return null;
   const schema = activities.value?.find(({ name }) => name === job.activity)?.input;
-  // The node refuses a new input for its own activities, such as a flow's run.
-  const editable = !job.activity.startsWith("system.");
+  // The node refuses a new input for its own activities.
+  const editable = !isOwnActivity(job.activity);
   const retry = (api: Api): Promise<unknown> =>
     api.send("POST", `${sources.jobPath(job.id)}/retry`, {
       input: same(input, job.input) ? undefined : (input ?? null),

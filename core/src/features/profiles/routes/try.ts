@@ -9,6 +9,7 @@ import type { ProfileParts } from "../parts.ts";
 import { type Source, TRY, type TrialOrder } from "../protocol.ts";
 import { ProfileSpec } from "../spec.ts";
 import { termsFor } from "../terms.ts";
+import { takesRecords } from "../ways.ts";
 import { bytesAnswer } from "./bytes.ts";
 
 const SAMPLE = { bytes: 2 ** 20, mend: "Try a part of it." };
@@ -24,9 +25,7 @@ const Draft = z.strictObject({
 export function tryRoutes({ kernel, store, profiles, intake, shelf }: ProfileParts): Route[] {
   /** Whether its format holds one record, and its deliveries never ask it for more. */
   function isApart({ format, deliver }: ProfileSpec): boolean {
-    const documents = deliver.filter(
-      ({ channel }) => kernel.catalogue.channels.get(channel)?.sender?.takes !== "records",
-    );
+    const documents = deliver.filter(({ channel }) => !takesRecords(kernel.catalogue, channel));
     return format?.single === true && documents.length > 0 && documents.every(({ per }) => per === "record");
   }
 
